@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+/** Suites that need more than Node: Python, real tasks, editors or an install. Each has a folder under test/. */
+const SLOW_SUITES = ["corpus", "oracle", "probes", "editors", "install"];
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build.ts",
+    projects: [
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: SLOW_SUITES.map((name) => `test/${name}/**`),
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
+      ...SLOW_SUITES.map((name) => ({
+        test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
+      })),
+    ],
+  },
+});
