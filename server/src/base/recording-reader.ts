@@ -1,0 +1,100 @@
+import { dirname } from "pathe";
+import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
+
+export type ReadOperation = keyof FileReader;
+
+/** A remembered result and all that it was computed from, misses included. */
+export interface Computation<T = unknown> {
+  readonly key: string;
+  /** Set where this is one read of the disk. */
+  readonly read?: { readonly operation: ReadOperation; readonly path: string };
+  readonly inputs: Set<Computation>;
+  readonly dependents: Set<Computation>;
+  value?: T;
+}
+
+/** Remembers results together with the reads behind them, so that a changed file forgets exactly what it touches. */
+export class RecordingReader implements FileReader {
+  private readonly computations = new Map<string, Computation>();
+  private current: Computation | undefined;
+
+  constructor(private readonly files: FileReader) {}
+
+  read(path: string, maxBytes: number): FileContent {
+    // The text is not kept: a suite's files outweigh everything that is made from them.
+    this.record("read", path, () => undefined);
+    return this.files.read(path, maxBytes);
+  }
+
+  kind(path: string): FileKind | undefined {
+    return this.record("kind", path, () => this.files.kind(path));
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    return this.record("list", folder, () => this.files.list(folder));
+  }
+
+  realPath(path: string): string {
+    return this.record("realPath", path, () => this.files.realPath(path));
+  }
+
+  /** `key` must name everything that `compute` depends on, other than files. */
+  remember<T>(key: string, compute: () => T): T {
+    return this.evaluate(key, compute, undefined);
+  }
+
+  /** Drops every result that read `path`, anything below it, or the listing of a folder above it. */
+  forget(path: string, change: "content" | "existence"): void {
+    if (change === "content") {
+      this.drop(this.computations.get(`read ${path}`));
+      return;
+    }
+    const above = new Set(foldersAbove(path));
+    for (const computation of [...this.computations.values()]) {
+      const read = computation.read?.path;
+      if (read && (read === path || read.startsWith(`${path}/`) || above.has(read))) this.drop(computation);
+    }
+  }
+
+  private record<T>(operation: ReadOperation, path: string, read: () => T): T {
+    return this.evaluate(`${operation} ${path}`, read, { operation, path });
+  }
+
+  private evaluate<T>(key: string, compute: () => T, read: Computation["read"]): T {
+    const caller = this.current;
+    const known = this.computations.get(key) as Computation<T> | undefined;
+    const computation = known ?? { key, read, inputs: new Set(), dependents: new Set() };
+    // Linked first: a caller that catches a failure still depends on what caused it.
+    if (caller) {
+      caller.inputs.add(computation);
+      computation.dependents.add(caller);
+    }
+    if (!known) {
+      this.current = computation;
+      try {
+        computation.value = compute();
+        this.computations.set(key, computation);
+      } finally {
+        this.current = caller;
+      }
+    }
+    return computation.value as T;
+  }
+
+  private drop(computation: Computation | undefined): void {
+    if (!computation) return;
+    if (this.computations.get(computation.key) === computation) this.computations.delete(computation.key);
+    for (const input of computation.inputs) input.dependents.delete(computation);
+    for (const dependent of [...computation.dependents]) this.drop(dependent);
+  }
+}
+
+/** From the folder that holds `path` up to the root of the file system. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let child = path, folder = dirname(path); folder !== child; child = folder, folder = dirname(folder)) {
+    folders.push(folder);
+    if (folder.endsWith("/")) break;
+  }
+  return folders;
+}

@@ -1,0 +1,67 @@
+/** Offsets into a text, in UTF-16 code units; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export const BOM = "\uFEFF";
+const LINE_BREAK = /\r\n?|\n/g;
+
+export class LineIndex {
+  private readonly starts: number[];
+
+  constructor(private readonly text: string) {
+    // Editors do not show a BOM, so it takes no column.
+    this.starts = [text.startsWith(BOM) ? 1 : 0];
+    for (const match of text.matchAll(LINE_BREAK)) this.starts.push(match.index + match[0].length);
+  }
+
+  position(offset: number): Position {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.lineStart(middle + 1) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: Math.max(0, offset - this.lineStart(low + 1)) + 1 };
+  }
+
+  offset({ line, column }: Position): number {
+    const start = this.lineStart(line);
+    return Math.min(start + column - 1, lineEnd(this.text, start));
+  }
+
+  lineText(line: number): string {
+    const start = this.lineStart(line);
+    return this.text.slice(start, lineEnd(this.text, start));
+  }
+
+  private lineStart(line: number): number {
+    return this.starts[line - 1] ?? this.text.length;
+  }
+}
+
+function isLineBreak(character: string | undefined): boolean {
+  return character === "\n" || character === "\r";
+}
+
+export function lineStart(text: string, offset: number): number {
+  const first = text.startsWith(BOM) ? 1 : 0;
+  let start = offset;
+  while (start > first && !isLineBreak(text[start - 1])) start--;
+  return start;
+}
+
+/** The offset of the line break that ends the line, or of the end of the text. */
+export function lineEnd(text: string, offset: number): number {
+  let end = offset;
+  while (end < text.length && !isLineBreak(text[end])) end++;
+  return end;
+}

@@ -1,0 +1,43 @@
+import { isPythonSpace } from "../../base/python.ts";
+import { type Category, Flag, type RegexNode } from "./tree.ts";
+
+export type CharacterNode = RegexNode & { kind: "literal" | "any" | "category" | "set" };
+
+export function isCharacterNode(node: RegexNode): node is CharacterNode {
+  return node.kind === "literal" || node.kind === "any" || node.kind === "category" || node.kind === "set";
+}
+
+export function matchesCharacter(node: CharacterNode, code: number): boolean {
+  if (node.kind === "any") return code !== 10 || (node.flags & Flag.dotAll) !== 0;
+  if (node.kind === "category") return inCategory(node.name, code, node.flags);
+  const spellings = caseVariants(code, node.flags);
+  if (node.kind === "literal") return spellings.includes(node.code);
+  const isListed = node.items.some((item) =>
+    item.kind === "category"
+      ? inCategory(item.name, code, node.flags)
+      : spellings.some((spelling) => item.from <= spelling && spelling <= item.to),
+  );
+  return isListed !== node.negated;
+}
+
+export function inCategory(name: Category, code: number, flags: number): boolean {
+  const character = String.fromCodePoint(code);
+  const lower = name.toLowerCase();
+  const isAscii = (flags & Flag.ascii) !== 0;
+  const isMember =
+    lower === "s"
+      ? isAscii
+        ? /[ \t-\r]/.test(character)
+        : isPythonSpace(character)
+      : (code < 128 || !isAscii) && (lower === "d" ? /\p{Nd}/u : /[\p{L}\p{N}_]/u).test(character);
+  return isMember === (name === lower);
+}
+
+export function caseVariants(code: number, flags: number): number[] {
+  if (!(flags & Flag.ignoreCase) || (flags & Flag.ascii && code > 127)) return [code];
+  const character = String.fromCodePoint(code);
+  const others = [character.toLowerCase(), character.toUpperCase()].filter(
+    (other) => other.length === character.length,
+  );
+  return [code, ...others.map((other) => other.codePointAt(0) ?? code)];
+}

@@ -1,0 +1,79 @@
+import { lineEnd, lineStart } from "../base/text.ts";
+import { TreeBuilder } from "./build-tree.ts";
+import { SyntaxFault } from "./fault.ts";
+import type { SyntaxProblem, YamlDocument } from "./nodes.ts";
+import type { Dialect } from "./scalars.ts";
+import { readTokens } from "./tokens.ts";
+
+const MAX_REPAIRS = 5;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that PyYAML refuses
+const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/g;
+const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?: .*)?$|^={7}$/m;
+const LEADING_KEY = /^[ \t]*(?:- +)*(?:[\w.-]+:(?=\s|$))?/;
+
+/**
+ * Reads a text as PyYAML's `safe_load` does. One bad line would lose all later keys, so after an error that line and
+ * its block are blanked, which keeps every offset, and the rest is read again.
+ */
+export function parseYaml(source: string, dialect: Dialect = "pyyaml"): YamlDocument {
+  const problems: SyntaxProblem[] = [];
+  const brokenValues = new Set<number>();
+  // Python reads a lone carriage return as a line break.
+  let text = withoutUnprintables(source.includes("\r") ? source.replace(/\r(?!\n)/g, "\n") : source, problems);
+  for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
+    const builder = new TreeBuilder(text, dialect, brokenValues);
+    try {
+      const { tokens, comments } = readTokens(text);
+      return { root: builder.stream(tokens), problems, repeatedKeys: builder.repeatedKeys, comments };
+    } catch (fault) {
+      if (!(fault instanceof SyntaxFault)) throw fault;
+      const conflict = CONFLICT_MARKER.exec(text);
+      if (conflict) {
+        const message = "A merge conflict marker is left in the file.";
+        return unreadable({ start: conflict.index, end: conflict.index + conflict[0].length, message });
+      }
+      const problem = blame(fault.problem, builder, text);
+      if (problems.length === 0 || fault.reach === "value") problems.push(problem);
+      const repaired = blankBlock(text, problem.start, brokenValues);
+      if (fault.reach === "limit" || repaired === text) break;
+      text = repaired;
+    }
+  }
+  return unreadable(...problems.slice(0, 1));
+}
+
+export function unreadable(...problems: SyntaxProblem[]): YamlDocument {
+  return { root: undefined, problems, repeatedKeys: [], comments: [] };
+}
+
+function withoutUnprintables(text: string, problems: SyntaxProblem[]): string {
+  const start = text.search(UNPRINTABLE);
+  if (start < 0) return text;
+  const code = text.charCodeAt(start).toString(16).toUpperCase().padStart(4, "0");
+  problems.push({ start, end: start + 1, message: `YAML does not allow the control character U+${code}. Delete it.` });
+  return text.replace(UNPRINTABLE, " ");
+}
+
+function blame(problem: SyntaxProblem, { lastLongQuote: quote }: TreeBuilder, text: string): SyntaxProblem {
+  if (quote && problem.start >= quote.end && lineStart(text, problem.start) <= quote.end) {
+    return { start: quote.start, end: quote.start + 1, message: "This quote is never closed." };
+  }
+  const start = Math.min(problem.start, text.length);
+  return { ...problem, start, end: Math.max(start, Math.min(problem.end, lineEnd(text, start))) };
+}
+
+/** Blanks the line at `offset` and the lines indented under it. A key before `offset` stays, with a broken value. */
+function blankBlock(text: string, offset: number, brokenValues: Set<number>): string {
+  const start = lineStart(text, offset);
+  let end = lineEnd(text, offset);
+  const line = text.slice(start, end);
+  const lead = LEADING_KEY.exec(line)?.[0] ?? "";
+  const keepsKey = lead.endsWith(":") && !lead.includes("\t") && start + lead.length <= offset;
+  if (keepsKey) brokenValues.add(start + lead.length - 1);
+  const indent = keepsKey ? lead.search(/[\w.][\w.-]*:$/) : line.search(/\S|$/);
+  const deeperLines = new RegExp(`(?:\\r?\\n(?: {${Math.max(indent, 0) + 1}}.*| *(?=\\r?\\n)))*`, "y");
+  deeperLines.lastIndex = end;
+  end += deeperLines.exec(text)?.[0].length ?? 0;
+  const from = keepsKey ? start + lead.length : start;
+  return text.slice(0, from) + text.slice(from, end).replace(/[^\r\n]/g, " ") + text.slice(end);
+}
