@@ -1,0 +1,147 @@
+import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
+import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
+import { closest, listOf, quoted } from "../base/words.ts";
+import { experiment } from "./fields/experiment.ts";
+import { task } from "./fields/task.ts";
+import type { Origin } from "./origin.ts";
+import type { Effect, Problem, Refusal } from "./problem.ts";
+import { branchesAt, fieldsAt, historyOf, lookUp, type Shape } from "./schema/shapes.ts";
+import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
+
+type StrayPlace = NonNullable<Problem["strayIn"]>;
+
+/** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
+export function diagnose(problems: readonly Problem[], release: Release, stageEffect: Effect): Refusal[] {
+  if (problems.length === 0) return [];
+  const refusals = problems.map((problem): Refusal => {
+    const { strayIn, at } = problem;
+    if (!strayIn) return { ...problem, effect: problem.effect ?? stageEffect };
+    const effect = strayIn.model.extraKeys === "ignored" ? "ignored" : stageEffect;
+    return { ...problem, span: at.keySpan, effect, ...explainStrayKey(at, strayIn, release) };
+  });
+  const missing = refusals.filter(({ kind }) => kind === "missing-key");
+  const explained = new Set<Refusal>();
+  const causes = refusals.map((refusal) => {
+    const consequence = refusal.strayIn && missing.find(({ at }) => standsFor(refusal, at));
+    if (!consequence) return refusal;
+    explained.add(consequence);
+    return { ...refusal, effect: consequence.effect };
+  });
+  return causes.filter((refusal) => !explained.has(refusal));
+}
+
+/** Whether a stray key is the author's attempt at the key that is missing. */
+function standsFor({ at, suggestion, belongsAt, strayIn }: Refusal, missing: Origin): boolean {
+  const meant = suggestion ?? (strayIn && historyOf(strayIn.model, String(at.key)).at(-1)?.replacedBy);
+  const path = belongsAt ?? (meant && [...at.path.slice(0, -1), meant]);
+  return !!path && at.source === missing.source && formatKeyPath(path) === formatKeyPath(missing.path);
+}
+
+function explainStrayKey(at: Origin, place: StrayPlace, release: Release): Partial<Problem> {
+  const key = String(at.key);
+  const fields = fieldsAt(place.model, release);
+  const canonical = [...fields].find(([, field]) => field.alias === key)?.[0];
+  if (canonical)
+    return {
+      kind: "invalid-combination",
+      message: `${key} is another name for ${canonical}, which is set or inherited too. Write ${canonical} alone.`,
+    };
+  const known = explainByRelease(key, place, release) ?? explainByHarness(key, place, release);
+  if (known) return known;
+  const belongsAt = rightfulPath(at, release);
+  if (belongsAt)
+    return {
+      kind: "misplaced-key",
+      message: `${key} does not belong here. Write it as ${formatKeyPath(belongsAt)}.`,
+      belongsAt,
+    };
+  if (place.model === task && fieldIn(shapeAt(experiment, ["defaults"], release) ?? experiment, key, release)) {
+    return { kind: "misplaced-key", message: `${key} belongs in an experiment, not in a task.` };
+  }
+  const suggestion = closest(key, fields.keys());
+  const hint = suggestion ? ` Did you mean ${suggestion}?` : otherTypesHint(key, place, release);
+  return {
+    kind: "unknown-key",
+    message: `${quoted(key)} is not a key of ${place.model.name}.${hint}`,
+    suggestion,
+    isUnknownName: true,
+  };
+}
+
+function explainByRelease(
+  key: string,
+  { model, union, tag }: StrayPlace,
+  release: Release,
+): Partial<Problem> | undefined {
+  const retired = lookUp(model.retired, key);
+  if (retired) return { kind: "removed-key", message: `${key} is left over from before coder-eval 0.8.2. ${retired}` };
+  const isUntyped = union !== undefined && tag === undefined;
+  if (isUntyped && branchesWith(key, { model, union }, release).length > 0) return undefined;
+  const history = (isUntyped ? Object.values(union.branches) : [model]).flatMap((branch) => historyOf(branch, key));
+  const [first, last] = [history[0], history.at(-1)];
+  if (!first || !last) return undefined;
+  if (last.until && !during(release, { until: last.until })) {
+    return {
+      kind: "removed-key",
+      message: `${key} was removed in coder-eval ${releaseAfter(last.until)}. ${last.successor ?? ""}`.trim(),
+    };
+  }
+  return {
+    kind: "removed-key",
+    message: `coder-eval ${release} has no ${key} yet. It is in ${formatRange({ since: first.since, until: last.until })}.`,
+  };
+}
+
+function explainByHarness(key: string, place: StrayPlace, release: Release): Partial<Problem> | undefined {
+  const owners = place.union?.untagged ? branchesWith(key, place, release) : [];
+  if (owners.length === 0) return undefined;
+  const message = place.tag
+    ? `cannot take ${key}, which is for ${listOf(owners)} only.`
+    : `${key} is for ${listOf(owners)} only, so the same agent block has to set type; --type comes too late.`;
+  return { kind: "harness-rejects-field", harness: place.tag, message };
+}
+
+function otherTypesHint(key: string, place: StrayPlace, release: Release): string {
+  const owners = branchesWith(key, place, release);
+  return owners.length > 0 && owners.length <= 3 ? ` It is a key of ${listOf(owners)}.` : "";
+}
+
+function branchesWith(key: string, { union }: StrayPlace, release: Release): string[] {
+  return (union ? branchesAt(union, release) : [])
+    .filter(([, model]) => fieldsAt(model, release).has(key))
+    .map(([tag]) => tag);
+}
+
+/** The nearest mapping that has such a key: one below the holder, or at or below one of its ancestors. */
+function rightfulPath(at: Origin, release: Release): KeyPath | undefined {
+  const root = at.source.kind === "task" ? task : at.source.kind === "experiment" ? experiment : undefined;
+  const key = String(at.key);
+  const holder = at.path.slice(0, -1);
+  // A key of one item is rarely meant for the file: `timeout` on a criterion is not the sandbox's.
+  const nearestItem = holder.findLastIndex((step) => typeof step === "number") + 1;
+  for (let depth = holder.length; root && depth >= nearestItem; depth--) {
+    const base = holder.slice(0, depth);
+    const shape = shapeAt(root, base, release);
+    const found =
+      shape &&
+      pathsTo(key, shape, release, root === experiment && depth === 0 ? 2 : 1)
+        .map((path) => [...base, ...path])
+        .find((path) => formatKeyPath(path) !== formatKeyPath(at.path));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function pathsTo(key: string, shape: Shape, release: Release, depth: number): KeyPath[] {
+  const here = fieldIn(shape, key, release) ? [[key]] : [];
+  const fields =
+    depth === 0
+      ? []
+      : modelsOf(shape, release)
+          .slice(0, 1)
+          .flatMap((model) => [...fieldsAt(model, release)]);
+  return [
+    ...here,
+    ...fields.flatMap(([name, field]) => pathsTo(key, field.shape, release, depth - 1).map((path) => [name, ...path])),
+  ];
+}

@@ -1,0 +1,284 @@
+import { type History, type MatrixRow, NO_AGENT, onEveryAgent, onlyOn, REFUSED, ran, read } from "./cells.ts";
+
+const VENDORS = {
+  anthropic: /claude|anthropic|^(?:sonnet|opus|haiku)\b/i,
+  openai: /gpt-|codex|openai|^o\d/i,
+  google: /gemini/i,
+};
+
+export type Vendor = keyof typeof VENDORS;
+
+export function vendorOf(model: string): Vendor | undefined {
+  return (Object.keys(VENDORS) as Vendor[]).find((vendor) => VENDORS[vendor].test(model));
+}
+
+export interface ModelData {
+  /** The only vendor whose models the harness can run. */
+  readonly vendor: Vendor;
+  /** It documents `provider/model`, so the packaged bare id does not fit. */
+  readonly needsProvider: boolean;
+}
+
+const model: MatrixRow<ModelData> = {
+  "claude-code": [
+    { state: "honored", vendor: "anthropic", note: "Sent as --model.", evidence: ran("_resolve_effective_model") },
+  ],
+  codex: [
+    {
+      state: "honored",
+      vendor: "openai",
+      note: "Sent unchanged; it beats CODEX_MODEL.",
+      evidence: ran("_effective_model"),
+    },
+  ],
+  antigravity: [
+    {
+      state: "honored",
+      vendor: "google",
+      note: "Sent unchanged; it beats ANTIGRAVITY_MODEL.",
+      evidence: ran("_effective_model"),
+    },
+  ],
+  opencode: [
+    {
+      state: "honored",
+      needsProvider: true,
+      note: "Sent as -m, which expects provider/model.",
+      evidence: ran("_build_argv"),
+    },
+  ],
+  pi: [
+    { state: "honored", note: "Sent as --model; pi finds the provider of a bare id.", evidence: ran("_build_argv") },
+  ],
+  delegate: [{ state: "honored", note: "Sent unchanged to the backend.", evidence: ran("_build_init_options") }],
+  none: NO_AGENT,
+};
+
+export interface PromptData {
+  /** What it does to the harness's built-in prompt. */
+  readonly builtIn: "adds" | "replaces";
+}
+
+const LOGGED_ONLY = [{ state: "warned", note: "Dropped, with a warning in the log.", evidence: ran("start") }] as const;
+const NEVER_READ = [{ state: "silent", note: "Never read.", evidence: ran("start") }] as const;
+
+const systemPrompt: MatrixRow<PromptData> = {
+  "claude-code": [
+    {
+      state: "partial",
+      builtIn: "replaces",
+      note: "Replaces the built-in prompt.",
+      evidence: ran("_build_claude_query"),
+    },
+    {
+      since: "0.10.1",
+      state: "honored",
+      builtIn: "adds",
+      note: "Added to the built-in prompt.",
+      evidence: ran("_resolve_system_prompt"),
+    },
+  ],
+  codex: [
+    { state: "silent", note: "Never read.", evidence: ran("_build_thread_options") },
+    {
+      since: "0.10.1",
+      state: "honored",
+      builtIn: "adds",
+      note: "Sent as developer instructions.",
+      evidence: ran("_build_thread_options"),
+    },
+  ],
+  antigravity: [{ state: "honored", builtIn: "adds", note: "Sent as system instructions.", evidence: ran("start") }],
+  opencode: LOGGED_ONLY,
+  pi: [{ state: "honored", builtIn: "adds", note: "Added to the built-in prompt.", evidence: ran("_build_argv") }],
+  delegate: LOGGED_ONLY,
+  none: NO_AGENT,
+};
+
+export interface ToolListData {
+  /** The only names that take effect. */
+  readonly understands: readonly string[];
+  /** The list approves tools in advance and takes none away. */
+  readonly onlyPreApproves: boolean;
+}
+
+const ANTIGRAVITY_NAMES = `Bash Read Write Edit MultiEdit Glob Grep LS Task WebSearch WebFetch AskUserQuestion
+  run_command view_file create_file edit_file find_file search_directory list_directory start_subagent search_web
+  read_url_content ask_question generate_image`.split(/\s+/);
+
+const antigravityList: History<ToolListData> = [
+  NEVER_READ[0],
+  {
+    since: "0.12.10",
+    state: "partial",
+    understands: ANTIGRAVITY_NAMES,
+    note: "Enforced for the names that it knows; others are dropped.",
+    evidence: ran("_tool_capabilities"),
+  },
+];
+
+const allowedTools: MatrixRow<ToolListData> = {
+  "claude-code": [
+    {
+      state: "partial",
+      onlyPreApproves: true,
+      note: "Pre-approves these tools and hides no other.",
+      evidence: ran("_build_claude_query"),
+    },
+  ],
+  codex: [
+    {
+      state: "silent",
+      note: "Sent under a config key that Codex does not have.",
+      evidence: ran("_build_thread_options"),
+    },
+  ],
+  antigravity: antigravityList,
+  opencode: LOGGED_ONLY,
+  pi: LOGGED_ONLY,
+  delegate: LOGGED_ONLY,
+  none: NO_AGENT,
+};
+
+const disallowedTools: MatrixRow<ToolListData> = {
+  ...allowedTools,
+  "claude-code": [
+    { state: "honored", note: "Enforced; ToolSearch is always added.", evidence: ran("_build_claude_query") },
+  ],
+  codex: [
+    {
+      state: "warned",
+      note: "Sent under a config key that Codex does not have.",
+      evidence: ran("_build_thread_options"),
+    },
+  ],
+};
+
+export interface PermissionData {
+  /** The modes that make a difference. Under any other the agent has full access. */
+  readonly applies: readonly string[];
+  readonly lostUnderDocker: boolean;
+}
+
+const permissionMode: MatrixRow<PermissionData> = {
+  "claude-code": [{ state: "honored", note: "All four modes apply.", evidence: ran("_build_claude_query") }],
+  codex: [
+    {
+      state: "partial",
+      applies: ["plan", "default", "acceptEdits"],
+      lostUnderDocker: true,
+      note: "Picks the OS sandbox; under docker access is always full.",
+      evidence: ran("_build_thread_options"),
+    },
+    { since: "0.8.7", state: "warned", note: "Full access in every mode.", evidence: ran("_log_config_enforcement") },
+  ],
+  antigravity: NEVER_READ,
+  opencode: [
+    {
+      state: "partial",
+      applies: ["plan"],
+      note: "plan stops automatic approval; the other modes all approve everything.",
+      evidence: ran("_build_argv"),
+    },
+  ],
+  pi: LOGGED_ONLY,
+  delegate: NEVER_READ,
+  none: NO_AGENT,
+};
+
+export interface PluginData {
+  /** Loads `<path>/<name>/SKILL.md`, and not only `<path>/skills/<name>/SKILL.md`. */
+  readonly loadsBareFolder: boolean;
+  /** Follows the `skills` path of a plugin's manifest. */
+  readonly readsManifest: boolean;
+  readonly firstOnly: boolean;
+  readonly losesRelativePath: boolean;
+}
+
+const SKILLS_ONLY = "Loads the skills only, not agents, commands or hooks.";
+const cliPlugins = [
+  {
+    state: "partial",
+    loadsBareFolder: true,
+    readsManifest: true,
+    note: SKILLS_ONLY,
+    evidence: ran("agents/_skills.py::_plugin_skill_dirs"),
+  },
+] as const;
+
+const plugins: MatrixRow<PluginData> = {
+  "claude-code": [
+    {
+      state: "honored",
+      readsManifest: true,
+      note: "Loads the whole plugin; skills have to be under skills/.",
+      evidence: ran("utils.py::process_plugins"),
+    },
+  ],
+  codex: [
+    {
+      state: "partial",
+      loadsBareFolder: true,
+      losesRelativePath: true,
+      note: "Loads the skills only, and none from a relative path.",
+      evidence: ran("_setup_skills"),
+    },
+    { since: "0.12.14", state: "partial", loadsBareFolder: true, note: SKILLS_ONLY, evidence: ran("_collect_skills") },
+  ],
+  antigravity: [{ state: "partial", loadsBareFolder: true, note: SKILLS_ONLY, evidence: ran("_resolve_skills_paths") }],
+  opencode: cliPlugins,
+  pi: cliPlugins,
+  delegate: [
+    {
+      state: "partial",
+      firstOnly: true,
+      note: "Loads skills/ of the first plugin only.",
+      evidence: ran("_resolve_bundled_skills_path"),
+    },
+  ],
+  none: NO_AGENT,
+};
+
+const passedOn = (where: string) => [{ state: "honored", note: "Passed on.", evidence: ran(where) }] as const;
+const claudeOption = passedOn("_build_claude_query");
+const cliOption = passedOn("_build_argv");
+const delegateOption = passedOn("_build_init_options");
+
+export const agentRows = {
+  model,
+  system_prompt: systemPrompt,
+  // The loader inlines the file, so an adapter cannot tell the two apart.
+  system_prompt_file: systemPrompt,
+  allowed_tools: allowedTools,
+  disallowed_tools: disallowedTools,
+  permission_mode: permissionMode,
+  plugins,
+  ignore_patterns: onEveryAgent({
+    state: "silent",
+    note: "Only an agent_judge's own agent reads it.",
+    evidence: read("criteria/agent_judge.py"),
+  }),
+  system_prompt_mode: onlyOn({
+    "claude-code": [REFUSED, { ...passedOn("_resolve_system_prompt")[0], since: "0.10.1" }],
+  }),
+  claude_settings: onlyOn({ "claude-code": claudeOption }),
+  setting_sources: onlyOn({ "claude-code": claudeOption }),
+  sdk_options: onlyOn({
+    "claude-code": claudeOption,
+    delegate: [REFUSED, { ...delegateOption[0], since: "0.12.12", note: "Takes effort only." }],
+  }),
+  context_window: onlyOn({
+    "claude-code": [REFUSED, { ...claudeOption[0], since: "0.12.13", note: "100000 to 1000000 tokens." }],
+    codex: [REFUSED, { ...passedOn("_build_thread_options")[0], since: "0.12.13", note: "At least 32768 tokens." }],
+  }),
+  thinking_level: onlyOn({ antigravity: passedOn("start"), pi: cliOption }),
+  variant: onlyOn({ opencode: cliOption }),
+  pure: onlyOn({ opencode: cliOption }),
+  require_token_telemetry: onlyOn({
+    opencode: [{ state: "honored", note: "Fails a turn without token counts.", evidence: read("communicate") }],
+  }),
+  effort: onlyOn({ delegate: [delegateOption[0], { ...REFUSED, since: "0.12.12" }] }),
+  project_id: onlyOn({ delegate: delegateOption }),
+  session_id: onlyOn({ delegate: delegateOption }),
+  enable_computer_use: onlyOn({ delegate: delegateOption }),
+};

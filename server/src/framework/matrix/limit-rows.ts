@@ -1,0 +1,174 @@
+import { type History, type MatrixRow, NO_AGENT, onEveryAgent, REFUSED, ran, read } from "./cells.ts";
+
+export type TurnUnit = "model calls" | "tool calls" | "text messages";
+
+export interface TurnData {
+  readonly unit: TurnUnit;
+  /** `reached`: using exactly the cap already counts as capped. `exceeded`: only going past it does. */
+  readonly stops: "reached" | "exceeded";
+}
+
+const MODEL_CALLS = { state: "honored", unit: "model calls", stops: "exceeded", note: "Counts model calls." } as const;
+
+const countedLate: History<TurnData> = [
+  { state: "silent", note: "Never read.", evidence: ran("communicate") },
+  {
+    since: "0.10.1",
+    state: "partial",
+    unit: "tool calls",
+    stops: "reached",
+    note: "Counts finished tool calls; using exactly the cap is capped.",
+    evidence: ran("max_turns_reached"),
+  },
+  { since: "0.12.6", ...MODEL_CALLS, evidence: ran("max_turns_reached") },
+];
+
+const maxTurns: MatrixRow<TurnData> = {
+  "claude-code": [
+    { ...MODEL_CALLS, note: "Counts model calls; only the CLI enforces it.", evidence: ran("finalize") },
+    { since: "0.12.6", ...MODEL_CALLS, evidence: ran("_pump_messages") },
+  ],
+  codex: countedLate,
+  antigravity: countedLate,
+  opencode: [{ ...MODEL_CALLS, evidence: ran("communicate") }],
+  pi: [{ ...MODEL_CALLS, evidence: ran("communicate") }],
+  delegate: [
+    {
+      state: "partial",
+      unit: "text messages",
+      stops: "reached",
+      note: "Counts text messages; replies that only call tools are free.",
+      evidence: ran("communicate"),
+    },
+    {
+      since: "0.12.6",
+      state: "partial",
+      unit: "tool calls",
+      stops: "exceeded",
+      note: "Each finished tool opens a new turn, so it counts tool calls.",
+      evidence: ran("_handle_event"),
+    },
+    { since: "0.12.13", ...MODEL_CALLS, evidence: ran("on_usage_frame") },
+  ],
+  none: NO_AGENT,
+};
+
+export interface BudgetData {
+  /** It is compared only once an exchange is over. */
+  readonly checkedLate: boolean;
+  /** In a dialog, earlier exchanges are counted again. */
+  readonly overCountsDialog: boolean;
+  /** Cost comes from coder-eval's rate card alone, and the check is skipped for a model that is not on it. */
+  readonly needsRateCard: boolean;
+}
+
+function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetData> {
+  const late = {
+    state: "partial",
+    checkedLate: true,
+    note: "Checked after each exchange, not during it.",
+    evidence: ran("orchestrator.py::_check_run_limits"),
+  } as const;
+  const carded = { ...late, ...extra, note: late.note + remark };
+  const again = {
+    overCountsDialog: true,
+    note: "Checked after each exchange; a dialog's earlier exchanges are counted again.",
+  };
+  return {
+    ...onEveryAgent<BudgetData>(late),
+    "claude-code": [
+      { ...late, ...again, evidence: read("_turn_usage_slice") },
+      { ...late, since: "0.12.13" },
+    ],
+    codex: [
+      { ...carded, ...again, evidence: ran("_token_usage_from_sdk") },
+      { ...carded, since: "0.10.1" },
+    ],
+    antigravity: [carded],
+    delegate: [carded],
+  };
+}
+
+export interface EarlyStopData {
+  /** Reports say how many turns a stop avoided, by subtracting from max_turns. */
+  readonly claimsAvoidedTurns: boolean;
+}
+
+const STOPS = {
+  state: "honored",
+  note: "Ends the run once the armed criteria are decided.",
+  evidence: ran("orchestration/early_stop.py::validate_early_stop"),
+} as const;
+const CANNOT_STOP = { ...STOPS, state: "rejected", note: "The run aborts." } as const;
+const NOT_YET = { ...REFUSED, note: "Not in this release.", evidence: ran("models/limits.py::RunLimits") } as const;
+const stopsLater: History<EarlyStopData> = [
+  NOT_YET,
+  { ...CANNOT_STOP, since: "0.8.4" },
+  { ...STOPS, since: "0.9.1", claimsAvoidedTurns: true },
+  { ...STOPS, since: "0.10.1" },
+];
+
+const stopEarly: MatrixRow<EarlyStopData> = {
+  ...onEveryAgent<EarlyStopData>(STOPS),
+  "claude-code": [NOT_YET, { ...STOPS, since: "0.8.4", claimsAvoidedTurns: true }, { ...STOPS, since: "0.10.1" }],
+  codex: stopsLater,
+  antigravity: stopsLater,
+  none: [CANNOT_STOP],
+};
+
+const COUNTED = {
+  state: "honored",
+  note: "Counted against the token budgets.",
+  evidence: ran("orchestrator.py::_check_run_limits"),
+} as const;
+const noCacheBucket = (where: string) =>
+  [{ state: "silent", note: "The harness reports no cache writes.", evidence: ran(where) }] as const;
+const PER_EXCHANGE = {
+  state: "honored",
+  note: "Bounds each exchange; going over is an ERROR.",
+  evidence: ran("orchestrator.py::_communicate_with_retry"),
+} as const;
+const WHOLE_TASK = {
+  state: "honored",
+  note: "Bounds the task and its grading; going over is a TIMEOUT.",
+  evidence: read("orchestrator.py::run"),
+} as const;
+const tokens = budget();
+
+export const limitRows = {
+  max_turns: maxTurns,
+  expected_turns: onEveryAgent({
+    state: "honored",
+    note: "Counts tool calls over the whole task, and only warns.",
+    evidence: ran("orchestrator.py::_check_expected_turns"),
+  }),
+  task_timeout: { ...onEveryAgent(WHOLE_TASK), none: [WHOLE_TASK] } satisfies MatrixRow,
+  turn_timeout: {
+    ...onEveryAgent(PER_EXCHANGE),
+    antigravity: [
+      { ...PER_EXCHANGE, note: "Bounds each exchange. A command that goes to the background is not awaited." },
+      {
+        ...PER_EXCHANGE,
+        since: "0.10.1",
+        note: "Bounds each exchange. A background command is awaited for 80% of it.",
+      },
+    ],
+  } satisfies MatrixRow,
+  max_input_tokens: tokens,
+  max_output_tokens: tokens,
+  max_total_tokens: tokens,
+  max_usd: budget({ needsRateCard: true }, " Skipped for a model that the rate card lacks."),
+  count_cached_input: onEveryAgent(COUNTED),
+  count_cache_creation: {
+    ...onEveryAgent(COUNTED),
+    codex: noCacheBucket("_token_usage_from_sdk"),
+    antigravity: noCacheBucket("_to_token_usage"),
+  } satisfies MatrixRow,
+  stop_early: stopEarly,
+  stop_early_gate_threshold: onEveryAgent(NOT_YET, {
+    state: "honored",
+    since: "0.9.3",
+    note: "Applies after an early stop.",
+    evidence: read("models/results.py::armed_criteria_passed"),
+  }),
+};

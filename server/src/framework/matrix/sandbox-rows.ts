@@ -1,0 +1,66 @@
+import { type MatrixRow, NO_AGENT, onEveryAgent, REFUSED, ran, read } from "./cells.ts";
+
+export interface DockerData {
+  readonly missingFromStockImage: boolean;
+}
+
+export interface SimulatorData {
+  /** The variable that picks the simulated user's model. */
+  readonly swappedBy: string;
+}
+
+const LEADS_PATH = { state: "honored", note: "First on the agent's PATH.", evidence: ran("start") } as const;
+const IN_IMAGE = {
+  state: "honored",
+  note: "The stock image has this harness.",
+  evidence: read("docker/Dockerfile"),
+} as const;
+const notInImage = [
+  { ...IN_IMAGE, state: "partial", missingFromStockImage: true, note: "The stock image lacks this harness." },
+] as const;
+
+const docker: MatrixRow<DockerData> = {
+  ...onEveryAgent<DockerData>(IN_IMAGE),
+  opencode: notInImage,
+  delegate: notInImage,
+  none: NO_AGENT,
+};
+
+export const sandboxRows = {
+  docker,
+  mock_path_dirs: {
+    ...onEveryAgent(LEADS_PATH),
+    codex: [
+      { state: "partial", note: "First on PATH, until a login shell reorders it.", evidence: ran("start") },
+      { ...LEADS_PATH, since: "0.8.7", evidence: ran("_setup_login_shell_home") },
+    ],
+  } satisfies MatrixRow,
+  record_cli: onEveryAgent(
+    { ...REFUSED, note: "Not in this release.", evidence: ran("models/sandbox.py::SandboxConfig") },
+    { ...LEADS_PATH, since: "0.9.6" },
+  ),
+  simulation: {
+    ...onEveryAgent({
+      state: "honored",
+      note: "The simulated user is always Claude Code.",
+      evidence: ran("simulation/user_simulator.py::__init__"),
+    }),
+    none: [
+      { state: "rejected", note: "There is no agent to talk to.", evidence: ran("models/tasks.py::check_none_agent") },
+    ],
+  } satisfies MatrixRow,
+  simulator_model: onEveryAgent<SimulatorData>(
+    {
+      state: "partial",
+      swappedBy: "BEDROCK_MODEL",
+      note: "Cannot be pinned: the CLI's default, or BEDROCK_MODEL.",
+      evidence: ran("simulation/user_simulator.py::__init__"),
+    },
+    {
+      since: "0.10.1",
+      state: "honored",
+      note: "Set by simulation.model.",
+      evidence: ran("simulation/user_simulator.py::_resolve_model"),
+    },
+  ),
+};

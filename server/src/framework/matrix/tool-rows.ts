@@ -1,0 +1,106 @@
+import { type History, type MatrixRow, NO_AGENT, ran, read } from "./cells.ts";
+
+// The names under which criteria see tool calls. `silent` means that no tool of the harness is reported so.
+
+export interface ToolData {
+  /** The name under which the same work is reported instead. */
+  readonly reportedAs: string;
+}
+
+export const TODO_TOOLS = ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"];
+
+type Tool = History<ToolData>;
+
+const SEAMS = {
+  "claude-code": "on_assistant_message",
+  codex: "_tool_name",
+  antigravity: "_handle_tool_call",
+  opencode: "on_tool_use",
+  pi: "on_tool_execution_start",
+  delegate: "_handle_tool_call",
+} as const;
+
+type Agent = keyof typeof SEAMS;
+
+const reported = (agent: Agent) =>
+  ({ state: "honored", note: "Reported under this name.", evidence: ran(SEAMS[agent]) }) as const;
+
+function never(agent: Agent, reportedAs?: string): Tool {
+  return [
+    {
+      state: "silent",
+      reportedAs,
+      note: reportedAs ? `Reported as ${reportedAs}.` : "No such tool.",
+      evidence: ran(SEAMS[agent]),
+    },
+  ];
+}
+
+const offOnPi: Tool = [
+  { state: "unknown", note: "The adapter maps it, but pi does not offer it by default.", evidence: read(SEAMS.pi) },
+];
+
+function tool(exceptions: Partial<MatrixRow<ToolData>> = {}): MatrixRow<ToolData> {
+  return {
+    "claude-code": [reported("claude-code")],
+    codex: [reported("codex")],
+    antigravity: [reported("antigravity")],
+    opencode: [reported("opencode")],
+    pi: [reported("pi")],
+    delegate: [{ state: "unknown", note: "The host's own names pass through.", evidence: read(SEAMS.delegate) }],
+    none: NO_AGENT,
+    ...exceptions,
+  };
+}
+
+const search = tool({
+  codex: never("codex", "Bash"),
+  antigravity: [
+    reported("antigravity"),
+    { since: "0.12.7", state: "unknown", note: "Off by the SDK's default.", evidence: read("start") },
+    { since: "0.12.10", state: "honored", note: "On if allowed_tools lists it.", evidence: ran("_tool_capabilities") },
+    {
+      since: "0.12.11",
+      state: "silent",
+      reportedAs: "Bash",
+      note: "Off even when listed; the shell does the work.",
+      evidence: ran("_tool_capabilities"),
+    },
+  ],
+  pi: offOnPi,
+});
+
+const eitherName: Tool = [
+  { state: "unknown", note: "Agent or Task, whichever the CLI emits.", evidence: read(SEAMS["claude-code"]) },
+];
+
+export const toolRows = {
+  Bash: tool(),
+  Read: tool({ codex: never("codex", "Bash") }),
+  Write: tool(),
+  Edit: tool({ codex: never("codex", "Write") }),
+  Glob: search,
+  Grep: search,
+  Skill: tool({
+    codex: never("codex"),
+    antigravity: never("antigravity"),
+    pi: never("pi"),
+    delegate: [never("delegate", "LoadSkill")[0], { ...reported("delegate"), since: "0.12.12" }],
+  }),
+  WebFetch: tool({ codex: never("codex"), antigravity: never("antigravity", "read_url_content"), pi: offOnPi }),
+  WebSearch: tool({ opencode: never("opencode", "websearch"), pi: never("pi") }),
+  Agent: tool({ "claude-code": eitherName, antigravity: never("antigravity", "Task"), pi: offOnPi }),
+  Task: tool({
+    "claude-code": eitherName,
+    codex: never("codex", "Agent"),
+    opencode: never("opencode", "Agent"),
+    pi: offOnPi,
+  }),
+  AskUserQuestion: tool({
+    codex: never("codex"),
+    antigravity: never("antigravity", "AskUser"),
+    opencode: never("opencode"),
+    pi: never("pi"),
+  }),
+  TodoWrite: tool({ codex: never("codex"), antigravity: never("antigravity"), pi: offOnPi }),
+};

@@ -1,0 +1,79 @@
+import { UsageError } from "../base/errors.ts";
+import { NEWEST_RELEASE, type Release } from "../base/release.ts";
+import { didYouMean } from "../base/words.ts";
+import type { Entry, ScalarNode, YamlNode } from "../yaml/nodes.ts";
+import { parseYaml } from "../yaml/parse.ts";
+import { task } from "./fields/task.ts";
+import { Origin, Source } from "./origin.ts";
+import { fieldsAt } from "./schema/shapes.ts";
+import { modelsOf, shapeAt } from "./schema/walk.ts";
+import { Setting } from "./setting.ts";
+
+export const COMMAND_LINE = "<command line>";
+
+const ROOTS = ["agent", "run_limits", "sandbox"] as const;
+export type OverrideRoot = (typeof ROOTS)[number];
+
+/** One value of the top layer: `-D`, `--model` or `--type`, from the command line or from a run in the config. */
+export interface Override {
+  readonly path: readonly string[];
+  readonly origin: Origin;
+}
+
+/** `-D run_limits.max_turns=5`. The value is YAML, except that yes, no, on and off stay words. */
+export function parseDefine(assignment: string): Override {
+  const [, path, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
+  if (path === undefined || value === undefined) throw new UsageError(`-D takes path=value, not "${assignment}".`);
+  const prefix = `-D ${path}=`;
+  const { root, problems } = parseYaml(value.includes("\n") ? value : " ".repeat(prefix.length) + value);
+  if (problems[0]) throw new UsageError(`The value of -D ${path} is not YAML. ${problems[0].message}`);
+  const word = /^(?:yes|no|on|off)$/i.test(value.trim());
+  const node = word
+    ? textNode(value, prefix.length)
+    : (root ?? { ...textNode("", prefix.length), datum: { type: "null", value: null } });
+  return flagOverride(path, prefix, value, node);
+}
+
+/** `--type codex` or `--model x`. */
+export function flagValue(flag: string, path: string, value: string): Override {
+  return flagOverride(path, `${flag} `, value, textNode(value, flag.length + 1));
+}
+
+/** Why coder-eval would refuse to set this path, if it would. */
+export function refuseOverridePath(path: readonly string[], release: Release = NEWEST_RELEASE): string | undefined {
+  const name = path.join(".");
+  if (path.length < 2 || !ROOTS.some((root) => root === path[0]))
+    return `${name} cannot be set: a path starts with agent., run_limits. or sandbox.`;
+  const depth = path.findIndex((_, index) => !shapeAt(task, path.slice(0, index + 1), release));
+  const holder = depth < 0 ? undefined : shapeAt(task, path.slice(0, depth), release);
+  if (!holder) return undefined;
+  const keys = modelsOf(holder, release).flatMap((model) => [...fieldsAt(model, release).keys()]);
+  return `coder-eval ${release} has no setting ${name}.${didYouMean(path[depth] ?? "", keys)}`;
+}
+
+/** The overrides under one root, each as a layer of its own. */
+export function overrideLayers(overrides: readonly Override[], root: OverrideRoot): Setting[] {
+  return overrides
+    .filter(({ path }) => path[0] === root)
+    .map(({ path, origin }) =>
+      path.slice(1).reduceRight((inner, key) => new Setting(origin, new Map([[key, inner]])), Setting.raw(origin)),
+    );
+}
+
+function textNode(value: string, start: number): ScalarNode {
+  return { kind: "scalar", style: "plain", datum: { type: "string", value }, start, end: start + value.length };
+}
+
+function flagOverride(path: string, prefix: string, written: string, value: YamlNode): Override {
+  const entry: Entry = { key: { ...textNode(path, 0), end: prefix.length - 1 }, value };
+  const text = prefix + written;
+  const root: YamlNode = {
+    kind: "mapping",
+    entries: new Map([[path, entry]]),
+    flow: false,
+    start: 0,
+    end: text.length,
+  };
+  const source = new Source(COMMAND_LINE, "flags", text, { root, problems: [], repeatedKeys: [], comments: [] });
+  return { path: path.split("."), origin: new Origin(source, value, source.root, path) };
+}

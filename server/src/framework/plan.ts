@@ -1,0 +1,47 @@
+import type { KeyPath } from "../base/key-path.ts";
+import type { Agent } from "./fields/agent.ts";
+import type { Experiment, Mutation, Variant } from "./fields/experiment.ts";
+import type { Task } from "./fields/task.ts";
+import type { Loaded } from "./load.ts";
+import type { Override } from "./overrides.ts";
+import type { Refusal } from "./problem.ts";
+import type { Setting } from "./setting.ts";
+
+/** One way in which the suite is launched. */
+export interface Run {
+  /** Tells the runs of a project apart. */
+  readonly id: string;
+  /** The packaged default, where the run names none. */
+  readonly experiment: Loaded<Experiment>;
+  /** The value of `--type` in each launch; undefined for a launch without it. */
+  readonly types: readonly (Override | undefined)[];
+  /** `--model` and `-D`. */
+  readonly overrides: readonly Override[];
+  /** `--model` is always given, with a value that we may not know. */
+  readonly modelFromCli: boolean;
+  readonly cwd: string | undefined;
+  readonly os: "linux" | "windows";
+  /** False for the run that we assume when neither the config nor `-e` gives one. */
+  readonly isDeclared: boolean;
+  readonly declaresHarnesses: boolean;
+}
+
+/** One task resolved for one run, variant and harness. */
+export interface Plan {
+  readonly run: Run;
+  readonly variant: Setting<Variant>;
+  /** Undefined where the agent's type is invalid. */
+  readonly harness: string | undefined;
+  /** The merged task. Its prompt is the task's or the variant's, before mutations; its criteria are as written. */
+  readonly config: Setting<Task>;
+  /** The agent as the YAML alone gives it. */
+  readonly agentBeforeFlags: Setting<Agent>;
+  readonly repeats: Setting<number | null>;
+  readonly mutations: readonly Setting<Mutation>[];
+  /** What goes wrong in this plan, beyond what is wrong with each file alone. */
+  readonly refusals: readonly Refusal[];
+  /** The prompt that the agent gets; undefined where it cannot be worked out. */
+  prompt(): string | null | undefined;
+  /** What each layer wrote at a path under agent, run_limits, sandbox, simulation or checker_context, lowest first. */
+  layersAt(path: KeyPath): Setting[];
+}

@@ -1,0 +1,39 @@
+import type { FileReader } from "../base/file-reader.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Framework } from "./framework.ts";
+
+/** Where a plugin folder keeps its skills. */
+export interface SkillLayout {
+  /** `skills/<name>/SKILL.md` */
+  readonly nested: boolean;
+  /** `<name>/SKILL.md` */
+  readonly bare: boolean;
+  /** Under a path that the manifest names. */
+  readonly declared: boolean;
+  readonly isOneSkill: boolean;
+}
+
+export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
+
+export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayout {
+  const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
+  const holdsSkills = (path: string): boolean =>
+    reader.list(path).some(({ name, kind }) => kind === "folder" && isSkill(`${path}/${name}`));
+  return reader.remember(`skill layout of ${folder}`, () => ({
+    nested: holdsSkills(`${folder}/skills`),
+    bare: holdsSkills(folder),
+    declared: declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path)),
+    isOneSkill: isSkill(folder),
+  }));
+}
+
+export function declaredSkillFolders(folder: string, reader: FileReader): string[] {
+  const { text = "" } = reader.read(`${folder}/${PLUGIN_MANIFEST}`, LIMITS.yamlBytes);
+  try {
+    const paths: unknown[] = [JSON.parse(text).skills].flat();
+    return paths.filter((path) => typeof path === "string").map((path) => reader.realPath(`${folder}/${path}`));
+  } catch {
+    // coder-eval too takes a missing or broken manifest as one that declares nothing.
+    return [];
+  }
+}

@@ -1,0 +1,50 @@
+import type { KeyPath } from "../base/key-path.ts";
+import type { Span } from "../base/text.ts";
+import type { Origin } from "./origin.ts";
+import type { ModelShape, UnionShape } from "./schema/shapes.ts";
+
+/** What coder-eval does about a problem. */
+export type Effect = "skipped" | "aborts" | "setup-error" | "ignored";
+
+/** Each kind is reported by the rule of that id. */
+export type ProblemKind =
+  | "yaml-syntax"
+  | "duplicate-key"
+  | "unknown-key"
+  | "misplaced-key"
+  | "removed-key"
+  | "missing-key"
+  | "invalid-value"
+  | "invalid-combination"
+  | "missing-path"
+  | "invalid-dataset"
+  | "setup-fails"
+  | "harness-rejects-field"
+  | "unknown-harness";
+
+/** Something that coder-eval refuses or ignores while it loads, resolves or sets up a task. */
+export interface Problem {
+  readonly kind: ProblemKind;
+  readonly at: Origin;
+  /** Narrows or replaces the span of `at`. */
+  readonly span?: Span;
+  /** The cause and the cure, as whole sentences. The rule adds the effect. */
+  readonly message: string;
+  /** The harness that refuses. `message` then completes a sentence that starts with one or more such names. */
+  readonly harness?: string;
+  /** Unset until `diagnose` gives it the effect of the stage that found it. */
+  readonly effect?: Effect;
+  readonly related?: readonly { readonly at: Origin; readonly message: string }[];
+  /** The key or the value that was probably meant. */
+  readonly suggestion?: string;
+  /** The full path that a misplaced key should have. */
+  readonly belongsAt?: KeyPath;
+  /** A key or a type that no release of ours has. A newer release may. */
+  readonly isUnknownName?: boolean;
+  /** Where a key was not expected; `diagnose` works out why. */
+  readonly strayIn?: { readonly model: ModelShape; readonly union?: UnionShape; readonly tag?: string };
+}
+
+export interface Refusal extends Problem {
+  readonly effect: Effect;
+}

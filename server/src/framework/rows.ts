@@ -1,0 +1,131 @@
+import { uniqueBy } from "../base/collections.ts";
+import { didYouMean, quoted } from "../base/words.ts";
+import { type Row, readDataset } from "./dataset.ts";
+import { diagnose } from "./diagnose.ts";
+import { type Criterion, criterion as criterionShape } from "./fields/criteria.ts";
+import { type Task, task as taskShape } from "./fields/task.ts";
+import { checkCriterionInTask } from "./fields/task-checks.ts";
+import type { Framework } from "./framework.ts";
+import { changed, type Loaded, newProblems } from "./load.ts";
+import type { Problem, Refusal } from "./problem.ts";
+import { Checker } from "./schema/checker.ts";
+import { Setting } from "./setting.ts";
+
+export const ROW_REFERENCE = /\$\{row\.([A-Za-z_]\w*)\}/g;
+
+/** A criterion as it is graded. One that holds `${row.x}` has an instance for each different result. */
+export interface CriterionInstance {
+  readonly criterion: Setting<Criterion>;
+  /** The first row that gives this instance. */
+  readonly row?: Row;
+}
+
+export interface Expansion {
+  /** Undefined for a task without a dataset. */
+  readonly rows: readonly Row[] | undefined;
+  readonly criteria: readonly CriterionInstance[];
+  readonly refusals: readonly Refusal[];
+}
+
+/** Checks a task against every row of its dataset, without making a task for each. */
+export function expandRows({ view, refusals }: Loaded<Task>, framework: Framework): Expansion {
+  const written = view.get("success_criteria").items();
+  const dataset = readDataset(view, framework);
+  if (!dataset) return { rows: undefined, criteria: written.map((criterion) => ({ criterion })), refusals: [] };
+  const checker = new Checker(framework.release, [...dataset.problems]);
+  const distinct = new DistinctRows(dataset.rows, checker);
+  distinct.for(view.get("initial_prompt"));
+  const criteria = written.flatMap((template): CriterionInstance[] => {
+    const rows = distinct.for(template);
+    if (!rows) return [{ criterion: template }];
+    return rows.map((row) => {
+      const criterion = framework.validate(substituteRow(template, row), criterionShape);
+      const own = new Checker(framework.release, [...criterion.problems]);
+      checkCriterionInTask(criterion, view, own);
+      for (const problem of newProblems(own.problems, refusals)) checker.report(inRow(problem, row));
+      return { criterion, row };
+    });
+  });
+  return { rows: dataset.rows, criteria, refusals: diagnose(checker.problems, framework.release, "skipped") };
+}
+
+/** The task that coder-eval makes for one row. */
+export function taskForRow(task: Loaded<Task>, row: Row, framework: Framework): Loaded<Task> {
+  const { view } = task;
+  const id = view.get("task_id");
+  const expanded = changed(view, {
+    initial_prompt: substituteRow(view.get("initial_prompt"), row),
+    success_criteria: substituteRow(view.get("success_criteria"), row),
+    task_id: id.derive(`${id.value}/${row.id}`),
+    suite_id: id,
+    row_id: view.get("dataset").derive(row.id),
+    dataset: view.get("dataset").derive(null),
+  });
+  return { ...task, view: framework.validate(expanded, taskShape) };
+}
+
+function inRow(problem: Problem, row: Row): Problem {
+  return { ...problem, kind: "invalid-dataset", message: `In row ${row.id}: ${problem.message}` };
+}
+
+/** Finds the rows that differ in the cells that a value uses. Most criteria of a task use the same cells. */
+class DistinctRows {
+  private readonly byNames = new Map<string, Row[]>();
+
+  constructor(
+    private readonly rows: readonly Row[],
+    private readonly checker: Checker,
+  ) {}
+
+  /** Undefined where the value uses no cell. */
+  for(value: Setting): readonly Row[] | undefined {
+    const uses = references(value);
+    if (uses.length === 0) return undefined;
+    const names = [...new Set(uses.map(({ name }) => name))].sort();
+    let rows = this.byNames.get(names.join());
+    if (!rows) {
+      rows = uniqueBy(this.rows, (row) => JSON.stringify(names.map((name) => textOf(row, name) ?? 0)));
+      this.byNames.set(names.join(), rows);
+    }
+    for (const { at, name } of uses) {
+      const row = rows.find((candidate) => textOf(candidate, name) === undefined);
+      if (!row) continue;
+      const fault = Object.hasOwn(row.cells, name)
+        ? `a list or a mapping under ${quoted(name)}, which cannot go into a text.`
+        : `no ${quoted(name)}.${didYouMean(name, Object.keys(row.cells))}`;
+      this.checker.report({
+        kind: "invalid-dataset",
+        at: at.origin,
+        message: `Row ${row.id} has ${fault}`,
+        effect: "aborts",
+      });
+    }
+    return rows.filter((row) => names.every((name) => textOf(row, name) !== undefined));
+  }
+}
+
+function textOf({ cells }: Row, name: string): string | undefined {
+  const cell = Object.hasOwn(cells, name) ? cells[name] : undefined;
+  return cell === null ? "" : typeof cell === "string" ? cell : undefined;
+}
+
+function references(at: Setting): { at: Setting; name: string }[] {
+  if (at.datum?.type === "string")
+    return [...at.datum.value.matchAll(ROW_REFERENCE)].map(([, name = ""]) => ({ at, name }));
+  return [...(at.children?.values() ?? (at as Setting<unknown[]>).items())].flatMap(references);
+}
+
+function substituteRow(setting: Setting, row: Row): Setting {
+  const { datum, children, content, origin } = setting;
+  if (datum?.type === "string" && datum.value.includes("${row.")) {
+    return setting.derive(datum.value.replace(ROW_REFERENCE, (whole, name: string) => textOf(row, name) ?? whole));
+  }
+  if (Array.isArray(content))
+    return new Setting(
+      origin,
+      content.map((item) => substituteRow(item, row)),
+    );
+  return children
+    ? changed(setting, Object.fromEntries([...children].map(([key, child]) => [key, substituteRow(child, row)])))
+    : setting;
+}

@@ -1,0 +1,159 @@
+import type * as z from "zod/mini";
+import { cached } from "../../base/collections.ts";
+import { during, type Release, type ReleaseRange } from "../../base/release.ts";
+import type { Datum } from "../../yaml/nodes.ts";
+import type { Setting } from "../setting.ts";
+import type { Checker } from "./checker.ts";
+
+export type Shape = ScalarShape | AnyShape | ListShape | DictionaryShape | ModelShape | UnionShape | EitherShape;
+
+/** A shape, and the TypeScript type of its valid values. */
+export type Type<T, S extends Shape = Shape> = S & { readonly infers?: T };
+export type Infer<X> = X extends { readonly infers?: infer T } ? T : never;
+
+export interface Bounds {
+  readonly min?: number;
+  readonly above?: number;
+  readonly max?: number;
+}
+
+export interface ScalarShape {
+  readonly kind: "scalar";
+  /** Completes "must be ...". */
+  readonly expected: string;
+  /** The values of a choice. */
+  readonly options?: readonly string[];
+  readonly numeric?: Bounds & { readonly whole: boolean };
+  /** pydantic's lax conversion, which runs before the schema. */
+  coerce(datum: Datum): Datum;
+  /** Type and bounds of the converted value. */
+  schema(): z.ZodMiniType;
+  /** A field validator: why the value is refused, completing "<key> ...". */
+  readonly refuse?: ((value: never, release: Release) => string | undefined) | undefined;
+  readonly normalize?: ((value: never) => Datum) | undefined;
+}
+
+export interface AnyShape {
+  readonly kind: "any";
+}
+
+export interface ListShape {
+  readonly kind: "list";
+  readonly item: Shape;
+  readonly minItems?: number;
+}
+
+export interface DictionaryShape {
+  readonly kind: "dictionary";
+  readonly item: Shape;
+  readonly nullableItems?: boolean;
+  /** An experiment's `agent` is a free mapping until it is merged; then it has to have this shape. */
+  readonly afterMerge?: Shape;
+}
+
+export interface ModelShape {
+  readonly kind: "model";
+  /** For messages: "a file_exists criterion". */
+  readonly name: string;
+  /** A field that changed has one description for each range of releases. */
+  readonly fields: Readonly<Record<string, Field | readonly Field[]>>;
+  readonly doc?: string;
+  readonly range?: ReleaseRange;
+  readonly extraKeys?: "ignored" | "kept";
+  /** Keys that only releases before our oldest had, with what to do now. */
+  readonly retired?: Readonly<Record<string, string>>;
+  /** Setting one of these in a layer drops the inherited others. */
+  readonly exclusive?: readonly string[];
+  /** Cross-field validators. They see a partial view, and stay silent on what is invalid. */
+  readonly check?: (setting: Setting<never>, checker: Checker) => void;
+  /** `[to, from]`: a field that the framework overwrites with another. */
+  readonly copies?: readonly [string, string];
+}
+
+/** Models told apart by their `type` key. */
+export interface UnionShape {
+  readonly kind: "union";
+  /** For messages: "criterion type". */
+  readonly name: string;
+  readonly branches: Readonly<Record<string, ModelShape>>;
+  /** Other spellings of a type, each with values that it forces. */
+  readonly aliases?: Readonly<Record<string, UnionAlias>>;
+  readonly retired?: Readonly<Record<string, string>>;
+  /** Set for a task's agent: the model that applies without `type`. Plugins may then add types. */
+  readonly untagged?: ModelShape;
+}
+
+export interface UnionAlias {
+  readonly tag: string;
+  readonly doc: string;
+  readonly forces: Readonly<Record<string, number>>;
+}
+
+/** A main shape, and a short form of another kind of node. */
+export interface EitherShape {
+  readonly kind: "either";
+  readonly main: Shape;
+  readonly short: Shape;
+  /** Rewrites the short form as the main one. Without it the short form is a value in its own right. */
+  readonly expand?: (short: Setting) => Setting;
+}
+
+/** What a text is written in. It applies to each item of a list. */
+export type Role = "regex" | "shell" | "jmespath" | "sandbox-path" | "file" | "folder" | "tool";
+
+export interface FieldOptions extends ReleaseRange {
+  /** By default models and mappings merge deeply, and all else is replaced. */
+  readonly merge?: "append" | "prepend";
+  readonly role?: Role;
+  readonly alias?: string;
+  /** For a field with `until`: what to write in later releases. */
+  readonly successor?: string;
+  /** The sibling key that takes over, so that its absence is not reported as a second fault. */
+  readonly replacedBy?: string;
+}
+
+export interface Field<T = unknown> extends FieldOptions {
+  readonly shape: Shape;
+  readonly doc: string;
+  readonly nullable: boolean;
+  /** Unset for a required field. */
+  readonly fallback?: (release: Release) => unknown;
+  readonly infers?: T;
+}
+
+export type Fields = ReadonlyMap<string, Field>;
+
+const fieldsByRelease = new WeakMap<ModelShape, Map<Release, Fields>>();
+
+export function fieldsAt(model: ModelShape, release: Release): Fields {
+  return cached(
+    cached(fieldsByRelease, model, () => new Map()),
+    release,
+    () => {
+      const fields = new Map<string, Field>();
+      for (const key of Object.keys(model.fields)) {
+        const field = historyOf(model, key).find((era) => during(release, era));
+        if (field) fields.set(key, field);
+      }
+      return fields;
+    },
+  );
+}
+
+/** A key's descriptions over all releases, oldest first. */
+export function historyOf(model: ModelShape, key: string): readonly Field[] {
+  return [lookUp(model.fields, key) ?? []].flat();
+}
+
+export function branchesAt(union: UnionShape, release: Release): [string, ModelShape][] {
+  return Object.entries(union.branches).filter(([, model]) => during(release, model.range ?? {}));
+}
+
+export function defaultsOf(model: ModelShape, release: Release): Record<string, unknown> {
+  return Object.fromEntries([...fieldsAt(model, release)].map(([key, field]) => [key, field.fallback?.(release)]));
+}
+
+/** Safe for a key that a user wrote, such as `constructor`. */
+export function lookUp<T>(table: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}
