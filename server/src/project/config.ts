@@ -1,0 +1,68 @@
+import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
+import { NEWEST_RELEASE } from "../base/release.ts";
+import type { Span } from "../base/text.ts";
+import { didYouMean, quoted } from "../base/words.ts";
+import { diagnose } from "../framework/diagnose.ts";
+import { readView, repeatedKeys } from "../framework/load.ts";
+import { cannotRead, type Origin, readSource, Source } from "../framework/origin.ts";
+import { validate } from "../framework/schema/validate.ts";
+import type { Setting } from "../framework/setting.ts";
+import { type Config, configShape } from "./config-fields.ts";
+import { type Location, locate } from "./location.ts";
+
+export const CONFIG_NAME = "task-lint.yaml";
+
+/** A fault at a place in the config, or in a flag. */
+export class ConfigError extends UsageError {
+  readonly location: Location;
+
+  constructor(at: Origin, message: string, span?: Span) {
+    super(message);
+    this.location = locate(at, span);
+  }
+}
+
+export function readConfig(reader: FileReader, path: string, ruleIds: readonly string[]): Setting<Config> {
+  const source = readSource(reader, path, "config");
+  if (!(source instanceof Source)) throw new UsageError(cannotRead(path, source));
+  return parseConfig(source, ruleIds);
+}
+
+export function emptyConfig(): Setting<Config> {
+  return parseConfig(new Source("<no config>", "config", ""), []);
+}
+
+function parseConfig(source: Source, ruleIds: readonly string[]): Setting<Config> {
+  const { written, problems } = readView(source, configShape, (raw, shape) =>
+    validate(raw, shape, { release: NEWEST_RELEASE }),
+  );
+  const [first] = diagnose([...problems, ...repeatedKeys(source)], NEWEST_RELEASE, "aborts");
+  if (first) throw new ConfigError(first.at, first.message, first.span);
+  checkRuleIds(written, ruleIds);
+  return written;
+}
+
+function checkRuleIds(config: Setting<Config>, ruleIds: readonly string[]): void {
+  const known = new Set(ruleIds);
+  for (const id of config
+    .get("policies")
+    .items()
+    .map((policy) => policy.get("id"))) {
+    const name = id.value ?? "";
+    if (!/^[\w-]+$/.test(name)) throw new ConfigError(id.origin, "A policy's id takes letters, digits, - and _.");
+    if (known.has(name)) throw new ConfigError(id.origin, `${name} is the id of a rule or of another policy.`);
+    known.add(name);
+  }
+  const tables = [
+    config.get("rules"),
+    ...config
+      .get("overrides")
+      .items()
+      .map((override) => override.get("rules")),
+  ];
+  for (const [id, { origin }] of tables.flatMap((table) => table.entries())) {
+    if (!known.has(id))
+      throw new ConfigError(origin, `There is no rule ${quoted(id)}.${didYouMean(id, known)}`, origin.keySpan);
+  }
+}

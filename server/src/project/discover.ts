@@ -1,0 +1,80 @@
+import ignore, { type Ignore } from "ignore";
+import { LIMITS } from "../base/limits.ts";
+import { foldersAbove } from "../base/recording-reader.ts";
+import { CONFIG_NAME } from "./config.ts";
+import { isWithin } from "./globs.ts";
+import type { Workspace } from "./workspace.ts";
+
+const NEVER_SEARCHED = /^(?:\.git|\.venv|venv|node_modules|site-packages|__pycache__|\.tox)$/;
+const SAMPLE_FOLDER = /^_*(?:templates?|fixtures?|testdata)_*$/i;
+
+interface IgnoreFile {
+  readonly folder: string;
+  readonly rules: Ignore;
+}
+
+export function isYamlFile(path: string): boolean {
+  return /\.ya?ml$/i.test(path) && !path.endsWith(`/${CONFIG_NAME}`);
+}
+
+/** The YAML files under a folder that their projects take, sorted. Whether each is ours shows only on reading it. */
+export function yamlFilesIn(workspace: Workspace, folder: string): readonly string[] {
+  return workspace.reader.remember(`yaml files in ${folder}`, () => new Search(workspace).run(folder));
+}
+
+class Search {
+  private readonly found: string[] = [];
+  private readonly seen = new Set<string>();
+  /** Links are followed last, so that a file that is reached twice goes by its own name. */
+  private readonly links: (() => void)[] = [];
+
+  constructor(private readonly workspace: Workspace) {}
+
+  run(start: string): string[] {
+    const repository = this.workspace.repositoryRoot(start);
+    const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
+    const inherited = above.reverse().flatMap((folder) => this.ignoreFileIn(folder));
+    // A folder that is asked for by name is searched even if git ignores it.
+    this.folder(start, this.workspace.reader.realPath(start), isIgnored(inherited, `${start}/`) ? [] : inherited);
+    for (const follow of this.links) follow();
+    return this.found.sort();
+  }
+
+  private folder(folder: string, realFolder: string, inherited: readonly IgnoreFile[]): void {
+    const { reader } = this.workspace;
+    const project = this.workspace.projectAt(folder);
+    const ignoreFiles = [...inherited, ...this.ignoreFileIn(folder)];
+    this.seen.add(realFolder);
+    for (const { name, kind, isLink } of reader.list(folder)) {
+      const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+      const isWanted =
+        kind === "folder"
+          ? !NEVER_SEARCHED.test(name) && (project.include || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path)
+          : kind === "file" && isYamlFile(path) && project.takes(path);
+      if (!isWanted || isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
+      const visit = (realPath: string): void => {
+        if (this.seen.has(realPath)) return;
+        this.seen.add(realPath);
+        if (kind === "folder") this.folder(path, realPath, ignoreFiles);
+        else this.found.push(path);
+      };
+      if (!isLink) visit(`${realFolder}/${name}`);
+      // A link to a folder above would pull in everything beside the suite.
+      else if (!isWithin(reader.realPath(path), realFolder)) this.links.push(() => visit(reader.realPath(path)));
+    }
+  }
+
+  private ignoreFileIn(folder: string): IgnoreFile[] {
+    const { reader } = this.workspace;
+    if (!reader.list(folder).some(({ name }) => name === ".gitignore")) return [];
+    const { text = "" } = reader.read(`${folder}/.gitignore`, LIMITS.yamlBytes);
+    return [{ folder, rules: ignore({ allowRelativePaths: true }).add(text) }];
+  }
+}
+
+function isIgnored(ignoreFiles: readonly IgnoreFile[], path: string): boolean {
+  return ignoreFiles.reduce((verdict, { folder, rules }) => {
+    const { ignored, unignored } = rules.test(path.slice(folder.length).replace(/^\//, ""));
+    return ignored || (verdict && !unignored);
+  }, false);
+}

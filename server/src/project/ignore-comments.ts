@@ -1,0 +1,56 @@
+import { lineEnd, lineStart, type Position, type Span } from "../base/text.ts";
+import type { Origin, Source } from "../framework/origin.ts";
+import { childKeys } from "../yaml/nodes.ts";
+import { comparePositions, type Location, locate } from "./location.ts";
+
+export interface IgnoreComment {
+  readonly at: Location;
+  readonly rules: readonly string[];
+  /** Unset for a comment that is malformed or stands by no node. */
+  readonly covers?: "file" | { readonly start: Position; readonly end: Position };
+}
+
+const DIRECTIVE = /#\s*task-lint\s*:/;
+const WELL_FORMED = /^#\s*task-lint:\s*ignore(-file)?\[\s*([\w-]+(?:\s*,\s*[\w-]+)*)\s*,?\s*\]/;
+
+export function ignoreCommentsOf(source: Source): IgnoreComment[] {
+  if (!source.text.includes("task-lint")) return [];
+  return source.document.comments.flatMap((comment): IgnoreComment[] => {
+    const text = source.text.slice(comment.start, comment.end).trimEnd();
+    const offset = text.search(DIRECTIVE);
+    if (offset < 0) return [];
+    const at = locate(source.root, { start: comment.start + offset, end: comment.start + text.length });
+    const [, isForFile, names] = WELL_FORMED.exec(text.slice(offset)) ?? [];
+    if (!names) return [{ at, rules: [] }];
+    const span = isForFile ? undefined : nodesOnLine(source.root, targetLine(source.text, comment));
+    const covers = isForFile
+      ? "file"
+      : span && { start: source.lines.position(span.start), end: source.lines.position(span.end) };
+    return [{ at, rules: names.split(",").map((name) => name.trim()), covers }];
+  });
+}
+
+export function suppresses({ rules, covers }: IgnoreComment, rule: string, { start }: Location): boolean {
+  if (!covers || !rules.includes(rule)) return false;
+  return covers === "file" || (comparePositions(covers.start, start) <= 0 && comparePositions(start, covers.end) <= 0);
+}
+
+/** The comment's own line if content comes before it, else the next line with content. */
+function targetLine(text: string, comment: Span): Span {
+  let start = lineStart(text, comment.start);
+  if (text.slice(start, comment.start).trim() === "") {
+    const nextContent = /(?:\s|#.*|^-{3}(?=\s))*/my;
+    nextContent.lastIndex = comment.end;
+    start = comment.end + (nextContent.exec(text)?.[0].length ?? 0);
+  }
+  return { start, end: lineEnd(text, start) };
+}
+
+/** The outermost nodes that start on a line. */
+function nodesOnLine(holder: Origin, line: Span): Span | undefined {
+  const children = childKeys(holder.node).map((key) => holder.child(key));
+  const starting = children.map(({ extent }) => extent).filter(({ start }) => line.start <= start && start <= line.end);
+  if (starting.length > 0) return { start: line.start, end: Math.max(...starting.map(({ end }) => end)) };
+  const around = children.find(({ extent }) => extent.start < line.start && line.start <= extent.end);
+  return around && (nodesOnLine(around, line) ?? (childKeys(around.node).length === 0 ? around.extent : undefined));
+}

@@ -1,0 +1,108 @@
+import type { FileReader } from "../base/file-reader.ts";
+import { LIMITS } from "../base/limits.ts";
+import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";
+import type { Span } from "../base/text.ts";
+
+/** The release that a file is checked against, and how we know. */
+export interface Pin extends ReleaseMatch {
+  /** As the project writes it. */
+  readonly version: string;
+  readonly source: "flag" | "file" | "assumed";
+  readonly file?: string;
+  /** The version in that file, where it is one that people edit by hand. */
+  readonly span?: Span;
+}
+
+export const ASSUMED_PIN: Pin = { release: NEWEST_RELEASE, fit: "exact", version: NEWEST_RELEASE, source: "assumed" };
+
+const VERSION = "v?(\\d+\\.\\d+\\.\\d+)";
+const NAME = "coder[-_]eval";
+const OUTSIDE_COMMENT = "^[^#\\n]*?";
+
+const pattern = (source: string): RegExp => new RegExp(source, "dim");
+const REQUIREMENT = pattern(
+  `${OUTSIDE_COMMENT}(?<![\\w-])${NAME}(?:\\[[^\\]\\n]*\\])?(?:\\s*===?\\s*|(?:\\.git)?@)${VERSION}`,
+);
+const VARIABLE = pattern(`${OUTSIDE_COMMENT}CODER_EVAL_VERSION["']?\\s*(?:[:?]*=|:)\\s*["']?${VERSION}`);
+
+/** In order of trust. A lock file is generated, so `upgrade` does not rewrite it. */
+const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: boolean }[] = [
+  { name: /^\.coder-eval-version$/, patterns: [pattern(`^\\s*${VERSION}`)] },
+  {
+    name: /^(?:uv|poetry|pdm)\.lock$|^pylock\.toml$/,
+    patterns: [pattern(`^name = "${NAME}"\\s+version = "${VERSION}`)],
+    isGenerated: true,
+  },
+  {
+    name: /^Pipfile\.lock$/,
+    patterns: [pattern(`"${NAME}":\\s*\\{[^}]*?"version":\\s*"==${VERSION}`)],
+    isGenerated: true,
+  },
+  { name: /^[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)$/, patterns: [REQUIREMENT] },
+  {
+    name: /^pyproject\.toml$/,
+    patterns: [REQUIREMENT, pattern(`^${NAME}\\s*=\\s*(?:\\{[^}]*version\\s*=\\s*)?"(?:==)?${VERSION}"`)],
+  },
+];
+const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
+
+export function mayHoldPin(name: string): boolean {
+  return PIN_FILES.some((file) => file.name.test(name)) || MAKEFILE.test(name);
+}
+
+/** The pin that one folder declares. */
+export function pinIn(reader: FileReader, folder: string): Pin | undefined {
+  const names = reader.list(folder).map(({ name }) => name);
+  const search = (paths: readonly string[], patterns: readonly RegExp[], isGenerated = false): Pin | undefined =>
+    firstOf(paths, (path) => pinInFile(reader, `${folder}/${path}`, patterns, isGenerated));
+  const workflows = (): string[] =>
+    (names.includes(".github") ? reader.list(`${folder}/.github/workflows`) : []).map(
+      ({ name }) => `.github/workflows/${name}`,
+    );
+  return (
+    firstOf(PIN_FILES, ({ name, patterns, isGenerated }) =>
+      search(
+        names.filter((candidate) => name.test(candidate)),
+        patterns,
+        isGenerated,
+      ),
+    ) ??
+    (names.includes(".venv") ? installedPin(reader, `${folder}/.venv`) : undefined) ??
+    search([...names.filter((name) => MAKEFILE.test(name)), ...workflows()], [VARIABLE, REQUIREMENT])
+  );
+}
+
+export function pinFromFile(version: string, file: string, span?: Span): Pin | undefined {
+  const match = matchRelease(version);
+  return match && { ...match, version, source: "file", file, span };
+}
+
+function pinInFile(
+  reader: FileReader,
+  file: string,
+  patterns: readonly RegExp[],
+  isGenerated: boolean,
+): Pin | undefined {
+  const { text } = reader.read(file, LIMITS.fileBytes);
+  const match = text === undefined ? undefined : firstOf(patterns, (candidate) => candidate.exec(text) ?? undefined);
+  const [start = 0, end = 0] = match?.indices?.[1] ?? [];
+  return match?.[1] ? pinFromFile(match[1], file, isGenerated ? undefined : { start, end }) : undefined;
+}
+
+function installedPin(reader: FileReader, venv: string): Pin | undefined {
+  const libraries = [...reader.list(`${venv}/lib`).map(({ name }) => `${venv}/lib/${name}`), `${venv}/Lib`];
+  return firstOf(libraries, (library) =>
+    firstOf(reader.list(`${library}/site-packages`), ({ name }) => {
+      const version = /^coder_eval-(.+)\.dist-info$/.exec(name)?.[1];
+      return version ? pinFromFile(version, venv) : undefined;
+    }),
+  );
+}
+
+function firstOf<T, R>(items: readonly T[], find: (item: T) => R | undefined): R | undefined {
+  for (const item of items) {
+    const found = find(item);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,82 @@
+import { dirname, resolve } from "pathe";
+import type { CustomHarness } from "../framework/matrix/matrix.ts";
+import type { Setting } from "../framework/setting.ts";
+import type { Config } from "./config-fields.ts";
+import { Globs } from "./globs.ts";
+import { type Pin, pinFromFile } from "./pin.ts";
+
+export type Severity = "error" | "warning" | "info";
+export type Level = Severity | "off";
+
+/** The files that one task-lint.yaml governs, or those that none does. */
+export class Project {
+  /** The folder of the config. */
+  readonly root: string | undefined;
+  readonly include: Globs | undefined;
+  private readonly exclude: Globs | undefined;
+  private readonly overrides: { files: Globs | undefined; levels: Readonly<Record<string, Level>> }[];
+
+  constructor(
+    readonly configFile: string | undefined,
+    readonly config: Setting<Config>,
+  ) {
+    this.root = configFile && dirname(configFile);
+    this.include = this.globs(config.get("include").value);
+    this.exclude = this.globs(config.get("exclude").value);
+    this.overrides = (config.get("overrides").value ?? []).map(({ files, rules }) => ({
+      files: this.globs(files),
+      levels: rules,
+    }));
+  }
+
+  get id(): string {
+    return this.configFile ?? "";
+  }
+
+  get pin(): Pin | undefined {
+    const { value, origin } = this.config.get("coder-eval");
+    if (!value || !this.configFile) return undefined;
+    const start = origin.source.text.indexOf(value, origin.node?.start);
+    return pinFromFile(value, this.configFile, { start, end: start + value.length });
+  }
+
+  get variables(): Map<string, string> {
+    return new Map(
+      Object.entries(this.config.get("variables").value ?? {}).map(([name, folder]) => [name, this.path(folder)]),
+    );
+  }
+
+  get customHarnesses(): Map<string, CustomHarness> {
+    const declared = Object.entries(this.config.get("custom-harnesses").value ?? {});
+    return new Map(
+      declared.map(([name, harness]) => [
+        name,
+        { extends: harness.extends ?? undefined, fields: harness.fields ?? {} },
+      ]),
+    );
+  }
+
+  path(written: string): string {
+    return resolve(this.root ?? "/", written);
+  }
+
+  globs(patterns: readonly string[] | null | undefined): Globs | undefined {
+    return patterns && this.root ? new Globs(this.root, patterns) : undefined;
+  }
+
+  takes(file: string): boolean {
+    return (this.include?.matches(file) ?? true) && !this.exclude?.matches(file);
+  }
+
+  mayTakeFilesIn(folder: string): boolean {
+    return (this.include?.mayMatchIn(folder) ?? true) && !this.exclude?.matches(folder);
+  }
+
+  /** The level that the config gives a rule in a file, if it gives one. */
+  levelOf(rule: string, file: string): Level | undefined {
+    const override = this.overrides.findLast(
+      ({ files, levels }) => Object.hasOwn(levels, rule) && files?.matches(file),
+    );
+    return override?.levels[rule] ?? (this.config.get("rules").children?.get(rule)?.value as Level | undefined);
+  }
+}

@@ -1,0 +1,46 @@
+import { NEWEST_RELEASE } from "../base/release.ts";
+import { task } from "../framework/fields/task.ts";
+import { fieldsAt } from "../framework/schema/shapes.ts";
+import type { YamlDocument } from "../yaml/nodes.ts";
+
+export type FileRole = "task" | "experiment";
+
+const TELLING_KEYS = ["task_id", "success_criteria", "initial_prompt", "initial_prompt_file"];
+const SUPPORTING_KEYS = ["run_limits", "pre_run", "post_run", "sandbox", "simulation"];
+const ANY_TELLING_WORD = /task_id|success_criteria|initial_prompt|experiment_id|variant_id/;
+const PLACEHOLDER_ID = /^(?:task|experiment)_id:[^#\n]*(?:<[^>\n]+>|\{\{)/m;
+
+/** UTF-16 read as UTF-8 has a NUL between its letters. Such a file is still ours, and gets a finding. */
+function legible(text: string): string {
+  return text.includes("\0") ? text.replace(/[\0\uFFFD]/g, "") : text;
+}
+
+/** A quick test that spares parsing other YAML. */
+export function mayBeOurs(text: string): boolean {
+  return ANY_TELLING_WORD.test(legible(text));
+}
+
+export function isTemplate(path: string, text: string): boolean {
+  return /template|skeleton/i.test(path) && PLACEHOLDER_ID.test(text);
+}
+
+/** `isIncluded`: the config says that this place holds our files, so one telling key is enough. */
+export function roleOf(text: string, { root, problems }: YamlDocument, isIncluded: boolean): FileRole | undefined {
+  const keys = new Set(root?.kind === "mapping" ? root.entries.keys() : []);
+  if (problems.length > 0) {
+    for (const [, key = ""] of legible(text).matchAll(/^(?:\uFEFF|[{\t] *)?["']?(\w+)["']?:/gm)) keys.add(key);
+  }
+  const telling = TELLING_KEYS.filter((key) => keys.has(key)).length;
+  const hasVariants = keys.has("variants") && legible(text).includes("variant_id");
+  if (telling < 2 && (hasVariants || (keys.has("experiment_id") && (isIncluded || isExperimentLike(keys)))))
+    return "experiment";
+  if (telling === 0) return undefined;
+  const isPlain = [...keys].every((key) => fieldsAt(task, NEWEST_RELEASE).has(key));
+  // Other tools have a task_id too. Prose specifications have success_criteria, so that alone says little.
+  const isTask = telling > 1 || isIncluded || SUPPORTING_KEYS.some((key) => keys.has(key)) || isPlain;
+  return isTask ? "task" : undefined;
+}
+
+function isExperimentLike(keys: ReadonlySet<string>): boolean {
+  return keys.has("defaults") || [...keys].every((key) => ["experiment_id", "description", "variants"].includes(key));
+}

@@ -1,0 +1,132 @@
+import type { Release } from "../base/release.ts";
+import type { Experiment } from "../framework/fields/experiment.ts";
+import type { Loaded } from "../framework/load.ts";
+import { flagValue, type Override, parseDefine, refuseOverridePath } from "../framework/overrides.ts";
+import { packagedDefault } from "../framework/packaged-default.ts";
+import type { Run } from "../framework/plan.ts";
+import type { Setting } from "../framework/setting.ts";
+import { ConfigError } from "./config.ts";
+import { AS_WRITTEN, type RunConfig } from "./config-fields.ts";
+import type { Project } from "./project.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface DeclaredRun {
+  readonly run: Run;
+  takes(file: string, tags: readonly string[]): boolean;
+}
+
+/** The runs of a project with the flags applied: `-e` replaces them, and `--type`, `--model` and `-D` change them. */
+export function declaredRuns(workspace: Workspace, { configFile }: Project, release: Release): readonly DeclaredRun[] {
+  return workspace.reader.remember(`runs ${release} ${configFile}`, () => {
+    const project = workspace.project(configFile);
+    const { experiment } = workspace.options;
+    if (experiment === undefined)
+      return project.config
+        .get("runs")
+        .items()
+        .map((entry) => configuredRun(entry, workspace, project, release));
+    const loaded = workspace.experiment(workspace.absolute(experiment), project, release);
+    return [{ run: { ...runOf(loaded, workspace, release), isDeclared: true }, takes: () => true }];
+  });
+}
+
+/** The runs that take a task. One in no run is checked over the packaged default. */
+export function runsOfTask(
+  workspace: Workspace,
+  project: Project,
+  release: Release,
+  file: string,
+  tags: readonly string[],
+): Run[] {
+  const taking = declaredRuns(workspace, project, release).filter(({ takes }) => takes(file, tags));
+  if (taking.length > 0) return taking.map(({ run }) => run);
+  const assumed = workspace.reader.remember(`assumed run ${release} ${project.id}`, () =>
+    runOf(packagedDefault(workspace.framework(project, release)), workspace, release),
+  );
+  return [assumed];
+}
+
+/** A run that only the flags describe. */
+export function runOf(experiment: Loaded<Experiment>, { options }: Workspace, release: Release): Run {
+  const { types = [], model, defines = [] } = options;
+  const overrides = [
+    ...(model === undefined ? [] : [flagValue("--model", "agent.model", model)]),
+    ...defines.map(parseDefine),
+  ];
+  return {
+    id: experiment.source.path,
+    experiment,
+    types:
+      types.length === 0
+        ? [undefined]
+        : [...new Set(types)].map((type) =>
+            type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
+          ),
+    overrides: checked(overrides, release),
+    modelFromCli: model !== undefined,
+    cwd: undefined,
+    os: "linux",
+    isDeclared: false,
+    declaresHarnesses: types.length > 0,
+  };
+}
+
+function configuredRun(
+  entry: Setting<RunConfig>,
+  workspace: Workspace,
+  project: Project,
+  release: Release,
+): DeclaredRun {
+  const fromFlags = runOf(experimentOf(entry.get("experiment"), workspace, project, release), workspace, release);
+  const harnesses = entry.get("harnesses").items();
+  const types = harnesses.map(({ value, origin }) =>
+    value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
+  );
+  const overrides = entry
+    .get("set")
+    .entries()
+    .map(([path, { origin }]) => ({ path: path.split("."), origin }));
+  const cwd = entry.get("cwd").value;
+  const run: Run = {
+    ...fromFlags,
+    id: `${project.id} ${entry.origin.key}`,
+    types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
+    overrides: [...checked(overrides), ...fromFlags.overrides],
+    modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
+    cwd: cwd ? project.path(cwd) : undefined,
+    os: entry.get("os").value ?? "linux",
+    isDeclared: true,
+    declaresHarnesses: fromFlags.declaresHarnesses || types.length > 0,
+  };
+  const [files, excludedFiles] = [entry.get("tasks"), entry.get("exclude-tasks")].map(({ value }) =>
+    project.globs(value),
+  );
+  const [wanted, unwanted] = [entry.get("tags").value, entry.get("exclude-tags").value];
+  const takes = (file: string, tags: readonly string[]): boolean =>
+    (!wanted?.length || wanted.some((tag) => tags.includes(tag))) &&
+    !unwanted?.some((tag) => tags.includes(tag)) &&
+    (files?.matches(file) ?? true) &&
+    !excludedFiles?.matches(file);
+  return { run, takes };
+}
+
+function experimentOf(
+  { value, origin }: Setting<string | null>,
+  workspace: Workspace,
+  project: Project,
+  release: Release,
+): Loaded<Experiment> {
+  if (!value) return packagedDefault(workspace.framework(project, release));
+  const path = project.path(value);
+  if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
+  return workspace.experiment(path, project, release);
+}
+
+/** A config outlives releases, so its paths are checked against the newest; one that the pin lacks becomes a finding. */
+function checked(overrides: Override[], release?: Release): Override[] {
+  for (const { path, origin } of overrides) {
+    const reason = refuseOverridePath(path, release);
+    if (reason) throw new ConfigError(origin, reason);
+  }
+  return overrides;
+}

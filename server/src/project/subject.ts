@@ -1,0 +1,117 @@
+import { dirname } from "pathe";
+import { UsageError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Release } from "../base/release.ts";
+import type { Row } from "../framework/dataset.ts";
+import type { Experiment } from "../framework/fields/experiment.ts";
+import type { Task } from "../framework/fields/task.ts";
+import type { Framework } from "../framework/framework.ts";
+import { type Loaded, loadExperiment, loadTask } from "../framework/load.ts";
+import { cannotRead, parseFile, Source } from "../framework/origin.ts";
+import type { Plan, Run } from "../framework/plan.ts";
+import type { Refusal } from "../framework/problem.ts";
+import { resolvePlans } from "../framework/resolve.ts";
+import { type CriterionInstance, expandRows } from "../framework/rows.ts";
+import type { Pin } from "./pin.ts";
+import type { Project } from "./project.ts";
+import { type FileRole, isTemplate, mayBeOurs, roleOf } from "./recognize.ts";
+import { declaredRuns, runOf, runsOfTask } from "./runs.ts";
+import type { Workspace } from "./workspace.ts";
+
+interface SubjectBase {
+  readonly source: Source;
+  readonly project: Project;
+  readonly pin: Pin;
+  readonly framework: Framework;
+  /** What is wrong with the file alone. */
+  readonly refusals: readonly Refusal[];
+  readonly plans: readonly Plan[];
+}
+
+export interface TaskSubject extends SubjectBase {
+  readonly role: "task";
+  readonly task: Loaded<Task>;
+  readonly runs: readonly Run[];
+  readonly rows: readonly Row[] | undefined;
+  readonly criteria: readonly CriterionInstance[];
+}
+
+/** Its plans are for a task that sets nothing, and so show what every task inherits. */
+export interface ExperimentSubject extends SubjectBase {
+  readonly role: "experiment";
+  readonly experiment: Loaded<Experiment>;
+}
+
+/** One of our files, loaded and resolved for every run that takes it: all that rules and features look at. */
+export type Subject = TaskSubject | ExperimentSubject;
+
+export const BLANK_TASK = "<any task>";
+
+/** The parsed file, if it is a task or an experiment. */
+export function openFile(workspace: Workspace, path: string, knownRole?: FileRole): Source | undefined {
+  const content = workspace.reader.read(path, LIMITS.yamlBytes);
+  if (
+    content.failure === "too-large" &&
+    !knownRole &&
+    !mayBeOurs(workspace.reader.read(path, LIMITS.fileBytes).text ?? "task_id")
+  )
+    return undefined;
+  if (content.failure) throw new UsageError(cannotRead(path, content.failure));
+  const { text, isUtf8 } = content;
+  const isIncluded = workspace.projectOf(path).include !== undefined;
+  if (!knownRole && (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text)))) return undefined;
+  const document = parseFile(text, isUtf8);
+  const role = knownRole ?? roleOf(text, document, isIncluded);
+  return role && new Source(path, role, text, document);
+}
+
+/** `release` takes the place of the file's pin. */
+export function subjectOf(workspace: Workspace, source: Source, release?: Release): Subject {
+  const project = workspace.projectOf(source.path);
+  const pin = workspace.pinAt(dirname(source.path));
+  const framework = workspace.framework(project, release ?? pin.release);
+  const base = { source, project, pin, framework };
+  if (source.kind === "experiment") {
+    const experiment = loadExperiment(source, framework);
+    return {
+      ...base,
+      role: "experiment",
+      experiment,
+      refusals: experiment.refusals,
+      plans: inheritedPlans(workspace, experiment, base),
+    };
+  }
+  const task = loadTask(source, framework);
+  const { rows, criteria, refusals } = expandRows(task, framework);
+  const tags = task.view
+    .get("tags")
+    .items()
+    .flatMap(({ value }) => value ?? []);
+  const runs = runsOfTask(workspace, project, framework.release, source.path, tags);
+  const plans = runs.flatMap((run) => resolvePlans(task, criteria, run, framework));
+  return { ...base, role: "task", task, runs, rows, criteria, refusals: [...task.refusals, ...refusals], plans };
+}
+
+function inheritedPlans(
+  workspace: Workspace,
+  experiment: Loaded<Experiment>,
+  { project, framework }: Pick<Subject, "project" | "framework">,
+): Plan[] {
+  const blank = loadTask(
+    new Source(BLANK_TASK, "packaged", "task_id: any\ndescription: any\ninitial_prompt: any"),
+    framework,
+  );
+  const declared = declaredRuns(workspace, project, framework.release)
+    .filter(({ run }) => run.experiment.source.path === experiment.source.path)
+    .map(({ run }) => ({ ...run, experiment }));
+  const runs = declared.length > 0 ? declared : [runOf(experiment, workspace, framework.release)];
+  return runs
+    .flatMap((run) => resolvePlans(blank, [], run, framework))
+    .map((plan) => ({ ...plan, refusals: plan.refusals.filter((refusal) => holdsForAnyTask(refusal, plan)) }));
+}
+
+/** A task could supply a missing key, go without a prompt, or name the harness that takes a key. */
+function holdsForAnyTask({ kind, at }: Refusal, plan: Plan): boolean {
+  if (kind === "missing-key" || kind === "invalid-combination" || at.source.path === BLANK_TASK) return false;
+  return kind !== "harness-rejects-field" || plan.config.get("agent").get("type").isAuthored;
+}

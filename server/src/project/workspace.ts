@@ -1,0 +1,128 @@
+import { dirname, resolve } from "pathe";
+import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
+import { RecordingReader } from "../base/recording-reader.ts";
+import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE, type Release } from "../base/release.ts";
+import type { Experiment } from "../framework/fields/experiment.ts";
+import { Framework } from "../framework/framework.ts";
+import { type Loaded, loadExperiment } from "../framework/load.ts";
+import { cannotRead, readSource, Source } from "../framework/origin.ts";
+import { CONFIG_NAME, emptyConfig, readConfig } from "./config.ts";
+import { ASSUMED_PIN, type Pin, pinIn } from "./pin.ts";
+import { Project } from "./project.ts";
+
+/** The flags that all commands share. Paths may be relative to `cwd`. */
+export interface Flags {
+  readonly release?: string;
+  readonly config?: string;
+  readonly experiment?: string;
+  readonly types?: readonly string[];
+  readonly model?: string;
+  readonly defines?: readonly string[];
+}
+
+export interface WorkspaceOptions extends Flags {
+  readonly cwd: string;
+  /** Searches for a config or a pin stop below this folder, so that nothing personal changes a result. */
+  readonly home?: string;
+  /** The process environment. Only `resolve` passes it. */
+  readonly environment?: Readonly<Record<string, string | undefined>>;
+  readonly ruleIds: readonly string[];
+}
+
+/** What is known about the disk under one set of flags. Every answer is remembered until a file behind it changes. */
+export class Workspace {
+  readonly reader: RecordingReader;
+  private readonly flagPin: Pin | undefined;
+
+  constructor(
+    files: FileReader,
+    readonly options: WorkspaceOptions,
+  ) {
+    this.reader = new RecordingReader(files);
+    this.flagPin = options.release === undefined ? undefined : { ...knownRelease(options.release), source: "flag" };
+  }
+
+  absolute(path: string): string {
+    return resolve(this.options.cwd, path);
+  }
+
+  /** The project of the nearest config at or above a folder. */
+  projectAt(folder: string): Project {
+    if (this.options.config !== undefined) return this.project(this.absolute(this.options.config));
+    return this.reader.remember(`project at ${folder}`, () => {
+      if (this.reader.list(folder).some(({ name }) => name === CONFIG_NAME))
+        return this.project(resolve(folder, CONFIG_NAME));
+      const parent = this.parentOf(folder);
+      return parent ? this.projectAt(parent) : this.project(undefined);
+    });
+  }
+
+  projectOf(file: string): Project {
+    return this.projectAt(dirname(file));
+  }
+
+  pinAt(folder: string): Pin {
+    return this.flagPin ?? this.projectAt(folder).pin ?? this.declaredPin(folder);
+  }
+
+  repositoryRoot(folder: string): string | undefined {
+    return this.reader.remember(`repository of ${folder}`, () => {
+      if (this.reader.list(folder).some(({ name }) => name === ".git")) return folder;
+      const parent = this.parentOf(folder);
+      return parent && this.repositoryRoot(parent);
+    });
+  }
+
+  /** The folder that holds a file's whole suite, if a config or a repository marks one. */
+  suiteRoot(file: string): string | undefined {
+    return this.projectOf(file).root ?? this.repositoryRoot(dirname(file));
+  }
+
+  framework(project: Project, release: Release): Framework {
+    return this.reader.remember(`framework ${release} ${project.id}`, () => {
+      const { variables, customHarnesses } = this.project(project.configFile);
+      const { environment } = this.options;
+      for (const [name, value] of Object.entries(environment ?? {}))
+        if (value !== undefined) variables.set(name, value);
+      return new Framework(release, this.reader, { variables, isComplete: environment !== undefined }, customHarnesses);
+    });
+  }
+
+  experiment(path: string, project: Project, release: Release): Loaded<Experiment> {
+    return this.reader.remember(`experiment ${path} ${release} ${project.id}`, () => {
+      const source = readSource(this.reader, path, "experiment");
+      if (!(source instanceof Source)) throw new UsageError(cannotRead(path, source));
+      return loadExperiment(source, this.framework(project, release));
+    });
+  }
+
+  project(configFile: string | undefined): Project {
+    return this.reader.remember(
+      `project ${configFile}`,
+      () =>
+        new Project(configFile, configFile ? readConfig(this.reader, configFile, this.options.ruleIds) : emptyConfig()),
+    );
+  }
+
+  private declaredPin(folder: string): Pin {
+    return this.reader.remember(`pin at ${folder}`, () => {
+      const parent = this.repositoryRoot(folder) === folder ? undefined : this.parentOf(folder);
+      return pinIn(this.reader, folder) ?? (parent ? this.declaredPin(parent) : ASSUMED_PIN);
+    });
+  }
+
+  private parentOf(folder: string): string | undefined {
+    const parent = dirname(folder);
+    const { home, cwd } = this.options;
+    return parent === folder || folder.endsWith("/") || (parent === home && cwd !== home) ? undefined : parent;
+  }
+}
+
+export function knownRelease(version: string): Omit<Pin, "source"> {
+  const match = matchRelease(version);
+  if (match?.fit === "exact") return { ...match, version: match.release };
+  throw new UsageError(
+    `"${version}" is not a release of coder-eval that task-lint knows (${OLDEST_RELEASE} to ${NEWEST_RELEASE}).`,
+  );
+}
