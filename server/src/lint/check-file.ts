@@ -1,0 +1,62 @@
+import { unique } from "../base/collections.ts";
+import { type IgnoreComment, ignoreCommentsOf } from "../project/ignore-comments.ts";
+import { locate } from "../project/location.ts";
+import type { Pin } from "../project/pin.ts";
+import type { FileRole } from "../project/recognize.ts";
+import { openFile, type Subject, subjectOf } from "../project/subject.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { RULES } from "../rules/registry.ts";
+import type { TaskSummary } from "../rules/scopes.ts";
+import { type RuleOutcome, runRules } from "./run-rules.ts";
+
+/** All that is kept of a checked file. It is plain data, and small. */
+export interface FileResult extends RuleOutcome {
+  readonly file: string;
+  readonly role: FileRole;
+  readonly pin: Pin;
+  readonly harnesses: readonly string[];
+  /** The experiment files that its plans use. */
+  readonly experiments: readonly string[];
+  /** Unset for an experiment, and for a task that is skipped or has no id. */
+  readonly summary?: TaskSummary;
+  readonly ignores: readonly IgnoreComment[];
+  /** Some of it could not be read, so a rule's silence proves nothing. */
+  readonly isPartial: boolean;
+}
+
+/** Undefined for a file that is not ours. `role` is for a file that has to be taken as one. */
+export function checkFile(workspace: Workspace, file: string, role?: FileRole): FileResult | undefined {
+  return workspace.reader.remember(`check ${file} ${role ?? ""}`, () => {
+    const source = openFile(workspace, file, role);
+    if (!source) return undefined;
+    const subject = subjectOf(workspace, source);
+    const experiments = (subject.role === "task" ? subject.runs : [])
+      .map(({ experiment }) => experiment.source)
+      .filter(({ kind }) => kind === "experiment");
+    return {
+      file,
+      role: subject.role,
+      pin: subject.pin,
+      harnesses: unique(subject.plans.flatMap(({ harness }) => harness ?? [])),
+      experiments: unique(experiments.map(({ path }) => path)),
+      summary: summaryOf(subject),
+      ignores: ignoreCommentsOf(source),
+      isPartial: source.document.problems.length > 0,
+      ...runRules(RULES, subject, workspace),
+    };
+  });
+}
+
+function summaryOf(subject: Subject): TaskSummary | undefined {
+  if (subject.role !== "task") return undefined;
+  const { task, runs, rows } = subject;
+  const id = task.view.get("task_id");
+  if (id.value === undefined || task.view.get("skip").value === true) return undefined;
+  return {
+    id: id.value,
+    at: locate(id.origin),
+    runs: runs.map((run) => run.id),
+    hasDeclaredRun: runs.some(({ isDeclared }) => isDeclared),
+    rowIds: rows?.map((row) => row.id),
+  };
+}

@@ -1,0 +1,90 @@
+import { groupBy, unique, uniqueBy } from "../base/collections.ts";
+import type { Release } from "../base/release.ts";
+import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
+import { comparePositions, type Location } from "../project/location.ts";
+import type { Fix } from "../rules/fix.ts";
+import { ruleById } from "../rules/registry.ts";
+import type { Case, Cases } from "../rules/rule.ts";
+import { bySeverity, type Finding, type Sighting } from "./finding.ts";
+
+const MAX_RELATED = 3;
+
+/** A sighting whose level is final. */
+export interface Judged extends Sighting {
+  readonly release: Release;
+}
+
+/** One finding for one cause, however many tasks and harnesses it reaches. */
+export function groupSightings(sightings: readonly Judged[]): Finding[] {
+  const groups = groupBy(sightings, ({ rule, at, topic }) => `${rule} ${placeKey(at)} ${topic ?? ""}`);
+  return [...groups.values()].map(toFinding).sort(byPlace);
+}
+
+export function byPlace(left: Finding, right: Finding): number {
+  const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+  return (
+    compare(left.file, right.file) ||
+    comparePositions(left.start, right.start) ||
+    compare(left.rule, right.rule) ||
+    compare(left.key, right.key)
+  );
+}
+
+export function inHarnessOrder(harnesses: Iterable<string>): string[] {
+  const rank = (name: string): number => (BUILT_IN_HARNESSES as string[]).indexOf(name) + 1 || Number.MAX_SAFE_INTEGER;
+  return unique(harnesses).sort((left, right) => rank(left) - rank(right) || (left < right ? -1 : 1));
+}
+
+function placeKey({ file, key, start }: Location): string {
+  return `${file}:${start.line}:${start.column} ${key}`;
+}
+
+function toFinding(all: readonly Judged[]): Finding {
+  const certain = all.filter(({ isSpeculative }) => !isSpeculative);
+  const group = (certain.length > 0 ? certain : all).toSorted((left, right) =>
+    bySeverity(left.severity, right.severity),
+  );
+  const first = group[0] as Judged;
+  return {
+    rule: first.rule,
+    severity: first.severity,
+    message:
+      "message" in first.says
+        ? first.says.message
+        : (ruleById(first.rule)?.describe?.(casesOf(group), first.release) ?? ""),
+    ...first.at,
+    harnesses: inHarnessOrder(group.flatMap(({ harness }) => harness ?? [])),
+    related: uniqueBy(
+      group.flatMap(({ related }) => related),
+      placeKey,
+    ).slice(0, MAX_RELATED),
+    fixes: commonFixes(group),
+    ...(first.effect && { effect: first.effect }),
+  };
+}
+
+/** Each harness speaks once, through its most severe sighting. */
+function casesOf(group: readonly Judged[]): Cases<unknown> {
+  const voices = uniqueBy(group, ({ harness }) => harness);
+  const cases = [...groupBy(voices, ({ says }) => JSON.stringify(says)).values()].map((alike): Case<unknown> => {
+    const { says } = alike[0];
+    return {
+      harnesses: inHarnessOrder(alike.flatMap(({ harness }) => harness ?? [])),
+      data: "data" in says ? says.data : undefined,
+    };
+  });
+  return cases as unknown as Cases<unknown>;
+}
+
+/** A fix has to suit every task and harness of the finding. It does what each of them needs, and is safe if all are. */
+function commonFixes(group: readonly Judged[]): Fix[] {
+  return (group[0]?.fixes ?? []).flatMap(({ title }) => {
+    const offers = group.flatMap(({ fixes }) => fixes.find((fix) => fix.title === title) ?? []);
+    if (offers.length < group.length) return [];
+    const operations = uniqueBy(
+      offers.flatMap((fix) => fix.operations),
+      (operation) => JSON.stringify(operation),
+    );
+    return [{ title, safe: offers.every((fix) => fix.safe), operations }];
+  });
+}

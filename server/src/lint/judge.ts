@@ -1,0 +1,100 @@
+import { type IgnoreComment, suppresses } from "../project/ignore-comments.ts";
+import type { Project } from "../project/project.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { RULE_IDS, RULES } from "../rules/registry.ts";
+import type { Rule, SuiteContext } from "../rules/rule.ts";
+import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
+import type { FileResult } from "./check-file.ts";
+import { lowest, type Sighting } from "./finding.ts";
+import type { Judged } from "./group.ts";
+import type { Suite } from "./suite.ts";
+
+/** Gives sightings their final level, and drops those that the config or a comment turns off. */
+export class Judge {
+  readonly judged: Judged[] = [];
+  private readonly byFile: ReadonlyMap<string, FileResult>;
+  private readonly used = new Map<IgnoreComment, Set<string>>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly suite: Suite,
+    results: readonly FileResult[],
+  ) {
+    this.byFile = new Map(results.map((result) => [result.file, result]));
+  }
+
+  /** `from` is the file whose check gave the sightings; they may lie in another. */
+  admit(sightings: readonly Sighting[], from: FileResult): void {
+    const project = sightings.length > 0 ? this.workspace.projectOf(from.file) : undefined;
+    for (const sighting of sightings) {
+      const { rule, at } = sighting;
+      const level = project?.levelOf(rule, at.file) ?? sighting.severity;
+      if (level === "off" || this.isSuppressed(sighting)) continue;
+      const isGuess = sighting.restsOnDefault && this.suite.hasExperiments(from.file);
+      this.judged.push({
+        ...sighting,
+        severity: lowest(level, sighting.atMost, isGuess ? "info" : undefined),
+        release: from.pin.release,
+      });
+    }
+  }
+
+  runSuiteRules(): void {
+    this.visit("suite", this.suite);
+  }
+
+  /** Call it last, when it is known which comments were used. */
+  runIgnoreRules(result: FileResult): void {
+    if (result.ignores.length === 0) return;
+    const project = this.workspace.projectOf(result.file);
+    const knownRules = [...RULE_IDS, ...(project.config.get("policies").value ?? []).map(({ id }) => id)];
+    const canTell = !result.isPartial && !this.flagsReplaceConfig(project, result);
+    for (const comment of result.ignores) {
+      const isIdle = (rule: string): boolean =>
+        knownRules.includes(rule) && project.levelOf(rule, result.file) !== "off" && !this.used.get(comment)?.has(rule);
+      const input: IgnoreInput = {
+        comment,
+        knownRules,
+        unused: canTell && comment.covers ? comment.rules.filter(isIdle) : [],
+      };
+      this.visit("ignore", input);
+    }
+  }
+
+  private flagsReplaceConfig(project: Project, { pin }: FileResult): boolean {
+    const { experiment, types = [], model, defines = [] } = this.workspace.options;
+    const changesRuns =
+      experiment !== undefined || model !== undefined || types.length + defines.length > 0 || pin.source === "flag";
+    return changesRuns && project.config.get("runs").isSet;
+  }
+
+  private visit<S extends keyof SuiteScopes>(scope: S, input: SuiteScopes[S]): void {
+    for (const rule of RULES) {
+      const visitor = rule.on[scope] as ((input: SuiteScopes[S], context: SuiteContext) => void) | undefined;
+      visitor?.(input, this.contextFor(rule));
+    }
+  }
+
+  private contextFor({ id, severity }: Rule): SuiteContext {
+    return {
+      report: ({ message, related = [], fixes = [], ...report }) => {
+        const places = related.map((place) => ({ ...place.at, message: place.message }));
+        const sighting = {
+          ...report,
+          rule: id,
+          severity: report.severity ?? severity,
+          says: { message },
+          related: places,
+          fixes,
+        };
+        this.admit([sighting], this.byFile.get(report.at.file) as FileResult);
+      },
+    };
+  }
+
+  private isSuppressed({ rule, at }: Sighting): boolean {
+    const comments = this.byFile.get(at.file)?.ignores.filter((comment) => suppresses(comment, rule, at)) ?? [];
+    for (const comment of comments) this.used.set(comment, (this.used.get(comment) ?? new Set()).add(rule));
+    return comments.length > 0;
+  }
+}

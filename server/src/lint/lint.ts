@@ -1,0 +1,128 @@
+import { dirname } from "pathe";
+import { groupBy, unique, uniqueBy } from "../base/collections.ts";
+import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
+import { ConfigError } from "../project/config.ts";
+import { yamlFilesIn } from "../project/discover.ts";
+import type { Pin } from "../project/pin.ts";
+import type { FileRole } from "../project/recognize.ts";
+import { declaredRuns } from "../project/runs.ts";
+import { Workspace, type WorkspaceOptions } from "../project/workspace.ts";
+import { RULE_IDS } from "../rules/registry.ts";
+import { checkFile, type FileResult } from "./check-file.ts";
+import type { Finding } from "./finding.ts";
+import { groupSightings, inHarnessOrder } from "./group.ts";
+import { Judge } from "./judge.ts";
+import { type Selection, select } from "./select.ts";
+import { Suite } from "./suite.ts";
+
+export interface LintResult {
+  readonly findings: readonly Finding[];
+  /** The tasks and experiments that were checked. */
+  readonly files: readonly string[];
+  /** Files that were named and are not ours, or that the config leaves out. */
+  readonly skipped: readonly string[];
+  /** The releases checked against, the most used first. */
+  readonly pins: readonly Pin[];
+  readonly harnesses: readonly string[];
+  /** Files that could not be read and rules that threw. With any, the result is incomplete. */
+  readonly failures: readonly string[];
+}
+
+export function openWorkspace(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">): Workspace {
+  return new Workspace(files, { ...options, ruleIds: RULE_IDS });
+}
+
+/** Checks files and folders; with none, the working folder. */
+export function lint(workspace: Workspace, paths: readonly string[]): LintResult {
+  const selection = select(workspace, paths);
+  const failures: string[] = [];
+  const check = (file: string, role?: FileRole): FileResult[] => {
+    try {
+      const result = checkFile(workspace, file, role);
+      return result ? [result] : [];
+    } catch (error) {
+      if (error instanceof ConfigError || !(error instanceof UsageError)) throw error;
+      failures.push(error.message);
+      return [];
+    }
+  };
+  const selected = selection.files.flatMap((file) => check(file));
+  const results = uniqueBy(
+    [...selected, ...tasksUnderExperiments(workspace, selection, selected, check)],
+    ({ file }) => file,
+  );
+  const checked = new Set(results.map(({ file }) => file));
+  const [empty] = selection.folders;
+  if (empty && results.length === 0 && failures.length === 0)
+    throw new UsageError(`There are no task or experiment files in ${empty}.`);
+  const used = unique(results.flatMap(({ experiments }) => experiments));
+  const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "experiment"));
+  return {
+    findings: conclude(workspace, selection, results, supporting),
+    files: [...checked],
+    skipped: [...selection.named].filter((file) => !checked.has(file) && !governs(workspace, file, results)),
+    pins: pinsOf(workspace, results),
+    harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
+    failures: unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]),
+  };
+}
+
+/** `supporting` are experiments that checked tasks run under. Of their own findings only those that stop a run count. */
+function conclude(
+  workspace: Workspace,
+  selection: Selection,
+  results: readonly FileResult[],
+  supporting: readonly FileResult[],
+): Finding[] {
+  const judge = new Judge(workspace, new Suite(workspace, selection, results), [...results, ...supporting]);
+  const taken = new Set(results.flatMap(({ experiments }) => experiments));
+  for (const result of results) {
+    judge.admit(result.sightings, result);
+    if (!taken.has(result.file)) judge.admit(result.sightingsAlone, result);
+  }
+  for (const result of supporting)
+    judge.admit(
+      result.sightings.filter(({ effect }) => effect),
+      result,
+    );
+  judge.runSuiteRules();
+  for (const result of results) judge.runIgnoreRules(result);
+  return groupSightings(judge.judged);
+}
+
+/** An experiment's values show their effect only in the tasks that it runs, so checking it checks them. */
+function tasksUnderExperiments(
+  workspace: Workspace,
+  { files }: Selection,
+  selected: readonly FileResult[],
+  check: (file: string) => FileResult[],
+): FileResult[] {
+  const inRuns = selected.filter(
+    ({ role, file, pin }) =>
+      role === "experiment" &&
+      declaredRuns(workspace, workspace.projectOf(file), pin.release).some(
+        ({ run }) => run.experiment.source.path === file,
+      ),
+  );
+  const experiments = new Set(inRuns.map(({ file }) => file));
+  const known = new Set(files);
+  const roots =
+    workspace.options.experiment === undefined
+      ? unique(inRuns.flatMap(({ file }) => workspace.projectOf(file).root ?? []))
+      : [];
+  const others = roots.flatMap((root) => yamlFilesIn(workspace, root)).filter((file) => !known.has(file));
+  return others
+    .flatMap((file) => check(file))
+    .filter((result) => result.experiments.some((file) => experiments.has(file)));
+}
+
+function governs(workspace: Workspace, file: string, results: readonly FileResult[]): boolean {
+  return workspace.projectAt(dirname(file)).configFile === file || results.some(({ pin }) => pin.file === file);
+}
+
+function pinsOf(workspace: Workspace, results: readonly FileResult[]): Pin[] {
+  const groups = [...groupBy(results, ({ pin }) => `${pin.version} ${pin.file}`).values()];
+  const pins = groups.sort((left, right) => right.length - left.length).map(([{ pin }]) => pin);
+  return pins.length > 0 ? pins : [workspace.pinAt(workspace.options.cwd)];
+}

@@ -1,0 +1,36 @@
+import { cached } from "../base/collections.ts";
+import type { Release } from "../base/release.ts";
+import { LAST_LENIENT_RELEASES } from "../framework/behaviours.ts";
+import type { Refusal } from "../framework/problem.ts";
+import { type Subject, subjectOf } from "../project/subject.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { RefusalInput } from "../rules/scopes.ts";
+
+export function refusalsOf(subject: Subject, workspace: Workspace): RefusalInput[] {
+  const byRelease = new Map<Release, Set<string>>();
+  const placesAt = (release: Release): Set<string> =>
+    cached(byRelease, release, () =>
+      placesOf(release === subject.framework.release ? subject : subjectOf(workspace, subject.source, release)),
+    );
+  // An older release accepts something if it finds nothing there, and nothing new elsewhere.
+  const accepts = (release: Release, refusal: Refusal): boolean =>
+    !placesAt(release).has(placeOf(refusal)) &&
+    [...placesAt(release)].every((place) => placesAt(subject.framework.release).has(place));
+  const input = (refusal: Refusal): RefusalInput => ({
+    refusal,
+    acceptedBy: () => LAST_LENIENT_RELEASES.find((release) => accepts(release, refusal)),
+  });
+  return [
+    ...subject.refusals.map(input),
+    ...subject.plans.flatMap((plan) => plan.refusals.map((refusal) => ({ ...input(refusal), plan }))),
+  ];
+}
+
+function placesOf({ refusals, plans }: Subject): Set<string> {
+  return new Set([...refusals, ...plans.flatMap((plan) => plan.refusals)].map(placeOf));
+}
+
+/** A file that is missing at set-up is another matter than a key that does not load. */
+function placeOf({ at, effect }: Refusal): string {
+  return `${effect === "setup-error"} ${at.source.path} ${at.path.join("\0")}`;
+}

@@ -1,0 +1,137 @@
+import { messageOf } from "../base/errors.ts";
+import type { Origin } from "../framework/origin.ts";
+import { Setting } from "../framework/setting.ts";
+import { locate } from "../project/location.ts";
+import type { Subject } from "../project/subject.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { originOf } from "../rules/fix.ts";
+import { commandsOf } from "../rules/inputs/commands.ts";
+import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
+import { regexesOf } from "../rules/inputs/regexes.ts";
+import type { Context, FileReport, Report, Rule } from "../rules/rule.ts";
+import type { FileScopes } from "../rules/scopes.ts";
+import { spanInScalar } from "../yaml/scalar-offsets.ts";
+import { lowest, type Sighting } from "./finding.ts";
+import { refusalsOf } from "./refusals.ts";
+
+export interface RuleOutcome {
+  readonly sightings: Sighting[];
+  /** What a rule sees in an experiment when no task is laid over it. It counts only if no real task takes it. */
+  readonly sightingsAlone: Sighting[];
+  /** Rules that threw. */
+  readonly failures: string[];
+}
+
+/** Calls each rule with the inputs of its scopes, and keeps what it reports as plain data. */
+export function runRules(rules: readonly Rule[], subject: Subject, workspace: Workspace): RuleOutcome {
+  const engine = new Engine(
+    rules.filter(({ id }) => subject.project.levelOf(id, subject.source.path) !== "off"),
+    subject,
+  );
+  const refusals = refusalsOf(subject, workspace);
+  engine.visit("refusal", () => refusals.filter(({ plan }) => !plan));
+  if (subject.role === "task") {
+    engine.visit("task", () => [subject]);
+    engine.visit("criterion", () => subject.criteria.map((instance) => ({ ...instance, task: subject })));
+  } else engine.visit("experiment", () => [subject]);
+  engine.visit("regex", () => regexesOf(subject));
+  engine.visit("command", () => commandsOf(subject));
+  const ownCount = engine.sightings.length;
+  engine.visit("refusal", () => refusals.filter(({ plan }) => plan));
+  engine.visit("file", () => [subject]);
+  engine.visit("plan", () => plansOf(subject));
+  engine.visit(
+    "plan",
+    () => speculativePlansOf(subject),
+    (rule) => rule.speculates === true,
+  );
+  const sightingsAlone = subject.role === "experiment" ? engine.sightings.splice(ownCount) : [];
+  return { sightings: engine.sightings, sightingsAlone, failures: engine.failures };
+}
+
+class Engine {
+  readonly sightings: Sighting[] = [];
+  readonly failures: string[] = [];
+  private readonly seen = new Map<Origin, Set<string>>();
+  private readonly context: Context<unknown>;
+  private rule: Rule | undefined;
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly subject: Subject,
+  ) {
+    const { release, matrix, reader } = subject.framework;
+    this.context = { subject, release, matrix, reader, report: (report) => this.record(report) };
+  }
+
+  visit<S extends keyof FileScopes>(
+    scope: S,
+    makeInputs: () => readonly FileScopes[S][],
+    takesPart = (_: Rule): boolean => true,
+  ): void {
+    let inputs: readonly FileScopes[S][] | undefined;
+    for (const rule of this.rules) {
+      const visitor = rule.on[scope] as ((input: FileScopes[S], context: Context<unknown>) => void) | undefined;
+      if (!visitor || !takesPart(rule)) continue;
+      inputs ??= makeInputs();
+      this.rule = rule;
+      try {
+        for (const input of inputs) visitor(input, this.context);
+      } catch (error) {
+        this.failures.push(
+          `The rule ${rule.id} failed on ${this.subject.source.path}, which is a bug in task-lint: ${messageOf(error)}`,
+        );
+      }
+    }
+  }
+
+  private record(report: Report<unknown>): void {
+    const rule = this.rule as Rule;
+    const origin = originOf(report.at);
+    const says = "message" in report ? { message: report.message } : { data: report.data };
+    // The plans of several runs mostly repeat each other.
+    const identity = JSON.stringify([
+      report.rule ?? rule.id,
+      report.harness,
+      report.severity,
+      report.topic,
+      report.within,
+      says,
+      report.fixes,
+    ]);
+    const seen = this.seen.get(origin) ?? new Set();
+    if (origin.source.kind === "packaged" || seen.has(identity)) return;
+    this.seen.set(origin, seen.add(identity));
+    const { subject } = this;
+    const related = (report.related ?? []).map(({ at, message }) => ({ origin: originOf(at), message }));
+    const isSpeculative =
+      rule.speculates &&
+      report.harness !== undefined &&
+      !subject.plans.some(({ harness }) => harness === report.harness);
+    const isSkipped = !rule.isLoadRule && subject.role === "task" && subject.task.view.get("skip").value === true;
+    this.sightings.push({
+      rule: report.rule ?? rule.id,
+      at: locate(origin, spanOf(report, origin)),
+      topic: report.topic,
+      severity: report.severity ?? rule.severity,
+      atMost: lowest("error", report.atMost, isSpeculative || isSkipped ? "info" : undefined),
+      harness: report.harness,
+      says,
+      related: related.map(({ origin, message }) => ({ ...locate(origin), message })),
+      fixes: report.fixes ?? [],
+      effect: report.effect,
+      isSpeculative,
+      restsOnDefault:
+        subject.role === "task" &&
+        related.some(({ origin }) => origin.source.kind === "packaged") &&
+        !subject.plans.some(({ run }) => run.isDeclared),
+    });
+  }
+}
+
+function spanOf({ at, span, within }: FileReport, { node, source }: Origin): FileReport["span"] {
+  if (!within || node?.kind !== "scalar") return span;
+  // A text that a dataset row has changed no longer lines up with the file.
+  const isAsWritten = !(at instanceof Setting) || at.value === node.datum.value;
+  return isAsWritten ? spanInScalar(source.text, node, within) : undefined;
+}

@@ -1,0 +1,75 @@
+import { cached, groupBy, isDefined } from "../base/collections.ts";
+import { LIMITS } from "../base/limits.ts";
+import { yamlFilesIn } from "../project/discover.ts";
+import { isWithin } from "../project/globs.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
+import { checkFile, type FileResult } from "./check-file.ts";
+import type { Selection } from "./select.ts";
+
+/** Answers questions about the files around those that are checked, parsing only the few that matter. */
+export class Suite implements SuiteInput {
+  readonly tasks: readonly TaskSummary[];
+  private readonly byId: Map<string, TaskSummary[]>;
+  private readonly selected: ReadonlySet<string>;
+  private readonly experimentsByRoot = new Map<string | undefined, boolean>();
+  private readonly uncheckedByRoot = new Map<string, Map<string, string[]>>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly selection: Selection,
+    private readonly results: readonly FileResult[],
+  ) {
+    this.tasks = results.map(({ summary }) => summary).filter(isDefined);
+    this.byId = groupBy(this.tasks, ({ id }) => id);
+    this.selected = new Set([...selection.files, ...results.map(({ file }) => file)]);
+  }
+
+  namesakesOf = (task: TaskSummary): readonly TaskSummary[] => {
+    const { workspace } = this;
+    const { file } = task.at;
+    const root = workspace.suiteRoot(file);
+    // A folder named outside any declared run is taken to be the whole run.
+    const isWholeRun = !task.hasDeclaredRun && this.selection.folders.some((folder) => isWithin(folder, file));
+    const candidates = root === undefined || isWholeRun ? [] : (this.uncheckedIn(root).get(task.id) ?? []);
+    const unchecked = candidates
+      .map((other) => checkFile(workspace, other)?.summary)
+      .filter((other) => other?.id === task.id);
+    return [...unchecked.filter(isDefined), ...(this.byId.get(task.id) ?? [])].filter(
+      ({ at }) => workspace.projectOf(at.file) === workspace.projectOf(file),
+    );
+  };
+
+  hasExperiments = (file: string): boolean => {
+    const root = this.workspace.suiteRoot(file);
+    return cached(this.experimentsByRoot, root, () => {
+      if (this.results.some(({ role }) => role === "experiment")) return true;
+      return (
+        root !== undefined &&
+        yamlFilesIn(this.workspace, root).some(
+          (other) => !this.selected.has(other) && hintsOf(this.workspace, other).isExperiment,
+        )
+      );
+    });
+  };
+
+  private uncheckedIn(root: string): Map<string, string[]> {
+    return cached(this.uncheckedByRoot, root, () => {
+      const files = yamlFilesIn(this.workspace, root).filter((file) => !this.selected.has(file));
+      const hits = files.flatMap((file) => hintsOf(this.workspace, file).ids.map((id) => ({ id, file })));
+      return new Map([...groupBy(hits, ({ id }) => id)].map(([id, group]) => [id, group.map(({ file }) => file)]));
+    });
+  }
+}
+
+const ID_IN_TEXT =
+  /task_id["']?\s*:\s*(?:[>|][-+]?\s+|&\S+\s+)?(?:"([^"\n]*)"|'([^'\n]*)'|([^\s,}](?:[^\r\n,}#]*[^\s,}#])?))/g;
+
+/** What a search of a file's text suggests. A hit is parsed before anything is said of it. */
+export function hintsOf({ reader }: Workspace, file: string): { ids: string[]; isExperiment: boolean } {
+  return reader.remember(`hints of ${file}`, () => {
+    const { text = "" } = reader.read(file, LIMITS.yamlBytes);
+    const ids = [...text.matchAll(ID_IN_TEXT)].map(([, double, single, plain]) => double ?? single ?? plain ?? "");
+    return { ids, isExperiment: text.includes("experiment_id") && text.includes("variant_id") };
+  });
+}

@@ -1,0 +1,29 @@
+/** Added to a task that lacks them, so that an example shows only what matters. */
+const REQUIRED_KEYS: readonly [RegExp, string][] = [
+  [/^task_id:/m, "task_id: example"],
+  [/^description:/m, "description: An example."],
+  [/^(?:initial_prompt\w*|simulation):/m, "initial_prompt: Write out.txt."],
+  [/^success_criteria:/m, "success_criteria: [{ type: file_exists, description: It is there., path: out.txt }]"],
+];
+
+export const EXAMPLE_TASK = "task.yaml";
+export const EXAMPLE_EXPERIMENT = "experiment.yaml";
+
+/**
+ * Splits a fixture at its `# file: <path>` lines. Text before the first is task.yaml, which is always there and gets
+ * the required keys that it lacks appended, unless it is named outright. experiment.yaml is meant for `-e`.
+ */
+export function exampleFiles(fixture: string): Record<string, string> {
+  const [task = "", ...named] = dedent(fixture).split(/^# file: (.+)\n?/m);
+  const additions = REQUIRED_KEYS.filter(([present]) => !present.test(task)).map(([, line]) => `${line}\n`);
+  const files: Record<string, string> = { [EXAMPLE_TASK]: task + additions.join("") };
+  for (let index = 0; index < named.length; index += 2) files[named[index] as string] = named[index + 1] ?? "";
+  return files;
+}
+
+/** For texts that are indented to sit in code. The result ends in one line break, unless it is empty. */
+export function dedent(text: string): string {
+  const lines = text.replace(/^\n/, "").trimEnd().split("\n");
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return indent === Infinity ? "" : `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
+}

@@ -1,0 +1,48 @@
+import { quoted } from "../../base/words.ts";
+import { defineRule } from "../rule.ts";
+import type { TaskSummary } from "../scopes.ts";
+
+export const duplicateTaskId = defineRule({
+  id: "duplicate-task-id",
+  severity: "error",
+  isLoadRule: true,
+  summary: "Two tasks of one run share a task_id.",
+  docs: {
+    why: "coder-eval refuses the whole run, and `coder-eval plan` does not notice. Tasks that never share a run may share an id. In a project with experiments and no declared runs, it is a warning.",
+    bad: `
+      task_id: report
+      # file: copy.yaml
+      task_id: report
+      description: A copy.
+      initial_prompt: Write out.csv.
+      success_criteria: [{ type: file_exists, description: It is there., path: out.csv }]`,
+    good: "task_id: report",
+  },
+  on: {
+    suite({ tasks, namesakesOf, hasExperiments }, { report }) {
+      const checked = new Set(tasks.map(({ at }) => at.file));
+      for (const task of tasks) {
+        // Of two checked files the later one is blamed; an unchecked one was there first.
+        const first = namesakesOf(task).find(
+          (other) => (!checked.has(other.at.file) || other.at.file < task.at.file) && collide(task, other),
+        );
+        if (!first) continue;
+        report({
+          at: task.at,
+          message: `Another task of the same run has the id ${quoted(task.id)}. coder-eval stops the whole run.`,
+          effect: "aborts",
+          related: [{ at: first.at, message: "the other task" }],
+          atMost: !task.hasDeclaredRun && hasExperiments(task.at.file) ? "warning" : undefined,
+        });
+      }
+    },
+  },
+});
+
+/** A dataset row's id is `task/row`. */
+function collide(one: TaskSummary, other: TaskSummary): boolean {
+  if (!one.runs.some((run) => other.runs.includes(run))) return false;
+  if (!one.rowIds || !other.rowIds) return !one.rowIds && !other.rowIds;
+  const rows = new Set(one.rowIds);
+  return other.rowIds.some((row) => rows.has(row));
+}

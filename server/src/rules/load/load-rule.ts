@@ -1,0 +1,65 @@
+import { listOf } from "../../base/words.ts";
+import type { Effect, ProblemKind, Refusal } from "../../framework/problem.ts";
+import type { Severity } from "../../project/project.ts";
+import type { Fix } from "../fix.ts";
+import { type Context, defineRule, type Rule } from "../rule.ts";
+import type { RefusalInput } from "../scopes.ts";
+
+interface LoadRule extends Pick<Rule, "summary" | "docs"> {
+  readonly id: ProblemKind;
+  /** For a refusal that is no error; `off` drops it. */
+  levelOf?(refusal: Refusal): Severity | "off" | undefined;
+  fixes?(input: RefusalInput, context: Context<unknown>): readonly Fix[];
+}
+
+const EFFECTS: Record<Effect, string> = {
+  skipped: "As it is, coder-eval skips the task.",
+  aborts: "As it is, coder-eval stops the whole run.",
+  "setup-error": "As it is, the task ends as ERROR before the agent starts.",
+  ignored: "As it is, coder-eval ignores it.",
+};
+
+/** The framework finds and words what coder-eval refuses. A load rule gives one kind of it a level and fixes. */
+export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
+  return defineRule<{ cause: string; followsHarness: boolean }>({
+    ...rule,
+    severity: "error",
+    isLoadRule: true,
+    on: {
+      refusal(input, context) {
+        const { refusal } = input;
+        const level = refusal.kind === rule.id ? levelOf?.(refusal) : "off";
+        if (level === "off") return;
+        const { at, span, related, effect, harness } = refusal;
+        const doubt = doubtAbout(input, context);
+        const outcome = refusal.kind === "duplicate-key" ? undefined : EFFECTS[effect];
+        const cause = [refusal.message, outcome, doubt].filter(Boolean).join(" ");
+        const data = { cause, followsHarness: harness !== undefined };
+        context.report({
+          at,
+          span,
+          related,
+          effect,
+          harness,
+          data,
+          severity: level,
+          atMost: doubt ? "warning" : undefined,
+          fixes: fixes?.(input, context),
+        });
+      },
+    },
+    describe(cases) {
+      const shown = cases[0].data.followsHarness ? cases : [cases[0]];
+      return shown
+        .map(({ harnesses, data }) => (data.followsHarness ? `${listOf(harnesses)} ${data.cause}` : data.cause))
+        .join(" ");
+    },
+  });
+}
+
+function doubtAbout({ refusal, acceptedBy }: RefusalInput, { subject: { pin } }: Context<unknown>): string | undefined {
+  if (pin.fit === "newer" && refusal.isUnknownName)
+    return `That holds for ${pin.release}; the pinned ${pin.version} may know it.`;
+  const older = pin.source === "assumed" ? acceptedBy() : undefined;
+  return older && `${older} still accepts it, and no pin says which release runs.`;
+}

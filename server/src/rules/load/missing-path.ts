@@ -1,0 +1,17 @@
+import { defineLoadRule } from "./load-rule.ts";
+
+export const missingPath = defineLoadRule({
+  id: "missing-path",
+  summary: "A file or folder that the YAML names does not exist.",
+  docs: {
+    why: "Prompt files, datasets, Dockerfiles, templates and references are looked up from the YAML file that names them. A path under a variable is checked only if `variables` in task-lint.yaml declares it.",
+    bad: `
+      initial_prompt_file: promt.md
+      # file: prompt.md
+      Write out.txt.`,
+    good: `
+      initial_prompt_file: prompt.md
+      # file: prompt.md
+      Write out.txt.`,
+  },
+});

@@ -1,0 +1,19 @@
+import { listOf } from "../../base/words.ts";
+import { defineRule } from "../rule.ts";
+
+export const unusedIgnore = defineRule({
+  id: "unused-ignore",
+  severity: "warning",
+  summary: "An ignore comment suppresses nothing.",
+  docs: {
+    why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, nor when flags replace the runs that the config declares.",
+    bad: "tags: [smoke] # task-lint: ignore[invalid-value] once upper case",
+    good: "tags: [smoke]",
+  },
+  on: {
+    ignore({ comment: { at }, unused }, { report }) {
+      if (unused.length > 0)
+        report({ at, message: `Nothing here is reported by ${listOf(unused, "or")}. Remove it from the comment.` });
+    },
+  },
+});

@@ -1,0 +1,50 @@
+import { listOf } from "../../base/words.ts";
+import { vendorOf } from "../../framework/matrix/agent-rows.ts";
+import type { Origin } from "../../framework/origin.ts";
+import type { Subject } from "../../project/subject.ts";
+import { defineRule, harnessesOf } from "../rule.ts";
+import type { HarnessPlan } from "../scopes.ts";
+
+export const foreignModel = defineRule<{ model: string; isInherited: boolean }>({
+  id: "foreign-model",
+  severity: "warning",
+  summary: "Another vendor's model id is sent to a harness.",
+  docs: {
+    why: "No adapter checks the model, and coder-eval's packaged default names a Claude model for every harness. It even beats `CODEX_MODEL` and `ANTIGRAVITY_MODEL`. The rule is silent for a run with `model-from-cli`.",
+    bad: "agent: { type: codex }",
+    good: "agent: { type: codex, model: null }",
+  },
+  on: {
+    plan(plan, { matrix, subject, report }) {
+      const { config, harness, run } = plan;
+      const setting = config.get("agent").get("model");
+      const model = setting.value;
+      if (!model || (run.modelFromCli && setting.origin.layer !== "cli")) return;
+      const { vendor, needsProvider } = matrix.cell("model", harness);
+      const isInherited = !setting.isAuthored;
+      if (!(vendor && (vendorOf(model) ?? vendor) !== vendor) && !(needsProvider && isInherited)) return;
+      const related = isInherited ? [{ at: setting, message: "the packaged default" }] : [];
+      report({
+        at: isInherited ? placeForModel(plan, subject) : setting,
+        harness,
+        related,
+        data: { model, isInherited },
+      });
+    },
+  },
+  describe(cases) {
+    const { model, isInherited } = cases[0].data;
+    const source = isInherited ? `No layer sets a model, so the packaged ${model}` : model;
+    return `${source} is sent to ${listOf(harnessesOf(cases))} unchanged. Set a model for that harness, or model: null to let it choose.`;
+  },
+});
+
+/** Beside the type that needs another model, or else in the widest agent block that the author has. */
+function placeForModel({ config, run }: HarnessPlan, { source }: Subject): Origin {
+  const type = config.get("agent").get("type").origin;
+  if (type.layer !== "cli" && type.layer !== "default") return type;
+  const experiment = run.experiment.source;
+  return (experiment.kind === "experiment" ? experiment.root.child("defaults") : source.root)
+    .child("agent")
+    .child("model");
+}

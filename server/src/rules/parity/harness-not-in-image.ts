@@ -1,0 +1,26 @@
+import { listOf } from "../../base/words.ts";
+import { defineRule, harnessesOf } from "../rule.ts";
+
+export const harnessNotInImage = defineRule<null>({
+  id: "harness-not-in-image",
+  severity: "warning",
+  summary: "The stock docker image lacks the harness.",
+  docs: {
+    why: "The container starts, and the agent's program is not in it. The rule is silent once the task names its own image or Dockerfile.",
+    bad: "sandbox: { driver: docker }",
+    good: 'sandbox: { driver: docker, docker: { image: "agents-with-opencode:1" } }',
+    flags: { types: ["opencode"] },
+  },
+  on: {
+    plan({ config, harness }, { matrix, report }) {
+      const driver = config.get("sandbox").get("driver");
+      if (driver.value !== "docker" || !matrix.cell("docker", harness).missingFromStockImage) return;
+      const docker = config.get("sandbox").get("docker");
+      const isStock =
+        docker.get("image").value?.startsWith("coder-eval-agent:") && docker.get("dockerfile_path").value === null;
+      if (isStock) report({ at: driver, harness, data: null });
+    },
+  },
+  describe: (cases) =>
+    `The stock image does not have ${listOf(harnessesOf(cases), "or")}. Set sandbox.docker.image to one that does.`,
+});

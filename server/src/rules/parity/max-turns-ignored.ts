@@ -1,0 +1,31 @@
+import { theyDo } from "../../base/words.ts";
+import { isIgnored } from "../../framework/matrix/cells.ts";
+import { defineRule, harnessesOf } from "../rule.ts";
+import { mendedIn } from "./wording.ts";
+
+export const maxTurnsIgnored = defineRule<{ mended?: string }>({
+  id: "max-turns-ignored",
+  severity: "error",
+  speculates: true,
+  summary: "A harness never reads max_turns.",
+  docs: {
+    why: "The agent runs until it is done or a timeout fires, while other harnesses stop at the cap.",
+    bad: "run_limits: { max_turns: 30 }",
+    good: "run_limits: { max_turns: null, turn_timeout: 300 }",
+    releases: "up to 0.9.6",
+    flags: { release: "0.9.6", types: ["codex"] },
+  },
+  on: {
+    plan({ config, harness }, { matrix, report }) {
+      const cap = config.get("run_limits").get("max_turns");
+      if (!cap.isAuthored || !isIgnored(matrix.cell("max_turns", harness))) return;
+      report({
+        at: cap,
+        harness,
+        data: { mended: matrix.firstRelease("max_turns", harness, (cell) => !isIgnored(cell)) },
+      });
+    },
+  },
+  describe: (cases, release) =>
+    `${theyDo(harnessesOf(cases), "ignore")} max_turns (coder-eval ${release}): only the timeouts bound the agent.${mendedIn(cases)}`,
+});

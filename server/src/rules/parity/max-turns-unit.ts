@@ -1,0 +1,86 @@
+import { releasesBefore } from "../../base/release.ts";
+import { theyDo } from "../../base/words.ts";
+import type { Task } from "../../framework/fields/task.ts";
+import type { TurnData } from "../../framework/matrix/limit-rows.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { type Context, defineRule } from "../rule.ts";
+import { mendedIn } from "./wording.ts";
+
+const TIGHT_CAP = 20;
+const HEADROOM = 1.5;
+
+interface Count extends TurnData {
+  readonly cap: number;
+  /** The harnesses to compare with, which count model calls. */
+  readonly peers: string[];
+  readonly mended?: string;
+  /** With no pin: the last release that counts this way. */
+  readonly until?: string;
+}
+
+export const maxTurnsUnit = defineRule<Count>({
+  id: "max-turns-unit",
+  severity: "warning",
+  speculates: true,
+  summary: "max_turns counts something other than model calls on a harness.",
+  docs: {
+    why: "A reply that makes twelve tool calls costs one turn on one harness and twelve on another, and a capped row that passes is still a SUCCESS. It is a warning where the cap is tight: 20 or less, or outside a dialog under 1.5 times `expected_turns`. Otherwise it is info.",
+    bad: "run_limits: { max_turns: 10 }",
+    good: "run_limits: { max_turns: null, turn_timeout: 300 }",
+    releases: "0.10.1 to 0.12.12",
+    flags: { release: "0.11.2", types: ["claude-code", "codex"] },
+  },
+  on: {
+    plan({ config, harness }, context) {
+      const { matrix, release, subject, report } = context;
+      const cap = config.get("run_limits").get("max_turns");
+      if (!cap.isAuthored || !cap.value) return;
+      const candidates = subject.pin.source === "assumed" ? [...releasesBefore(release), release] : [release];
+      const counted = candidates.findLast((each) => countsOtherUnit(matrix.at(each).cell("max_turns", harness)));
+      const { unit, stops } = matrix.at(counted ?? release).cell("max_turns", harness);
+      if (!counted || !unit || !stops) return;
+      const until = counted === release ? undefined : counted;
+      const mended = until ? undefined : matrix.firstRelease("max_turns", harness, (cell) => !countsOtherUnit(cell));
+      const data = { unit, stops, cap: cap.value, peers: peersOf(context), mended, until };
+      report({
+        at: cap,
+        harness,
+        data,
+        severity: isTight(cap.value, config) ? "warning" : "info",
+        atMost: until && "info",
+      });
+    },
+  },
+  describe(cases, release) {
+    const { cap, peers, until } = cases[0].data;
+    const clauses = cases.map(
+      ({ harnesses, data }) => `${data.until ? `up to ${data.until} ` : ""}${describeCount(harnesses, data)}`,
+    );
+    const reference = peers.length > 0 ? [describeCount(peers, { cap, unit: "model calls", stops: "exceeded" })] : [];
+    const advice = until
+      ? "Pin the release, to say which applies."
+      : "Raise the cap, or lift it and rely on the timeouts.";
+    return `max_turns has more than one unit${until ? "" : ` (coder-eval ${release})`}: ${[...reference, ...clauses].join("; ")}. ${advice}${mendedIn(cases)}`;
+  },
+});
+
+function countsOtherUnit({ unit }: Partial<TurnData>): boolean {
+  return unit !== undefined && unit !== "model calls";
+}
+
+function isTight(cap: number, config: Setting<Task>): boolean {
+  const expected = config.get("run_limits").get("expected_turns").value ?? 0;
+  return cap <= TIGHT_CAP || (!config.get("simulation").get("enabled").value && cap < HEADROOM * expected);
+}
+
+function peersOf({ subject: { plans, pin }, matrix }: Context<Count>): string[] {
+  const steady = matrix.agents.filter((harness) => matrix.cell("max_turns", harness).unit === "model calls");
+  const inUse =
+    pin.source === "assumed" ? [] : steady.filter((harness) => plans.some((plan) => plan.harness === harness));
+  return inUse.length > 0 ? inUse : steady.slice(0, 1);
+}
+
+function describeCount(harnesses: readonly string[], { cap, unit, stops }: TurnData & { cap: number }): string {
+  const boundary = stops === "reached" ? `on reaching ${cap}` : `on going past ${cap}`;
+  return `${theyDo(harnesses, "count")} ${unit} and ${harnesses.length === 1 ? "stops" : "stop"} ${boundary}`;
+}

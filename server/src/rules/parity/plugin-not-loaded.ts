@@ -1,0 +1,83 @@
+import { dirname, isAbsolute } from "pathe";
+import { theyDo } from "../../base/words.ts";
+import { behaves } from "../../framework/behaviours.ts";
+import type { CellOf } from "../../framework/matrix/matrix.ts";
+import { projectPath } from "../../framework/mounts.ts";
+import { type SkillLayout, skillLayoutOf } from "../../framework/plugins.ts";
+import { type Context, defineRule } from "../rule.ts";
+import type { HarnessPlan } from "../scopes.ts";
+
+export const pluginNotLoaded = defineRule<{ reason: string }>({
+  id: "plugin-not-loaded",
+  severity: "error",
+  speculates: true,
+  summary: "A plugin's folder gives a harness no skills.",
+  docs: {
+    why: "The task then measures the agent without the skill, often with nothing in the log. Every harness loads `<path>/skills/<name>/SKILL.md`. A relative path starts where coder-eval is started, so it is known to be missing only in a run that declares `cwd`.",
+    bad: `
+      agent: { plugins: [{ type: local, path: $ROOT/skills }] }
+      # file: skills/report/SKILL.md
+      # file: task-lint.yaml
+      variables: { ROOT: . }`,
+    good: `
+      agent: { plugins: [{ type: local, path: $ROOT }] }
+      # file: skills/report/SKILL.md
+      # file: task-lint.yaml
+      variables: { ROOT: . }`,
+    flags: { types: ["claude-code"] },
+  },
+  on: {
+    plan(plan, context) {
+      const { harness } = plan;
+      const cell = context.matrix.cell("plugins", harness);
+      if (cell.state !== "honored" && cell.state !== "partial") return;
+      for (const [index, plugin] of plan.config.get("agent").get("plugins").items().entries()) {
+        const path = plugin.get("path");
+        if (path.value === undefined) continue;
+        const reason =
+          cell.firstOnly && index > 0
+            ? "only the first plugin of the list is read"
+            : whyNotLoaded(path.value, cell, plan, context);
+        if (reason) context.report({ at: path, harness, data: { reason } });
+      }
+    },
+  },
+  describe: (cases) =>
+    cases
+      .map(({ harnesses, data }) => `${theyDo(harnesses, "load")} no skills from this path: ${data.reason}.`)
+      .join(" "),
+});
+
+function whyNotLoaded(
+  path: string,
+  cell: CellOf<"plugins">,
+  { config, run }: HarnessPlan,
+  { subject, release, reader }: Context<unknown>,
+): string | undefined {
+  const isFromTask =
+    config.get("sandbox").get("driver").value === "docker" && behaves(release, "docker-plugin-path-from-task");
+  if (path.startsWith("~")) return isFromTask ? undefined : "~ is not expanded. Write $HOME";
+  if (cell.losesRelativePath && !isFromTask && !isAbsolute(path) && !path.startsWith("$")) {
+    return "a relative path becomes links that point nowhere. Start it with a variable that holds an absolute folder";
+  }
+  const cwd = isFromTask ? (subject.role === "task" ? dirname(subject.source.path) : undefined) : run.cwd;
+  const certain = projectPath(path, cwd, subject.framework);
+  if (certain && reader.kind(certain) !== "folder") return "there is no such folder";
+  // Where the start is not known, a folder that does exist can still show the wrong shape.
+  const folder =
+    certain ??
+    (isAbsolute(path)
+      ? path
+      : projectPath(path, subject.project.root ?? dirname(subject.source.path), subject.framework));
+  return folder === undefined ? undefined : shapeFault(skillLayoutOf(folder, subject.framework), cell);
+}
+
+function shapeFault(
+  { nested, bare, declared, isOneSkill }: SkillLayout,
+  { loadsBareFolder, readsManifest }: CellOf<"plugins">,
+): string | undefined {
+  if (nested || (bare && loadsBareFolder) || (declared && readsManifest)) return undefined;
+  if (declared) return "the skills path of the manifest is not read. Keep the skills under skills/";
+  if (bare) return "they have to be at <path>/skills/<name>/SKILL.md. Name the folder that holds skills/";
+  return isOneSkill ? "this is the folder of one skill. Name the folder that holds skills/" : undefined;
+}

@@ -1,0 +1,60 @@
+import { theyDo } from "../../base/words.ts";
+import type { CriterionOf } from "../../framework/fields/criteria.ts";
+import type { Matrix } from "../../framework/matrix/matrix.ts";
+import { harnessesToAsk } from "../inputs/plans.ts";
+import { defineRule } from "../rule.ts";
+
+type Check = CriterionOf<"command_executed">;
+
+export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string; isGuard: boolean }>({
+  id: "tool-never-reported",
+  severity: "error",
+  speculates: true,
+  summary: "A criterion filters on a tool name that a harness never reports.",
+  docs: {
+    why: "`tool_name` is compared exactly, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
+    bad: `
+      success_criteria:
+        - { type: command_executed, description: Reads the spec., tool_name: Read, command_pattern: spec }`,
+    good: `
+      success_criteria:
+        - { type: command_executed, description: Reads the spec., command_pattern: spec }`,
+    flags: { release: "0.12.16", types: ["codex"] },
+  },
+  on: {
+    criterion({ criterion, task }, { matrix, report }) {
+      const name = criterion.as("command_executed")?.get("tool_name");
+      const tool = name?.value;
+      if (!name || !tool) return;
+      for (const harness of harnessesToAsk(task)) {
+        const cell = matrix.tool(tool, harness);
+        const check = cell?.state === "silent" ? criterion.as("command_executed")?.value : undefined;
+        if (!cell || !check || (check.min_count === 0 && check.max_count === null)) continue;
+        const isGuard = check.min_count === 0;
+        const siblings = task.criteria.flatMap((other) => other.criterion.as("command_executed")?.value ?? []);
+        if (isGuard && siblings.some((other) => isWorkingTwin(other, check, harness, matrix))) continue;
+        const severity = check.pass_threshold === 0 || check.weight === 0 ? "info" : isGuard ? "warning" : "error";
+        report({ at: name, harness, severity, data: { tool, reportedAs: cell.reportedAs, isGuard } });
+      }
+    },
+  },
+  describe(cases) {
+    const { tool, isGuard } = cases[0].data;
+    const clauses = cases.map(
+      ({ harnesses, data }) =>
+        `${theyDo(harnesses, "report")} ${data.reportedAs ? `that work as ${data.reportedAs}` : "no such tool"}`,
+    );
+    const advice = tool === "Skill" ? "Use skill_triggered." : "Drop tool_name, or add a criterion for the other name.";
+    return `This ${isGuard ? "guard can never fail" : "criterion can never pass"} where no call is named ${tool}: ${clauses.join("; ")}. ${isGuard || tool === "Skill" ? advice : "Drop tool_name, and match on the arguments."}`;
+  },
+});
+
+function isWorkingTwin(other: Check, guard: Check, harness: string, matrix: Matrix): boolean {
+  if (other.min_count > 0 || other.max_count === null) return false;
+  if (other.tool_name && matrix.tool(other.tool_name, harness)?.state === "silent") return false;
+  if (other.command_pattern && other.command_pattern === guard.command_pattern) return true;
+  if (other.tool_name && other.tool_name !== matrix.tool(guard.tool_name ?? "", harness)?.reportedAs) return false;
+  // The same thing is spelt differently in a shell command, so a shared word has to do.
+  const words = guard.command_pattern?.replace(/\\./g, " ").match(/\w{4,}/g) ?? [];
+  return !other.command_pattern || words.some((word) => other.command_pattern?.includes(word));
+}

@@ -1,0 +1,90 @@
+import { groupBy } from "../../base/collections.ts";
+import { listOf, theyDo } from "../../base/words.ts";
+import { isIgnored } from "../../framework/matrix/cells.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { type Case, type Context, defineRule, harnessesOf } from "../rule.ts";
+import type { HarnessPlan } from "../scopes.ts";
+import { mendedIn } from "./wording.ts";
+
+type ListKey = "allowed_tools" | "disallowed_tools";
+
+interface Loss {
+  readonly key: ListKey;
+  /** Set where the list applies, but not these names in it. */
+  readonly dropped?: string[];
+  /** The denied tools that the harness has and keeps. */
+  readonly stillRuns: string[];
+  readonly mended?: string;
+}
+
+export const toolPolicyIgnored = defineRule<Loss>({
+  id: "tool-policy-ignored",
+  severity: "error",
+  speculates: true,
+  summary: "A harness does not enforce a tool list, or a name in it.",
+  docs: {
+    why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only to-do tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness.",
+    bad: "agent: { disallowed_tools: [Bash] }",
+    good: `
+      success_criteria:
+        - { type: command_not_executed, description: No shell., tool_name: Bash }`,
+    flags: { release: "0.12.16", types: ["codex"] },
+  },
+  on: {
+    plan(plan, context) {
+      checkList("disallowed_tools", plan, context);
+      checkList("allowed_tools", plan, context);
+    },
+  },
+  describe(cases, release) {
+    const advice = cases[0].data.stillRuns.length > 0 ? " Guard with a command_not_executed criterion." : "";
+    const alike = groupBy(cases, ({ data }) => JSON.stringify([data.dropped, data.stillRuns]));
+    const sentences = [...alike.values()].map((group, index) =>
+      describeLoss(
+        { harnesses: harnessesOf(group), data: group[0].data },
+        index === 0 ? ` (coder-eval ${release})` : "",
+      ),
+    );
+    return sentences.join(" ") + advice + mendedIn(cases);
+  },
+});
+
+function checkList(key: ListKey, plan: HarnessPlan, { matrix, report }: Context<Loss>): void {
+  const { harness } = plan;
+  const list = plan.config.get("agent").get(key);
+  const cell = matrix.cell(key, harness);
+  if (!list.isAuthored || !list.value?.length || !(isIgnored(cell) || cell.understands)) return;
+  const isDenial = key === "disallowed_tools";
+  const exists = (name: string): boolean => matrix.hasCounterpart(name, harness);
+  // Allowing a tool that the harness does not have loses nothing.
+  const matters = (name: string): boolean => isDenial || (exists(name) && !hasNoSuchTool(matrix.tool(name, harness)));
+  const dropped = cell.understands && list.value.filter((name) => !cell.understands?.includes(name) && matters(name));
+  if (dropped?.length === 0) return;
+  const stillRuns = isDenial ? (dropped ?? list.value).filter(exists) : [];
+  const severity = isDenial
+    ? stillRuns.length > 0
+      ? "error"
+      : "info"
+    : !dropped && onlyAdds(list, plan)
+      ? "info"
+      : "warning";
+  const mended = dropped ? undefined : matrix.firstRelease(key, harness, (later) => !isIgnored(later));
+  report({ at: list, harness, severity, data: { key, dropped, stillRuns, mended } });
+}
+
+function hasNoSuchTool(cell: { state: string; reportedAs?: string } | undefined): boolean {
+  return cell?.state === "silent" && !cell.reportedAs;
+}
+
+function onlyAdds(list: Setting<string[] | null>, plan: HarnessPlan): boolean {
+  if (list.origin.layer !== "task") return false;
+  const inherited = plan.layersAt(["agent", "allowed_tools"]).at(-2)?.value;
+  return Array.isArray(inherited) && inherited.every((name) => list.value?.includes(name));
+}
+
+function describeLoss({ harnesses, data: { key, dropped, stillRuns } }: Case<Loss>, release: string): string {
+  const what = `${theyDo(harnesses, "ignore")} ${dropped ? `${listOf(dropped)} in ` : ""}${key}${release}`;
+  if (key === "allowed_tools")
+    return `${what}: ${dropped ? "that grants nothing there" : "the agent keeps all its tools"}.`;
+  return `${what}${stillRuns.length > 0 ? `: the agent can still run ${listOf(stillRuns)}` : ", which does no harm without such tools"}.`;
+}

@@ -1,0 +1,18 @@
+import { LOAD_RULES } from "./load/index.ts";
+import { PARITY_RULES } from "./parity/index.ts";
+import type { Rule } from "./rule.ts";
+
+/** In the order in which docs and reports list them. */
+export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
+  Parity: PARITY_RULES,
+  Load: LOAD_RULES,
+};
+
+export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();
+export const RULE_IDS: readonly string[] = RULES.map(({ id }) => id);
+
+const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+
+export function ruleById(id: string): Rule | undefined {
+  return BY_ID.get(id);
+}

@@ -1,0 +1,103 @@
+import type { FileReader } from "../base/file-reader.ts";
+import type { Release } from "../base/release.ts";
+import type { Span } from "../base/text.ts";
+import type { Matrix } from "../framework/matrix/matrix.ts";
+import type { Effect } from "../framework/problem.ts";
+import type { Location } from "../project/location.ts";
+import type { Severity } from "../project/project.ts";
+import type { Subject } from "../project/subject.ts";
+import type { Fix, Place } from "./fix.ts";
+import type { FileScopes, SuiteScopes } from "./scopes.ts";
+
+export interface Rule<Data = unknown> {
+  readonly id: string;
+  /** Unless a report gives its own. */
+  readonly severity: Severity;
+  /** One sentence that says what is wrong. */
+  readonly summary: string;
+  readonly docs: RuleDocs;
+  /** With no harness declared, it is also asked what the other harnesses would do. Those findings are info. */
+  readonly speculates?: boolean;
+  /** It reports what coder-eval refuses, so its level holds for a task with `skip: true` too. */
+  readonly isLoadRule?: boolean;
+  readonly on: Visitors<Data>;
+  /** The message for all reports at one place. A rule without it reports a `message`. */
+  describe?(cases: Cases<Data>, release: Release): string;
+}
+
+export interface RuleDocs {
+  /** Markdown: what happens, and when the rule stays silent. */
+  readonly why: string;
+  /** Examples as fixtures (see example.ts). `bad` gives this finding, and `good` does not. */
+  readonly bad: string;
+  readonly good: string;
+  readonly fix?: string;
+  /** Unset means all. */
+  readonly releases?: string;
+  /** The flags that the examples are linted with. */
+  readonly flags?: { readonly release?: Release; readonly types?: readonly string[] };
+}
+
+export type Visitors<Data> = { [S in keyof FileScopes]?: (input: FileScopes[S], context: Context<Data>) => void } & {
+  [S in keyof SuiteScopes]?: (input: SuiteScopes[S], context: SuiteContext) => void;
+};
+
+export interface Context<Data = void> {
+  readonly subject: Subject;
+  readonly release: Release;
+  readonly matrix: Matrix;
+  readonly reader: FileReader;
+  report(report: Report<Data>): void;
+}
+
+export interface SuiteContext {
+  report(report: SuiteReport): void;
+}
+
+interface ReportBase {
+  readonly severity?: Severity;
+  readonly effect?: Effect;
+  readonly fixes?: readonly Fix[];
+  /** Tells apart findings of one rule at one place. */
+  readonly topic?: string;
+}
+
+export interface FileReport extends ReportBase {
+  readonly at: Place;
+  /** Offsets into the text value at that place, for a finding inside a regex or a command. */
+  readonly within?: Span;
+  /** Offsets into the file, in place of the span of `at`. */
+  readonly span?: Span;
+  readonly harness?: string;
+  /** Naming a packaged default here marks the finding as resting on it. */
+  readonly related?: readonly { readonly at: Place; readonly message: string }[];
+  /** The highest level that what we know supports, whatever the config asks for. */
+  readonly atMost?: Severity;
+  /** The id to report under, for a rule that stands for many. */
+  readonly rule?: string;
+}
+
+export type Report<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });
+
+export interface SuiteReport extends ReportBase {
+  readonly at: Location;
+  readonly message: string;
+  readonly related?: readonly { readonly at: Location; readonly message: string }[];
+  readonly atMost?: Severity;
+}
+
+/** The reports at one place, by what they say; the most severe come first. `data` has to be plain JSON. */
+export type Cases<Data> = readonly [Case<Data>, ...Case<Data>[]];
+
+export interface Case<Data> {
+  readonly harnesses: readonly string[];
+  readonly data: Data;
+}
+
+export function defineRule<Data = never>(rule: Rule<Data>): Rule {
+  return rule as Rule;
+}
+
+export function harnessesOf(cases: Cases<unknown>): string[] {
+  return [...new Set(cases.flatMap(({ harnesses }) => harnesses))];
+}

@@ -1,0 +1,70 @@
+import type { Row } from "../framework/dataset.ts";
+import type { Criterion } from "../framework/fields/criteria.ts";
+import type { Plan } from "../framework/plan.ts";
+import type { Refusal } from "../framework/problem.ts";
+import type { Setting } from "../framework/setting.ts";
+import type { IgnoreComment } from "../project/ignore-comments.ts";
+import type { Location } from "../project/location.ts";
+import type { ExperimentSubject, Subject, TaskSubject } from "../project/subject.ts";
+import type { CommandInput } from "./inputs/commands.ts";
+import type { RegexInput } from "./inputs/regexes.ts";
+
+/** What a rule can ask to be called with, once for each distinct input of a file. */
+export interface FileScopes {
+  file: Subject;
+  task: TaskSubject;
+  experiment: ExperimentSubject;
+  refusal: RefusalInput;
+  criterion: CriterionInput;
+  regex: RegexInput;
+  command: CommandInput;
+  plan: HarnessPlan;
+}
+
+/** What a rule can ask to be called with once every file has been read. */
+export interface SuiteScopes {
+  suite: SuiteInput;
+  ignore: IgnoreInput;
+}
+
+export interface RefusalInput {
+  readonly refusal: Refusal;
+  /** Unset for what is wrong with the file alone. */
+  readonly plan?: Plan;
+  /** With no pin: the newest older release that accepts this. */
+  acceptedBy(): string | undefined;
+}
+
+export interface CriterionInput {
+  readonly criterion: Setting<Criterion>;
+  readonly row?: Row;
+  readonly task: TaskSubject;
+}
+
+export interface HarnessPlan extends Plan {
+  readonly harness: string;
+}
+
+/** What is kept of a task after its file is closed. */
+export interface TaskSummary {
+  readonly id: string;
+  readonly at: Location;
+  readonly runs: readonly string[];
+  readonly hasDeclaredRun: boolean;
+  readonly rowIds?: readonly string[];
+}
+
+export interface SuiteInput {
+  /** The tasks that are being checked and that will run. */
+  readonly tasks: readonly TaskSummary[];
+  /** Every task of the same suite with this task's id, itself included, checked or not. */
+  namesakesOf(task: TaskSummary): readonly TaskSummary[];
+  hasExperiments(file: string): boolean;
+}
+
+export interface IgnoreInput {
+  readonly comment: IgnoreComment;
+  readonly knownRules: readonly string[];
+  /** The rules that it names and that certainly report nothing there. */
+  readonly unused: readonly string[];
+}
