@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { messageOf, UsageError } from "../base/errors.ts";
+import { NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
+import { ConfigError } from "../project/config.ts";
+import { isRealFile } from "../project/location.ts";
+import { addExplainCommand } from "./commands/explain.ts";
+import { addLintCommand } from "./commands/lint.ts";
+import { Exit, type ExitCode, type Session } from "./session.ts";
+import { placeOf, printError } from "./terminal.ts";
+
+const COMMANDS = [addLintCommand, addExplainCommand];
+
+export async function main(args: readonly string[]): Promise<ExitCode> {
+  const program = new Command("task-lint")
+    .version(`task-lint ${version} (coder-eval ${OLDEST_RELEASE} to ${NEWEST_RELEASE})`)
+    .enablePositionalOptions()
+    .helpCommand(false)
+    .exitOverride();
+  const session: Session = { program, exitCode: Exit.clean };
+  for (const add of COMMANDS) add(session);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return session.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.clean : Exit.failed;
+    printError(describe(error));
+    return Exit.failed;
+  }
+}
+
+function describe(error: unknown): string {
+  if (error instanceof ConfigError && isRealFile(error.location.file))
+    return `${placeOf(error.location)}: ${error.message}`;
+  const isSystemError = error instanceof Error && "syscall" in error;
+  return error instanceof UsageError || isSystemError
+    ? error.message
+    : `This is a bug in task-lint: ${messageOf(error)}`;
+}

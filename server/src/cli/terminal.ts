@@ -1,0 +1,51 @@
+import { normalize, relative } from "pathe";
+import picocolors from "picocolors";
+import { isRealFile, type Location } from "../project/location.ts";
+
+export const colors = picocolors.createColors(
+  process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
+);
+
+const cwd = normalize(process.cwd());
+const cwdPrefix = cwd.endsWith("/") ? cwd : `${cwd}/`;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal would act on
+const CONTROL = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** A user's text, made unable to move the cursor, recolour the screen or start a line of its own. */
+export function inert(text: string): string {
+  return text.replace(CONTROL, (character) => (character === "\t" ? " " : "\uFFFD"));
+}
+
+export function relativePath(file: string): string {
+  if (file.startsWith(cwdPrefix)) return file.slice(cwdPrefix.length);
+  return isRealFile(file) ? relative(cwd, file) || "." : file;
+}
+
+export function placeOf({ file, start }: Pick<Location, "file" | "start">): string {
+  return isRealFile(file) ? `${inert(relativePath(file))}:${start.line}:${start.column}` : file;
+}
+
+export function print(text: string): void {
+  process.stdout.write(text);
+}
+
+export function printJson(value: unknown): void {
+  print(`${JSON.stringify(value, undefined, 2)}\n`);
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`error: ${inert(message.replaceAll(cwdPrefix, ""))}\n`);
+}
+
+/** Breaks at spaces, and indents every line. */
+export function wrap(text: string, indent: string, width = 100): string {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && indent.length + last.length + word.length < width)
+      lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines.map((line) => indent + line).join("\n");
+}
