@@ -4,12 +4,29 @@ import { messageOf, UsageError } from "../base/errors.ts";
 import { NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
 import { ConfigError } from "../project/config.ts";
 import { isRealFile } from "../project/location.ts";
+import { addAuditCommand } from "./commands/audit.ts";
 import { addExplainCommand } from "./commands/explain.ts";
+import { addInitCommand } from "./commands/init.ts";
 import { addLintCommand } from "./commands/lint.ts";
+import { addLspCommand } from "./commands/lsp.ts";
+import { addParityCommand } from "./commands/parity.ts";
+import { addResolveCommand } from "./commands/resolve.ts";
+import { addSchemaCommand } from "./commands/schema.ts";
+import { addUpgradeCommand } from "./commands/upgrade.ts";
 import { Exit, type ExitCode, type Session } from "./session.ts";
 import { placeOf, printError } from "./terminal.ts";
 
-const COMMANDS = [addLintCommand, addExplainCommand];
+const COMMANDS = [
+  addLintCommand,
+  addResolveCommand,
+  addParityCommand,
+  addUpgradeCommand,
+  addAuditCommand,
+  addInitCommand,
+  addExplainCommand,
+  addSchemaCommand,
+  addLspCommand,
+];
 
 export async function main(args: readonly string[]): Promise<ExitCode> {
   const program = new Command("task-lint")

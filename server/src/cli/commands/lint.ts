@@ -2,19 +2,12 @@ import { readFileSync } from "node:fs";
 import { OverlayReader } from "../../base/overlay-reader.ts";
 import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
 import { decode, disk, hereWith } from "../../node/disk.ts";
+import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
-import {
-  Exit,
-  type ExitCode,
-  flagsOf,
-  formatOption,
-  type Session,
-  type SharedOptions,
-  withSharedOptions,
-} from "../session.ts";
+import { Exit, type ExitCode, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { print, printError } from "../terminal.ts";
 
-interface LintOptions extends SharedOptions {
+interface LintOptions extends FixOptions {
   readonly format: FormatName;
   readonly strict?: boolean;
   readonly exitZero?: boolean;
@@ -30,8 +23,9 @@ export function addLintCommand(session: Session): void {
     .option("--exit-zero", "exit 0 whatever is found")
     .option("--stdin-filename <path>", "check standard input as the file at this path")
     .action((paths: string[], options: LintOptions) => {
-      session.exitCode = runLint(paths, options);
+      session.exitCode = runFixStep(paths, options) ?? runLint(paths, options);
     });
+  addFixOptions(session.program);
 }
 
 function runLint(paths: readonly string[], options: LintOptions): ExitCode {

@@ -1,0 +1,3 @@
+import type { Session } from "../session.ts";
+
+export function addAuditCommand(_session: Session): void {}
