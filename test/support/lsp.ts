@@ -1,0 +1,89 @@
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { onTestFinished } from "vitest";
+import { createMessageConnection } from "vscode-languageserver/node";
+import { CLI } from "./command.ts";
+
+/** What a full-featured editor declares. */
+export const CAPABILITIES = {
+  workspace: {
+    workspaceFolders: true,
+    didChangeWatchedFiles: { dynamicRegistration: true },
+    workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+    inlayHint: { refreshSupport: true },
+  },
+  textDocument: {
+    publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1, 2] }, versionSupport: true },
+    hover: { contentFormat: ["markdown", "plaintext"] },
+    completion: { completionItem: { snippetSupport: true, documentationFormat: ["markdown", "plaintext"] } },
+  },
+};
+
+/** Starts `task-lint lsp` on a folder, for the length of the test. `params` replace those of `initialize`. */
+export async function startServer(root, params = {}, args = ["--stdio"]) {
+  const child = spawn(process.execPath, [CLI, "lsp", ...args], { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
+  onTestFinished(() => void child.kill());
+  const editor = new Editor(createMessageConnection(child.stdout, child.stdin), root, child);
+  await editor.initialize(params);
+  return editor;
+}
+
+/** The client's side of a connection. A file is named by its path from the root, or by its URI. */
+export class Editor {
+  /** The requests and notifications that the server sent, as `{ method, params }`. */
+  received = [];
+  texts = new Map();
+  version = 0;
+
+  constructor(connection, root, child) {
+    Object.assign(this, { connection, root, child });
+    const record = (method, params) => void this.received.push({ method, params });
+    connection.onNotification(record);
+    connection.onRequest((method, params) => record(method, params) ?? null);
+    connection.onClose(() => connection.dispose());
+    connection.listen();
+  }
+
+  async initialize(params) {
+    const workspaceFolders = [{ uri: this.uri("."), name: "suite" }];
+    const defaults = { processId: null, rootUri: null, workspaceFolders, capabilities: CAPABILITIES };
+    this.capabilities = (await this.request("initialize", { ...defaults, ...params })).capabilities;
+    await this.notify("initialized", {});
+  }
+
+  uri(file) {
+    return /^\w+:/.test(file) ? file : pathToFileURL(resolve(this.root, file)).href;
+  }
+
+  request(method, params) {
+    return this.connection.sendRequest(method, params);
+  }
+
+  notify(method, params) {
+    return this.connection.sendNotification(method, params);
+  }
+
+  /** A request about a document, such as `ask("textDocument/hover", "a.yaml", { position })`. */
+  ask(method, file, params = {}) {
+    return this.request(method, { textDocument: { uri: this.uri(file) }, ...params });
+  }
+
+  open(file, text = readFileSync(resolve(this.root, file), "utf8")) {
+    this.texts.set(file, text);
+    const textDocument = { uri: this.uri(file), languageId: "yaml", version: ++this.version, text };
+    return this.notify("textDocument/didOpen", { textDocument });
+  }
+
+  change(file, text) {
+    this.texts.set(file, text);
+    const textDocument = { uri: this.uri(file), version: ++this.version };
+    return this.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
+  }
+
+  close(file) {
+    this.texts.delete(file);
+    return this.notify("textDocument/didClose", { textDocument: { uri: this.uri(file) } });
+  }
+}
