@@ -30,6 +30,8 @@ export interface Run {
 export interface Plan {
   readonly run: Run;
   readonly variant: Setting<Variant>;
+  /** The one of the run's `types` that this plan is for. */
+  readonly type: Override | undefined;
   /** Undefined where the agent's type is invalid. */
   readonly harness: string | undefined;
   /** The merged task. Its prompt is the task's or the variant's, before mutations; its criteria are as written. */

@@ -104,6 +104,7 @@ class VariantResolution {
     return {
       run,
       variant: this.variant,
+      type,
       harness: harness.value ?? undefined,
       config,
       agentBeforeFlags: this.agent,

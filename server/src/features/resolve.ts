@@ -1,0 +1,154 @@
+import { dirname } from "pathe";
+import { groupBy, uniqueBy } from "../base/collections.ts";
+import { UsageError } from "../base/errors.ts";
+import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
+import type { Release } from "../base/release.ts";
+import type { Row } from "../framework/dataset.ts";
+import type { Layer, Origin } from "../framework/origin.ts";
+import { COMMAND_LINE } from "../framework/overrides.ts";
+import type { Plan, Run } from "../framework/plan.ts";
+import type { Effect, ProblemKind, Refusal } from "../framework/problem.ts";
+import { resolvePlans } from "../framework/resolve.ts";
+import { taskForRow } from "../framework/rows.ts";
+import type { Setting } from "../framework/setting.ts";
+import { ConfigError } from "../project/config.ts";
+import { isRealFile, type Location, locate } from "../project/location.ts";
+import { openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
+import type { Workspace } from "../project/workspace.ts";
+
+export interface Resolution {
+  readonly file: string;
+  readonly release: Release;
+  /** How many dataset rows run; null for a task without a dataset. */
+  readonly rows: number | null;
+  /** One for each run, harness, dataset row and variant that coder-eval resolves. */
+  readonly runs: readonly ResolvedRun[];
+  /** Why coder-eval refuses the task, in one launch or in all. */
+  readonly refusals: readonly ResolveRefusal[];
+}
+
+export interface ResolvedRun {
+  /** Null where the run names none, and coder-eval's packaged default is the experiment. */
+  readonly experiment: string | null;
+  readonly variant: string;
+  readonly harness: string;
+  readonly row: string | null;
+  /** The task as coder-eval holds it, defaults included. An integer past 2^53 is a `bigint`. */
+  readonly config: Readonly<Record<string, unknown>>;
+  /** Where each written value comes from, by key path. A value without an entry is its field's default. */
+  readonly origin: Readonly<Record<string, ValueOrigin>>;
+}
+
+export interface ValueOrigin {
+  /** `mutation` is for a prompt that the experiment edits, and points at the last edit. */
+  readonly layer: Layer | "mutation";
+  /** Absolute, or a name in angle brackets for a source that is no file. */
+  readonly file: string;
+  readonly line: number | null;
+}
+
+export interface ResolveRefusal extends Location {
+  readonly rule: ProblemKind;
+  readonly message: string;
+  readonly effect: Effect;
+}
+
+export interface ResolveOptions {
+  /** Resolves only the first so many dataset rows. All are still checked. */
+  readonly maxRows?: number;
+}
+
+/** What `coder-eval run` makes of a task under each run that takes it. */
+export function resolveTask(workspace: Workspace, path: string, options: ResolveOptions = {}): Resolution {
+  const file = workspace.absolute(path);
+  const source = openFile(workspace, file) ?? openFile(workspace, file, "task");
+  try {
+    const subject = source && subjectOf(workspace, source);
+    if (subject?.role !== "task") throw new UsageError(`${file} is an experiment. Name a task, and give this with -e.`);
+    return resolveSubject(subject, options);
+  } catch (error) {
+    if (!(error instanceof ConfigError) || error.location.file !== COMMAND_LINE) throw error;
+    const refusal = { ...error.location, rule: "unknown-key", message: error.message, effect: "aborts" } as const;
+    return { file, release: workspace.pinAt(dirname(file)).release, rows: null, runs: [], refusals: [refusal] };
+  }
+}
+
+function resolveSubject(subject: TaskSubject, { maxRows }: ResolveOptions): Resolution {
+  const refusals = [subject, ...subject.runs.map((run) => run.experiment), ...subject.plans].flatMap(blocking);
+  const rows = subject.rows?.slice(0, maxRows);
+  return {
+    file: subject.source.path,
+    release: subject.framework.release,
+    rows: subject.rows?.length ?? null,
+    runs: launchesOf(subject).flatMap((launch) => (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row))),
+    refusals: uniqueBy(refusals.map(describeRefusal), (refusal) => JSON.stringify(refusal)),
+  };
+}
+
+function blocking({ refusals }: { readonly refusals: readonly Refusal[] }): Refusal[] {
+  return refusals.filter(({ effect }) => effect === "skipped" || effect === "aborts");
+}
+
+/** The runs that resolve, each with one `--type`. A variant that is refused takes its siblings with it. */
+function launchesOf(subject: TaskSubject): Run[] {
+  if (blocking(subject).length > 0) return [];
+  const plansByRun = groupBy(subject.plans, (plan) => plan.run);
+  return [...plansByRun]
+    .filter(([run]) => blocking(run.experiment).length === 0)
+    .flatMap(([run, plans]) =>
+      run.types
+        .filter((type) => plans.every((plan) => plan.type !== type || blocking(plan).length === 0))
+        .map((type) => ({ ...run, types: [type] })),
+    );
+}
+
+function runsOf({ task, framework }: TaskSubject, launch: Run, row: Row | undefined): ResolvedRun[] {
+  const experiment = launch.experiment.source.path;
+  return resolvePlans(row ? taskForRow(task, row, framework) : task, [], launch, framework).map((plan) => ({
+    experiment: isRealFile(experiment) ? experiment : null,
+    variant: plan.variant.get("variant_id").value ?? "",
+    harness: plan.harness ?? "",
+    row: row?.id ?? null,
+    ...configOf(plan),
+  }));
+}
+
+function configOf(plan: Plan): Pick<ResolvedRun, "config" | "origin"> {
+  const origin: Record<string, ValueOrigin> = {};
+  const prompt = plan.prompt();
+  if (prompt === undefined) throw new UsageError("A regex of the prompt mutations takes too many steps to run.");
+  const config = trace(plan.config, plan.config.value, [], origin) as Record<string, unknown>;
+  const mutation = plan.mutations.at(-1);
+  if (mutation) origin.initial_prompt = { ...describeOrigin(mutation.origin), layer: "mutation" };
+  return { config: { ...config, initial_prompt: prompt }, origin };
+}
+
+/** Copies a setting's value with its integers exact, and notes where each part of it is written. */
+function trace(setting: Setting, value: unknown, path: KeyPath, origins: Record<string, ValueOrigin>): unknown {
+  const parts = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  const isWhole = parts.length === 0 || isListFromOnePlace(setting);
+  if (isWhole && setting.isWritten) origins[formatKeyPath(path)] = describeOrigin(setting.origin);
+  const inner = isWhole ? {} : origins;
+  if (Array.isArray(value))
+    return value.map((item, index) => trace(setting.child(index), item, [...path, index], inner));
+  if (typeof value === "object" && value !== null)
+    return Object.fromEntries(
+      parts.map(([key, part]) => [key, trace(setting.child(key), part, [...path, key], inner)]),
+    );
+  const { datum } = setting;
+  return datum?.type === "int" && !Number.isSafeInteger(value) ? BigInt(datum.printed ?? datum.value) : value;
+}
+
+function isListFromOnePlace(setting: Setting): boolean {
+  const items = (setting as Setting<unknown[]>).items();
+  return items.length > 0 && items.every(({ datum, origin }) => datum && origin.parent?.node === setting.origin.node);
+}
+
+function describeOrigin(origin: Origin): ValueOrigin {
+  const { file, start } = locate(origin);
+  return { layer: origin.layer, file, line: isRealFile(file) ? start.line : null };
+}
+
+function describeRefusal({ kind, at, span, harness, message, effect }: Refusal): ResolveRefusal {
+  return { rule: kind, message: harness ? `${harness} ${message}` : message, effect, ...locate(at, span) };
+}
