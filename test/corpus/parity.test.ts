@@ -1,0 +1,34 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { taskLint } from "../support/command.ts";
+import { copyOfCorpus, corpus, sourcePackage } from "../support/suites.ts";
+
+const findingsIn = (cwd, ...args) => JSON.parse(taskLint(["--format", "json", ...args], { cwd }).stdout).findings;
+const filesWith = (findings, effect) =>
+  new Set(findings.filter((finding) => finding.effect === effect).map(({ file }) => file)).size;
+const isRefusal = ({ effect }) => effect !== undefined && effect !== "ignored";
+
+test("at its pin the corpus loads, and 30 tasks have an ignored key", () => {
+  const findings = findingsIn(corpus());
+  expect(findings.filter(isRefusal)).toEqual([]);
+  expect(filesWith(findings, "ignored")).toBe(30);
+  const capped = findings.find(
+    ({ file, rule }) => file.endsWith("execution_map_greenfield.yaml") && rule === "max-turns-unit",
+  );
+  expect(capped).toMatchObject({ severity: "warning", harnesses: ["codex", "antigravity"] });
+});
+
+test("0.12.16 skips 297 of its tasks", () => {
+  expect(filesWith(findingsIn(corpus(), "--coder-eval", "0.12.16"), "skipped")).toBe(297);
+});
+
+test("without its config the corpus has no error", () => {
+  const copy = copyOfCorpus();
+  rmSync(join(copy, "task-lint.yaml"));
+  expect(findingsIn(copy).filter(({ severity }) => severity === "error")).toEqual([]);
+});
+
+test("coder-eval's own tasks all load", () => {
+  expect(findingsIn(sourcePackage()).filter(isRefusal)).toEqual([]);
+});
