@@ -1,0 +1,160 @@
+import { relative } from "pathe";
+import { cached, groupBy, unique } from "../base/collections.ts";
+import { UsageError } from "../base/errors.ts";
+import type { Release } from "../base/release.ts";
+import { didYouMean } from "../base/words.ts";
+import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
+import { AS_WRITTEN } from "../project/config-fields.ts";
+import { yamlFilesIn } from "../project/discover.ts";
+import { isRealFile } from "../project/location.ts";
+import { openFile, type Subject, subjectOf } from "../project/subject.ts";
+import { Workspace } from "../project/workspace.ts";
+import { type Comparisons, compare, spansHarnesses } from "./parity/comparison.ts";
+import { reasonsIn, type TaskReasons } from "./parity/reasons.ts";
+import { type MatrixLine, matrixLines } from "./parity/release-matrix.ts";
+
+export { renderParity } from "./parity/render.ts";
+
+export type ParityReport = MatrixReport | TaskReport | FolderReport;
+
+/** Paths in a report are relative to the working folder. */
+interface ReportBase {
+  readonly version: 1;
+  readonly release: Release;
+}
+
+export interface MatrixReport extends ReportBase {
+  readonly kind: "matrix";
+  readonly isPinned: boolean;
+  readonly harnesses: readonly string[];
+  readonly rows: readonly MatrixLine[];
+}
+
+export interface TaskReport extends ReportBase, Comparisons {
+  readonly kind: "task";
+  readonly file: string;
+  /** Nothing names the harnesses to compare, so these are all that the release has. */
+  readonly assumesHarnesses: boolean;
+}
+
+export interface FolderReport extends ReportBase {
+  readonly kind: "folder";
+  /** All that its tasks are pinned to, the most used first. */
+  readonly releases: readonly Release[];
+  readonly tasks: number;
+  readonly assumesHarnesses: boolean;
+  readonly comparable: readonly string[];
+  readonly notComparable: readonly TaskReasons[];
+  /** Tasks that are skipped, do not load, or run on one harness only. */
+  readonly notCompared: readonly { readonly file: string; readonly why: string }[];
+  /** Differences on values that only the packaged default sets. They do not count against a task. */
+  readonly fromDefault: readonly TaskReasons[];
+}
+
+/** With no path the release's matrix; for a task or an experiment its tables; for a folder a verdict on each task. */
+export function parity(workspace: Workspace, path?: string): ParityReport {
+  if (path === undefined) return matrixReport(workspace);
+  const absolute = workspace.absolute(path);
+  const kind = workspace.reader.kind(absolute);
+  if (!kind) throw new UsageError(`${path} does not exist.`);
+  const reporter = new Reporter(workspace);
+  if (kind === "folder") return reporter.folder(absolute);
+  const source = openFile(workspace, absolute);
+  if (!source) throw new UsageError(`${path} is not a task or an experiment.`);
+  return reporter.task(subjectOf(workspace, source));
+}
+
+function matrixReport(workspace: Workspace): MatrixReport {
+  const { cwd, types = [] } = workspace.options;
+  const project = workspace.projectAt(cwd);
+  const { release, source } = workspace.pinAt(cwd);
+  const { matrix } = workspace.framework(project, release);
+  const known = unique([...matrix.agents, ...project.customHarnesses.keys()]);
+  const asked = unique(types.filter((type) => type !== AS_WRITTEN));
+  const stranger = asked.find((type) => !known.includes(type) && type !== "none");
+  if (stranger !== undefined) {
+    const hint = didYouMean(stranger, known) || " Declare a plugin's under custom-harnesses in task-lint.yaml.";
+    const isLater = (BUILT_IN_HARNESSES as string[]).includes(stranger);
+    throw new UsageError(`coder-eval ${release} has no harness "${stranger}".${isLater ? "" : hint}`);
+  }
+  const harnesses = asked.length > 0 ? asked : known;
+  const isPinned = source !== "assumed";
+  return { version: 1, kind: "matrix", release, isPinned, harnesses, rows: matrixLines(matrix, harnesses) };
+}
+
+class Reporter {
+  private readonly withAllHarnesses = new Map<Release, Workspace>();
+  private readonly names = new Map<string, string>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  task(subject: Subject): TaskReport {
+    const { source, plans, framework } = subject;
+    const assumesHarnesses =
+      !spansHarnesses(plans) && !plans.some(({ run, harness }) => run.declaresHarnesses || harness === "none");
+    const compared = assumesHarnesses ? subjectOf(this.widened(subject), source) : subject;
+    const [file, comparisons] = [this.shown(source.path), compare(compared, this.shown)];
+    return { version: 1, kind: "task", release: framework.release, file, assumesHarnesses, ...comparisons };
+  }
+
+  folder(folder: string): FolderReport {
+    const { workspace } = this;
+    const compared: TaskReasons[] = [];
+    const fromDefault: TaskReasons[] = [];
+    const notCompared: { file: string; why: string }[] = [];
+    const pinned: Release[] = [];
+    let assumesHarnesses = false;
+    for (const path of yamlFilesIn(workspace, folder)) {
+      const source = openFile(workspace, path);
+      if (source?.kind !== "task") continue;
+      const subject = subjectOf(workspace, source);
+      const { file, tables, ...report } = this.task(subject);
+      pinned.push(report.release);
+      const why = whyNotCompared(subject, tables);
+      if (why) {
+        notCompared.push({ file, why });
+        continue;
+      }
+      assumesHarnesses ||= report.assumesHarnesses;
+      compared.push({ file, reasons: reasonsIn(tables, ({ verdict }) => ["differs", "unknown"].includes(verdict)) });
+      fromDefault.push({ file, reasons: reasonsIn(tables, ({ verdict }) => verdict === "default") });
+    }
+    const releases = [...groupBy(pinned, (each) => each)]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .map(([each]) => each);
+    const [release] = releases;
+    if (!release)
+      throw new UsageError(
+        `There are no task files in ${folder === workspace.options.cwd ? "this folder" : this.shown(folder)}.`,
+      );
+    const hasReasons = ({ reasons }: TaskReasons): boolean => reasons.length > 0;
+    return {
+      version: 1,
+      kind: "folder",
+      release,
+      releases,
+      tasks: pinned.length,
+      assumesHarnesses,
+      comparable: compared.filter((task) => !hasReasons(task)).map(({ file }) => file),
+      notComparable: compared.filter(hasReasons),
+      notCompared,
+      fromDefault: fromDefault.filter(hasReasons),
+    };
+  }
+
+  /** As if `--type` had named every harness of the release. */
+  private widened({ framework: { release, matrix } }: Subject): Workspace {
+    const { reader, options } = this.workspace;
+    return cached(this.withAllHarnesses, release, () => new Workspace(reader, { ...options, types: matrix.agents }));
+  }
+
+  private readonly shown = (file: string): string =>
+    cached(this.names, file, () => (isRealFile(file) ? relative(this.workspace.options.cwd, file) || "." : file));
+}
+
+function whyNotCompared(subject: Subject, tables: Comparisons["tables"]): string | undefined {
+  const starts = tables.map(({ rows }) => rows.find(({ setting }) => setting === "task"));
+  if (starts.every((row) => row?.cells.every(({ state }) => state === "rejected"))) return "runs on no harness";
+  if (subject.role === "task" && subject.task.view.get("skip").value === true) return "skip: true";
+  return tables.some(({ columns }) => spansHarnesses(columns)) ? undefined : "runs on one harness only";
+}

@@ -1,0 +1,148 @@
+import { countOf } from "../../base/words.ts";
+import { type Cell, isIgnored, type State } from "../../framework/matrix/cells.ts";
+import type { BudgetData } from "../../framework/matrix/limit-rows.ts";
+import type { CellOf, Feature } from "../../framework/matrix/matrix.ts";
+import type { Subject } from "../../project/subject.ts";
+import { foreignModel } from "../../rules/parity/foreign-model.ts";
+import { harnessNotInImage } from "../../rules/parity/harness-not-in-image.ts";
+import { pluginNotLoaded } from "../../rules/parity/plugin-not-loaded.ts";
+import type { Context, Rule } from "../../rules/rule.ts";
+import type { HarnessPlan } from "../../rules/scopes.ts";
+import { shortValue } from "./settings.ts";
+
+/** What one harness makes of one value. */
+export interface Outcome {
+  readonly state: State;
+  /** For a cell of the table. */
+  readonly gets: string;
+  /** What is lost, without the value, so that tasks can be grouped by it. */
+  readonly loss?: string;
+  /** Two harnesses agree where this is equal. It defaults to `gets`. */
+  readonly effect?: unknown;
+}
+
+interface Question<F extends Feature> {
+  readonly value: unknown;
+  readonly cell: CellOf<F>;
+  readonly plan: HarnessPlan;
+  readonly subject: Subject;
+}
+
+/** What a feature says beyond its cell's state. */
+type Particulars = Partial<Outcome> | undefined;
+type Reading<F extends Feature> = (question: Question<F>) => Particulars;
+
+export const UNKNOWN: Outcome = { state: "unknown", gets: "unknown", loss: "not known" };
+
+export function outcomeOf(feature: Feature, value: unknown, plan: HarnessPlan, subject: Subject): Outcome {
+  const cell = subject.framework.matrix.cell(feature, plan.harness);
+  const { state } = cell;
+  if (state === "unknown") return UNKNOWN;
+  if (state === "rejected") return { state, gets: "refused", loss: "refused" };
+  if (state === "unused") return { state, gets: "unused" };
+  const particular = (READINGS[feature] as Reading<Feature> | undefined)?.({ value, cell, plan, subject });
+  if (particular?.gets !== undefined) return { state, ...particular, gets: particular.gets };
+  if (isIgnored(cell)) return { state, gets: "ignored", loss: "ignored", ...particular };
+  const gets = shortValue(value);
+  if (state === "partial") return { state, gets: `${gets} (in part)`, loss: "applied in part", ...particular };
+  return { state, gets, effect: value, ...particular };
+}
+
+/** For asking a rule directly, so that the table agrees with it whatever level the config gives it. */
+export function contextOf(subject: Subject, report: Context<unknown>["report"]): Context<unknown> {
+  const { release, matrix, reader } = subject.framework;
+  return { subject, release, matrix, reader, report };
+}
+
+function reportsOf(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan" | "subject">): number {
+  let reports = 0;
+  rule.on.plan?.(
+    plan,
+    contextOf(subject, () => reports++),
+  );
+  return reports;
+}
+
+function budget({ value, cell, plan }: Omit<Question<Feature>, "cell"> & { cell: Cell<BudgetData> }): Particulars {
+  if (!cell.checkedLate) return undefined;
+  const isOverCounted = cell.overCountsDialog && plan.config.get("simulation").get("enabled").value;
+  const remarks = [isOverCounted && "over-counted", cell.needsRateCard && "only if the model has a price"];
+  const loss = remarks.filter(Boolean).join(", ");
+  return { gets: `${value}, checked late${loss && `, ${loss}`}`, loss: loss || undefined };
+}
+
+function seconds({ value, cell }: { value: unknown; cell: Cell }): Particulars {
+  return cell.state === "honored" ? { gets: `${value} s` } : undefined;
+}
+
+const READINGS: { readonly [F in Feature]?: Reading<F> } = {
+  model(question) {
+    if (reportsOf(foreignModel, question) === 0) return undefined;
+    return { gets: `foreign id ${shortValue(question.value)}`, loss: "another vendor's model" };
+  },
+
+  system_prompt({ value, cell, plan }) {
+    if (isIgnored(cell)) return { gets: "dropped", loss: "dropped" };
+    const mode = plan.config.get("agent").child("system_prompt_mode").value;
+    if (cell.builtIn === "replaces" || mode === "replace")
+      return { gets: "replaces the built-in one", loss: "replaces the built-in prompt", effect: ["replaces", value] };
+    return cell.state === "honored" ? { gets: "added", effect: ["adds", value] } : undefined;
+  },
+
+  allowed_tools({ value, cell }) {
+    if (cell.onlyPreApproves) return { gets: `pre-approves ${shortValue(value)}`, effect: ["pre-approves", value] };
+    if (cell.state !== "honored" && !cell.understands) return undefined;
+    const kept = (value as string[]).filter((name) => cell.understands?.includes(name) ?? true);
+    return { gets: `only ${shortValue(kept)}`, loss: "takes other tools away", effect: kept };
+  },
+
+  disallowed_tools({ value, cell, plan, subject }) {
+    if (cell.state === "partial" && !cell.understands) return undefined;
+    const names = value as string[];
+    const isEnforced = (name: string): boolean => !isIgnored(cell) && (cell.understands?.includes(name) ?? true);
+    const lost = names.filter((name) => !isEnforced(name));
+    const kept = lost.filter((name) => subject.framework.matrix.hasCounterpart(name, plan.harness));
+    if (kept.length > 0) return { gets: `still has ${shortValue(kept)}`, loss: "not enforced", effect: [names, kept] };
+    return { gets: lost.length === names.length ? "has no such tool" : `no ${shortValue(names)}`, effect: [names, []] };
+  },
+
+  permission_mode({ value, cell, plan }) {
+    if (value === "bypassPermissions") return { gets: "full access" };
+    const isLostToDocker = cell.lostUnderDocker && plan.config.get("sandbox").get("driver").value === "docker";
+    if (isIgnored(cell) || isLostToDocker || cell.applies?.includes(value as string) === false)
+      return { gets: "full access", loss: "ignored" };
+    return cell.applies || cell.state === "honored" ? { gets: String(value) } : undefined;
+  },
+
+  plugins(question) {
+    const { value, cell } = question;
+    if (isIgnored(cell)) return undefined;
+    const [all, lost] = [(value as unknown[]).length, reportsOf(pluginNotLoaded, question)];
+    const effect = [value, lost];
+    if (lost > 0) return { gets: `skills of ${all - lost} of ${countOf(all, "plugin")}`, loss: "not loaded", effect };
+    return { gets: `${cell.state === "partial" ? "skills of " : ""}${countOf(all, "plugin")}`, effect };
+  },
+
+  max_turns({ value, cell: { unit, stops, state } }) {
+    if (!unit) return undefined;
+    const gets = `${value} ${unit}${stops === "reached" ? `, capped at ${value}` : ""}`;
+    return { gets, loss: state === "partial" ? `counts ${unit}` : undefined };
+  },
+
+  task_timeout: seconds,
+  turn_timeout: seconds,
+  max_input_tokens: budget,
+  max_output_tokens: budget,
+  max_total_tokens: budget,
+  max_usd: budget,
+
+  docker(question) {
+    const isMissing = reportsOf(harnessNotInImage, question) > 0;
+    return isMissing
+      ? { gets: "not in the image", loss: "not in the stock image" }
+      : { gets: question.value === "docker" ? "in a container" : "on the host" };
+  },
+
+  simulator_model: ({ cell: { swappedBy } }) =>
+    swappedBy ? { gets: `the CLI's default, or ${swappedBy}` } : undefined,
+};

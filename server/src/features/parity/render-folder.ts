@@ -1,0 +1,82 @@
+import { groupBy, unique } from "../../base/collections.ts";
+import { countOf, listOf } from "../../base/words.ts";
+import type { FolderReport } from "../parity.ts";
+import { hanging, paragraph } from "./layout.ts";
+import type { Reason, TaskReasons } from "./reasons.ts";
+import { ASSUMED, labelOf, placeOf } from "./wording.ts";
+
+/** The files that a folder's report has room to name, shared among its reasons. */
+const FILES_NAMED = 40;
+
+export function folderBlocks(report: FolderReport): string[][] {
+  const { releases, tasks, comparable, notComparable, notCompared, fromDefault } = report;
+  const isOwn = ({ task, file }: TaskReason): boolean => file === task || file === undefined;
+  const all = reasonsOf(notComparable);
+  const [own, shared] = [all.filter(isOwn), all.filter((reason) => !isOwn(reason))];
+  const causes = byFrequency(own, causeOf);
+  const skipped = [...groupBy(notCompared, ({ why }) => why)];
+  const room = Math.max(2, Math.floor(FILES_NAMED / (causes.length + skipped.length + 1)));
+  const named = (files: readonly string[]): string[] => [
+    ...files.slice(0, room).map((file) => `    ${file.replace(/[\r\n]/g, " ")}`),
+    ...(files.length > room ? [`    and ${files.length - room} more`] : []),
+  ];
+  const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
+  const counted = (mark: string, text: string, group: readonly TaskReason[]): string[] =>
+    hanging(`${mark} `, `${text} (${countOf(tasksOf(group).length, "task")})`);
+  const blocks = [
+    section("Set for many tasks at once:", [
+      ...byFrequency(shared, (reason) => `${causeOf(reason)}, set at ${placeOf(reason)}`).flatMap(([text, group]) =>
+        counted("!", text, group),
+      ),
+      ...named(tasksOf(shared)),
+    ]),
+    section(
+      "Set in the tasks:",
+      causes.flatMap(([text, group]) => [
+        ...counted("!", text, group),
+        ...named(unique(group.map((reason) => placeOf(reason) || reason.task))),
+      ]),
+    ),
+    section(
+      "Not compared:",
+      skipped.flatMap(([why, group]) => [
+        `- ${why} (${countOf(group.length, "task")})`,
+        ...named(group.map(({ file }) => file)),
+      ]),
+    ),
+    section(
+      "Set by coder-eval's packaged default, and not counted against a task:",
+      byFrequency(reasonsOf(fromDefault), causeOf).flatMap(([text, group]) => counted("~", text, group)),
+    ),
+  ];
+  const isCut = blocks.some((lines) => lines.some((line) => /^ {4}and \d+ more$/.test(line)));
+  const leftOut = notCompared.length > 0 ? `, ${notCompared.length} not compared` : "";
+  return [
+    ...blocks,
+    [
+      `${countOf(tasks, "task")} on coder-eval ${listOf(releases)}: ${notComparable.length} not comparable, ${comparable.length} comparable${leftOut}.`,
+      ...paragraph(report.assumesHarnesses && ASSUMED),
+      ...paragraph(isCut && "Name a task for its table, or use --format json for the whole list."),
+    ],
+  ];
+}
+
+interface TaskReason extends Reason {
+  readonly task: string;
+}
+
+function reasonsOf(tasks: readonly TaskReasons[]): TaskReason[] {
+  return tasks.flatMap(({ file, reasons }) => reasons.map((reason) => ({ ...reason, task: file })));
+}
+
+function tasksOf(reasons: readonly TaskReason[]): string[] {
+  return unique(reasons.map(({ task }) => task));
+}
+
+function causeOf({ setting, why }: Reason): string {
+  return setting === "task" ? why : `${labelOf(setting)}: ${why}`;
+}
+
+function byFrequency(reasons: readonly TaskReason[], keyOf: (reason: TaskReason) => string): [string, TaskReason[]][] {
+  return [...groupBy(reasons, keyOf)].sort(([, left], [, right]) => right.length - left.length);
+}
