@@ -1,6 +1,8 @@
 import type { KeyPath } from "../base/key-path.ts";
+import type { Position } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
+import type { Change } from "../yaml/edit-data.ts";
 
 export interface Fix {
   readonly title: string;
@@ -9,22 +11,19 @@ export interface Fix {
   readonly operations: readonly Operation[];
 }
 
-/** A change to data, by key path. One module turns these into edits of the text. */
+/** The operations of a fix are made in order. List indexes and positions are those of the file as it was checked. */
 export type Operation =
-  /** Makes the mappings that are missing on the way. */
-  | { readonly op: "set"; readonly file: string; readonly path: KeyPath; readonly value: unknown }
-  | { readonly op: "remove"; readonly file: string; readonly path: KeyPath }
-  | { readonly op: "rename"; readonly file: string; readonly path: KeyPath; readonly key: string }
-  | { readonly op: "move"; readonly file: string; readonly path: KeyPath; readonly to: KeyPath }
-  /** Makes the list if it is missing. */
+  | (Change & { readonly file: string })
+  /** For what is not data: a comment, a line that does not parse, a pin. A fix has at most one for a file. */
   | {
-      readonly op: "insert";
+      readonly op: "replace-text";
       readonly file: string;
-      readonly path: KeyPath;
-      readonly at: "start" | "end";
-      readonly value: unknown;
+      readonly start: Position;
+      readonly end: Position;
+      readonly text: string;
     }
-  | { readonly op: "move-file"; readonly file: string; readonly to: string };
+  | { readonly op: "move-file"; readonly file: string; readonly to: string }
+  | { readonly op: "create-file"; readonly file: string; readonly text: string };
 
 export type Place = Setting | Origin;
 

@@ -1,0 +1,114 @@
+import { diffLines } from "diff";
+import { UsageError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { OverlayReader } from "../../base/overlay-reader.ts";
+import { Workspace } from "../../project/workspace.ts";
+import type { Fix } from "../../rules/fix.ts";
+import { EditRefused } from "../../yaml/edit-data.ts";
+import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
+import { filesReached, harmDone, obstaclesOf } from "./harm.ts";
+import { type FileMove, type Outcome, outcomeOf } from "./outcome.ts";
+
+export interface FileEdit {
+  readonly file: string;
+  /** Undefined for a file that has to be created. */
+  readonly before: string | undefined;
+  readonly after: string;
+  /** Offsets into `before`. They are in order and do not overlap. */
+  readonly edits: readonly Splice[];
+}
+
+export interface FileChanges {
+  readonly files: readonly FileEdit[];
+  /** No target exists yet, and its folder may not. */
+  readonly moves: readonly FileMove[];
+}
+
+/** Fixes made in memory, over a workspace that stays as it is. */
+export class Draft {
+  private readonly overlay: OverlayReader;
+  private readonly overlaid: Workspace;
+  private readonly texts = new Map<string, string>();
+  private readonly moves: FileMove[] = [];
+
+  constructor(private readonly base: Workspace) {
+    this.overlay = new OverlayReader(base.reader);
+    this.overlaid = new Workspace(this.overlay, base.options);
+  }
+
+  /** The files with the fixes so far. Until there is one, what the base remembers still holds. */
+  get workspace(): Workspace {
+    return this.overlay.files.size === 0 ? this.base : this.overlaid;
+  }
+
+  /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
+  apply(fix: Fix, checked?: readonly string[]): string | undefined {
+    try {
+      const outcome = outcomeOf(this.workspace, fix);
+      this.layOver(outcome, checked);
+      for (const [file, text] of outcome.texts) this.texts.set(file, text);
+      this.moves.push(...outcome.moves);
+      return undefined;
+    } catch (error) {
+      if (error instanceof EditRefused || error instanceof UsageError) return error.message.replace(/\.$/, "");
+      throw error;
+    }
+  }
+
+  changes(): FileChanges {
+    const files = [...this.texts].flatMap(([file, after]) => {
+      const before = this.base.reader.read(file, LIMITS.fileBytes).text;
+      return before === after ? [] : [{ file, before, after, edits: splicesBetween(before ?? "", after) }];
+    });
+    return { files, moves: this.moves };
+  }
+
+  private layOver({ texts, moves }: Outcome, checked: readonly string[] | undefined): void {
+    const { workspace } = this;
+    const reached = filesReached(workspace, [...texts.keys()], checked);
+    const before = new Map(reached.map((file) => [file, obstaclesOf(workspace, file)]));
+    const contents = new Map<string, string | null>(texts);
+    for (const { from, to } of moves)
+      contents.set(to, workspace.reader.read(from, LIMITS.fileBytes).text ?? "").set(from, null);
+    const undo = [...contents].map(([file, text]) => this.put(file, text));
+    try {
+      for (const [file, obstacles] of before) {
+        const harm = harmDone(obstacles, obstaclesOf(this.overlaid, file));
+        if (harm) throw new EditRefused(`${file} would no longer run: ${harm}`);
+      }
+    } catch (error) {
+      for (const step of undo) step();
+      throw error;
+    }
+  }
+
+  /** Gives back the way to undo it. */
+  private put(file: string, text: string | null): () => void {
+    const { files } = this.overlay;
+    const earlier = files.get(file);
+    const change = text !== null && this.overlay.kind(file) ? "content" : "existence";
+    this.overlay.set(file, text);
+    this.overlaid.reader.forget(file, change);
+    return () => {
+      if (earlier === undefined) files.delete(file);
+      else files.set(file, earlier);
+      this.overlaid.reader.forget(file, change);
+    };
+  }
+}
+
+function splicesBetween(before: string, after: string): Splice[] {
+  const hunks: Splice[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffLines(before, after)) {
+    const start = offset;
+    if (!added) offset += value.length;
+    if (!added && !removed) continue;
+    const open = hunks.at(-1)?.end === start ? hunks.pop() : undefined;
+    hunks.push({ start: open?.start ?? start, end: offset, text: (open?.text ?? "") + (added ? value : "") });
+  }
+  return hunks.map(({ start, end, text }) => {
+    const { prefix, suffix } = sharedEnds(before.slice(start, end), text);
+    return { start: start + prefix, end: end - suffix, text: text.slice(prefix, text.length - suffix) };
+  });
+}

@@ -1,0 +1,67 @@
+import { expect } from "vitest";
+import { planFix } from "../../server/src/lint/fix/plan-fix.ts";
+import { lint } from "../../server/src/lint/lint.ts";
+import { dedent, exampleFiles } from "../../server/src/rules/example.ts";
+import { applySplices } from "../../server/src/yaml/edit-layout.ts";
+import { parseYaml } from "../../server/src/yaml/parse.ts";
+import { lintFixture, openFixture, ROOT } from "./fixture.ts";
+
+const relative = (file) => file.slice(ROOT.length + 1);
+
+export function commentsIn(text) {
+  return parseYaml(text).comments.map(({ start, end }) => text.slice(start, end).trimEnd());
+}
+
+/** The files after a plan of `planFix` or `fixAll`. It goes by the edits, as an editor does. */
+export function filesAfter(files, plan) {
+  const result = { ...files };
+  for (const { file, before, after, edits } of plan.files) {
+    result[relative(file)] = applySplices(before ?? "", edits);
+    expect(result[relative(file)]).toBe(after);
+  }
+  for (const { from, to } of plan.moves) {
+    result[relative(to)] = result[relative(from)];
+    delete result[relative(from)];
+  }
+  return result;
+}
+
+/** The fixes of a rule's first finding, as `title` or `title (unsafe)`. */
+export function fixTitles(rule, fixture, flags = {}) {
+  const finding = lintFixture(fixture, { release: "0.12.16", ...flags }).find((each) => each.rule === rule);
+  expect(finding, `a finding of ${rule}`).toBeDefined();
+  return finding.fixes.map(({ title, safe }) => (safe ? title : `${title} (unsafe)`));
+}
+
+/**
+ * Makes a fix of the rule's first finding that has one: its first, or the one whose title holds `title`. Asserts that the
+ * engine accepts it and that the rule then finds less, and returns the fix with all the files.
+ */
+export function applyFix(rule, fixture, { title = "", ...flags } = {}) {
+  const options = { release: "0.12.16", ...flags };
+  const { files, workspace } = openFixture(fixture, options);
+  const findings = lint(workspace, []).findings.filter((finding) => finding.rule === rule);
+  const fix = findings.flatMap(({ fixes }) => fixes).find((each) => each.title.includes(title));
+  expect(fix, `a fix of ${rule}`).toBeDefined();
+  const plan = planFix(workspace, fix);
+  expect(plan.reason).toBeUndefined();
+  const after = filesAfter(files, plan);
+  expect(lintFixture(after, options).filter((finding) => finding.rule === rule).length).toBeLessThan(findings.length);
+  return { fix, files: after };
+}
+
+/**
+ * Asserts that `applyFix` turns one fixture into another, and returns the fix. `after` need hold only the files that
+ * change. The keys that `exampleFiles` adds to task.yaml are left out of the comparison.
+ */
+export function checkFix(rule, before, after, options = {}) {
+  const { fix, files } = applyFix(rule, before, options);
+  const ownText = (fixture) => dedent(fixture).split(/^# file: /m)[0];
+  const added = exampleFiles(before)
+    ["task.yaml"].slice(ownText(before).length)
+    .split(/(?<=\n)/);
+  const task = added.reduce((text, line) => text.replace(line, ""), files["task.yaml"]);
+  const expected = { ...exampleFiles(after), "task.yaml": ownText(after) || ownText(before) };
+  expect({ ...files, "task.yaml": task }).toMatchObject(expected);
+  return fix;
+}
