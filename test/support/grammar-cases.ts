@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { ourGrammars, tokenizer } from "./textmate.ts";
 
+type Tokenize = Awaited<ReturnType<typeof tokenizer>>;
+
 const inCriterion = (line) => `task_id: a\nsuccess_criteria:\n  - type: file_matches_regex\n    ${line}\ntags: [x]\n`;
 
 const COLOURED = [
@@ -46,8 +48,8 @@ const UNFINISHED_REGEXES = [
 
 /** What has to hold over any YAML grammar. `hosts` gives that grammar's files. */
 export function testGrammarsOver(hosts) {
-  let plain;
-  let injected;
+  let plain: Tokenize;
+  let injected: Tokenize;
   beforeAll(async () => {
     plain = await tokenizer(hosts(), []);
     injected = await tokenizer(hosts(), ourGrammars());
