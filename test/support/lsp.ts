@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createMessageConnection } from "vscode-languageserver/node";
-import { CLI } from "./command.ts";
+import { CLI, taskLint } from "./command.ts";
 
 /** What a full-featured editor declares. */
 export const CAPABILITIES = {
@@ -82,8 +82,59 @@ export class Editor {
     return this.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
   }
 
+  save(file) {
+    writeFileSync(resolve(this.root, file), this.texts.get(file));
+    return this.notify("textDocument/didSave", { textDocument: { uri: this.uri(file) } });
+  }
+
+  /** What a watcher sends. The server looks at the disk, so the type of change makes no difference. */
+  changedOnDisk(...files) {
+    const changes = files.map((file) => ({ uri: this.uri(file), type: 2 }));
+    return this.notify("workspace/didChangeWatchedFiles", { changes });
+  }
+
+  /** Each publication for a file so far. */
+  publications(file) {
+    const uri = decodeURIComponent(this.uri(file));
+    return this.received
+      .filter(({ method }) => method === "textDocument/publishDiagnostics")
+      .map(({ params }) => params)
+      .filter((params) => decodeURIComponent(params.uri) === uri);
+  }
+
+  /** What the editor shows in a file once the server has no check pending. */
+  async diagnostics(file) {
+    await this.ask("task-lint/status", file);
+    return this.publications(file).at(-1)?.diagnostics ?? [];
+  }
+
+  async rules(file) {
+    return (await this.diagnostics(file)).map(({ code }) => code);
+  }
+
   close(file) {
     this.texts.delete(file);
     return this.notify("textDocument/didClose", { textDocument: { uri: this.uri(file) } });
   }
+}
+
+/** Asserts that the editor shows in an open file what `task-lint FILE` reports there, and returns those findings. */
+export async function expectAgreement(editor, file) {
+  const { stdout } = taskLint(["--format", "json", file], { cwd: editor.root });
+  const findings = JSON.parse(stdout).findings.filter((finding) => finding.file === file);
+  const place = ({ line, character }) => ({ line: line + 1, column: character + 1 });
+  const shown = (await editor.diagnostics(file)).map(({ code, severity, message, range, relatedInformation = [] }) => ({
+    rule: code,
+    severity: ["error", "warning", "info"][severity - 1],
+    message,
+    start: place(range.start),
+    end: place(range.end),
+    related: relatedInformation.length,
+  }));
+  expect(shown, file).toEqual(
+    findings.map(({ rule, severity, message, start, end, related }) => {
+      return { rule, severity, message, start, end, related: related.length };
+    }),
+  );
+  return findings;
 }

@@ -11,7 +11,11 @@ export interface Computation<T = unknown> {
   readonly inputs: Set<Computation>;
   readonly dependents: Set<Computation>;
   value?: T;
+  /** A failure is remembered like a value, so that it too is forgotten when its cause changes. */
+  failure?: { readonly error: unknown };
 }
+
+const LOOKUPS = ["kind", "list", "realPath"] as const;
 
 /** Remembers results together with the reads behind them, so that a changed file forgets exactly what it touches. */
 export class RecordingReader implements FileReader {
@@ -43,17 +47,27 @@ export class RecordingReader implements FileReader {
     return this.evaluate(key, compute, undefined);
   }
 
-  /** Drops every result that read `path`, anything below it, or the listing of a folder above it. */
+  /**
+   * Drops the results that a change at `path` makes stale. `content` is a file's text or a folder's listing;
+   * `existence` also reaches everything below it and the folders above.
+   */
   forget(path: string, change: "content" | "existence"): void {
-    if (change === "content") {
-      this.drop(this.computations.get(`read ${path}`));
-      return;
+    const others = change === "content" ? [] : [...foldersAbove(path), ...this.pathsBelow(path)];
+    for (const each of [path, ...others]) {
+      this.drop(this.computations.get(`read ${each}`));
+      for (const operation of LOOKUPS) {
+        const known = this.computations.get(`${operation} ${each}`);
+        // Nearly every result rests on the listing of the root, so it is dropped only if it really differs.
+        if (known && JSON.stringify(known.value) !== JSON.stringify(this.files[operation](each))) this.drop(known);
+      }
     }
-    const above = new Set(foldersAbove(path));
-    for (const computation of [...this.computations.values()]) {
-      const read = computation.read?.path;
-      if (read && (read === path || read.startsWith(`${path}/`) || above.has(read))) this.drop(computation);
-    }
+  }
+
+  private pathsBelow(folder: string): Set<string> {
+    const prefix = `${folder}/`;
+    const paths = new Set<string>();
+    for (const { read } of this.computations.values()) if (read?.path.startsWith(prefix)) paths.add(read.path);
+    return paths;
   }
 
   private record<T>(operation: ReadOperation, path: string, read: () => T): T {
@@ -64,7 +78,6 @@ export class RecordingReader implements FileReader {
     const caller = this.current;
     const known = this.computations.get(key) as Computation<T> | undefined;
     const computation = known ?? { key, read, inputs: new Set(), dependents: new Set() };
-    // Linked first: a caller that catches a failure still depends on what caused it.
     if (caller) {
       caller.inputs.add(computation);
       computation.dependents.add(caller);
@@ -73,19 +86,21 @@ export class RecordingReader implements FileReader {
       this.current = computation;
       try {
         computation.value = compute();
-        this.computations.set(key, computation);
-      } finally {
-        this.current = caller;
+      } catch (error) {
+        computation.failure = { error };
       }
+      this.current = caller;
+      this.computations.set(key, computation);
     }
+    if (computation.failure) throw computation.failure.error;
     return computation.value as T;
   }
 
   private drop(computation: Computation | undefined): void {
     if (!computation) return;
-    if (this.computations.get(computation.key) === computation) this.computations.delete(computation.key);
+    this.computations.delete(computation.key);
     for (const input of computation.inputs) input.dependents.delete(computation);
-    for (const dependent of [...computation.dependents]) this.drop(dependent);
+    for (const dependent of computation.dependents) this.drop(dependent);
   }
 }
 

@@ -1,43 +1,108 @@
+import { dirname } from "pathe";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { FileReader } from "../base/file-reader.ts";
+import { LIMITS } from "../base/limits.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { hereWith } from "../node/disk.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { FeatureHost, OpenFile } from "./language-features.ts";
 import { fileUri, pathOf } from "./uris.ts";
+import { WatchedDisk } from "./watched-disk.ts";
+
+interface Tab {
+  readonly document: TextDocument;
+  /** The path as the editor gives it, and with links resolved: another file may reach it by either. */
+  readonly names: ReadonlySet<string>;
+  /** Of the file on disk. An editor decodes any encoding for us, but saves in the same one. */
+  isUtf8: boolean;
+  /** Editors keep a deleted or renamed file open. It is out of the suite until it is edited or comes back. */
+  isDeleted: boolean;
+}
 
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
 export class EditorFiles implements FeatureHost {
   readonly workspace: Workspace;
+  private readonly disk: WatchedDisk;
   private readonly overlay: OverlayReader;
-  private readonly documents = new Map<string, TextDocument>();
+  private readonly tabs = new Map<string, Tab>();
 
   constructor(disk: FileReader) {
-    this.overlay = new OverlayReader(disk);
+    this.disk = new WatchedDisk(disk);
+    this.overlay = new OverlayReader(this.disk);
     this.workspace = openWorkspace(this.overlay, hereWith({}));
+  }
+
+  get openPaths(): string[] {
+    return [...this.tabs].filter(([, { isDeleted }]) => !isDeleted).map(([path]) => path);
+  }
+
+  /** Every path on disk that a result rests on. */
+  get watchedPaths(): Iterable<string> {
+    return this.disk.paths;
+  }
+
+  documentAt(path: string): TextDocument | undefined {
+    const tab = this.tabs.get(path);
+    return tab?.isDeleted ? undefined : tab?.document;
   }
 
   openFile(uri: string): OpenFile | undefined {
     const path = pathOf(uri);
-    const document = path && this.documents.get(path);
+    const document = path && this.documentAt(path);
     return document ? { path, document, workspace: this.workspace } : undefined;
   }
 
   uriOf(path: string): string {
-    return this.documents.get(path)?.uri ?? fileUri(path);
+    return this.tabs.get(path)?.document.uri ?? fileUri(path);
   }
 
+  /** Opens the document if it is new. */
   edit(path: string, document: TextDocument): void {
-    const change = this.documents.has(path) ? "content" : "existence";
-    this.documents.set(path, document);
-    this.overlay.set(path, document.getText());
-    this.workspace.reader.forget(path, change);
+    const known = this.tabs.get(path);
+    const isInSuite = known?.isDeleted === false;
+    const tab = known ?? {
+      document,
+      names: new Set([path, this.disk.realPath(path)]),
+      isUtf8: this.isUtf8OnDisk(path),
+      isDeleted: false,
+    };
+    tab.isDeleted = false;
+    this.tabs.set(path, tab);
+    this.show(tab, isInSuite ? "content" : "existence");
   }
 
   close(path: string): void {
-    this.documents.delete(path);
-    this.overlay.files.delete(path);
-    this.workspace.reader.forget(path, "existence");
+    const tab = this.tabs.get(path);
+    this.tabs.delete(path);
+    if (tab) this.show({ ...tab, isDeleted: true }, "existence");
+  }
+
+  /** Takes in what has happened to a path on disk, and says whether anything has. */
+  refresh(path: string): boolean {
+    if (!this.disk.takeChange(path)) return false;
+    const tab = this.tabs.get(path);
+    if (tab) {
+      tab.isUtf8 = this.isUtf8OnDisk(path);
+      tab.isDeleted = this.disk.kind(path) === undefined;
+      this.show(tab, "existence");
+    } else {
+      this.workspace.reader.forget(path, "content");
+      this.workspace.reader.forget(dirname(path), "content");
+    }
+    return true;
+  }
+
+  private show({ document, names, isUtf8, isDeleted }: Tab, change: "content" | "existence"): void {
+    for (const name of names) {
+      if (isDeleted) this.overlay.files.delete(name);
+      else this.overlay.files.set(name, { text: document.getText(), isUtf8 });
+      this.workspace.reader.forget(name, change);
+    }
+  }
+
+  private isUtf8OnDisk(path: string): boolean {
+    const content = this.disk.read(path, LIMITS.yamlBytes);
+    return content.failure !== undefined || content.isUtf8;
   }
 }

@@ -1,11 +1,23 @@
-import { type Connection, createConnection, TextDocuments } from "vscode-languageserver/node";
+import {
+  type ClientCapabilities,
+  type Connection,
+  createConnection,
+  TextDocumentSyncKind,
+  TextDocuments,
+} from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
+import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { disk } from "../node/disk.ts";
+import { Checks } from "./checks.ts";
+import { DiskWatcher } from "./disk-watcher.ts";
 import { EditorFiles } from "./editor-files.ts";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features.ts";
-import { pathOf } from "./uris.ts";
+import { type DocumentParams, STATUS_REQUEST } from "./protocol.ts";
+import { Publisher } from "./publisher.ts";
+import { Slices } from "./slices.ts";
+import { pathOf, pathsOf } from "./uris.ts";
 
 export function serveOverStdio(): void {
   serve(createConnection(process.stdin, process.stdout), disk);
@@ -14,14 +26,59 @@ export function serveOverStdio(): void {
 export function serve(connection: Connection, reader: FileReader): void {
   const documents = new TextDocuments(TextDocument);
   const files = new EditorFiles(reader);
-  connection.onInitialize(() => ({ serverInfo: { name: "task-lint", version }, capabilities: LANGUAGE_CAPABILITIES }));
-  documents.onDidChangeContent(({ document }) => {
-    const path = pathOf(document.uri);
-    if (path) files.edit(path, document);
+  const slices = new Slices();
+  const publisher = new Publisher(connection, files);
+  const checks = new Checks(files, publisher, slices);
+  const watcher = new DiskWatcher(files, slices, () => changed());
+  let client: ClientCapabilities = {};
+  let folders: string[] = [];
+
+  function changed(edited?: string): void {
+    checks.restart(edited);
+    // Hints show what a task inherits, so they depend on every kind of file but other tasks.
+    const isTask = edited !== undefined && publisher.statusOf(edited)?.kind === "task";
+    const altersHints = !isTask && files.openPaths.some((path) => path !== edited);
+    if (altersHints && client.workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(log);
+  }
+
+  function log(error: unknown): void {
+    connection.console.warn(messageOf(error));
+  }
+
+  connection.onInitialize(({ capabilities, workspaceFolders }) => {
+    client = capabilities;
+    folders = pathsOf(workspaceFolders ?? []);
+    return {
+      serverInfo: { name: "task-lint", version },
+      capabilities: {
+        ...LANGUAGE_CAPABILITIES,
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
   });
+
+  connection.onInitialized(() => watcher.enlist(connection, client, folders).catch(log));
+
+  documents.onDidOpen(({ document }) => watcher.notice(pathsOf([document])));
+  documents.onDidChangeContent(({ document }) => {
+    for (const path of pathsOf([document])) {
+      files.edit(path, document);
+      changed(path);
+    }
+  });
+  documents.onDidSave(({ document }) => watcher.notice(pathsOf([document])));
   documents.onDidClose(({ document }) => {
-    const path = pathOf(document.uri);
-    if (path) files.close(path);
+    for (const path of pathsOf([document])) {
+      files.close(path);
+      changed();
+    }
+  });
+
+  connection.onRequest(STATUS_REQUEST, async ({ textDocument }: DocumentParams) => {
+    await watcher.settled;
+    await checks.settled();
+    return publisher.statusOf(pathOf(textDocument.uri) ?? "") ?? null;
   });
   serveLanguageFeatures(connection, files);
   documents.listen(connection);

@@ -11,3 +11,7 @@ export function pathOf(uri: string): string | undefined {
 export function fileUri(path: string): string {
   return URI.file(path).toString();
 }
+
+export function pathsOf(things: readonly { readonly uri: string }[]): string[] {
+  return things.flatMap(({ uri }) => pathOf(uri) ?? []);
+}

@@ -1,0 +1,129 @@
+import { basename, dirname } from "pathe";
+import { messageOf, UsageError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { parseFile } from "../framework/origin.ts";
+import { checkFile } from "../lint/check-file.ts";
+import type { Finding } from "../lint/finding.ts";
+import { groupSightings, inHarnessOrder } from "../lint/group.ts";
+import { Judge } from "../lint/judge.ts";
+import { lint } from "../lint/lint.ts";
+import { select } from "../lint/select.ts";
+import { Suite } from "../lint/suite.ts";
+import { CONFIG_NAME, ConfigError } from "../project/config.ts";
+import { isYamlFile, yamlFilesIn } from "../project/discover.ts";
+import { isRealFile } from "../project/location.ts";
+import type { Pin } from "../project/pin.ts";
+import { mayBeOurs, roleOf } from "../project/recognize.ts";
+import { declaredRuns } from "../project/runs.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { Status } from "./protocol.ts";
+
+/** A reason why a file could not be checked. It belongs to no rule, so it can be neither ignored nor fixed. */
+export type Failure = Pick<Finding, "file" | "start" | "end" | "severity" | "message" | "related">;
+export type Problem = Finding | Failure;
+
+/** What checking one open file gives. As on the command line, some of it may lie in the experiment or the config. */
+export interface Report {
+  readonly problems: readonly Problem[];
+  /** Unset for a file that is not ours, or could not be checked. */
+  readonly status?: Status;
+}
+
+const NOT_OURS: Report = { problems: [] };
+
+export function isFinding(problem: Problem): problem is Finding {
+  return "rule" in problem;
+}
+
+function isConfig(path: string): boolean {
+  return basename(path) === CONFIG_NAME;
+}
+
+/** What `task-lint PATH` says, less the findings in other tasks. */
+export function reportOf(workspace: Workspace, path: string): Report {
+  return workspace.reader.remember(`report on ${path}`, () =>
+    explainingFailure(workspace, path, () => {
+      const kind = kindOf(workspace, path);
+      if (!kind) return NOT_OURS;
+      const { findings, failures, files, pins, harnesses } = lint(workspace, [path]);
+      const isAlone = files.every((file) => file === path);
+      const shown = findings.filter(({ file }) => file === path || (isAlone && isRealFile(file)));
+      return {
+        problems: [...shown, ...failures.map((message) => failureOf(path, message))],
+        status: pins[0] && statusOf(kind, pins[0], harnesses),
+      };
+    }),
+  );
+}
+
+/** The other files that `reportOf` has to check: all of the suite, for its config or the experiment of a run. */
+export function filesUnder(workspace: Workspace, path: string): readonly string[] {
+  try {
+    const project = workspace.projectOf(path);
+    const result = ownResult(workspace, path);
+    const runs = result?.role === "experiment" ? declaredRuns(workspace, project, result.pin.release) : [];
+    const governs = isConfig(path) || runs.some(({ run }) => run.experiment.source.path === path);
+    return governs && project.root ? yamlFilesIn(workspace, project.root) : [];
+  } catch {
+    // `reportOf` meets the same failure at once, and explains it.
+    return [];
+  }
+}
+
+/** What a config or an experiment shows with no task laid over it. It stands in while the suite is being checked. */
+export function reportAlone(workspace: Workspace, path: string): Report {
+  return explainingFailure(workspace, path, () => {
+    const result = kindOf(workspace, path) && ownResult(workspace, path);
+    if (!result) return NOT_OURS;
+    const judge = new Judge(workspace, new Suite(workspace, select(workspace, [path]), [result]), [result]);
+    judge.admit([...result.sightings, ...result.sightingsAlone], result);
+    return {
+      problems: groupSightings(judge.judged).filter(({ file }) => file === path),
+      status: statusOf(result.role, result.pin, inHarnessOrder(result.harnesses)),
+    };
+  });
+}
+
+function ownResult(workspace: Workspace, path: string): ReturnType<typeof checkFile> {
+  return isYamlFile(path) && workspace.projectOf(path).takes(path) ? checkFile(workspace, path) : undefined;
+}
+
+function kindOf(workspace: Workspace, path: string): Status["kind"] | undefined {
+  if (!isConfig(path)) return ownResult(workspace, path)?.role;
+  // This throws for a fault in the runs, which would otherwise show only once there is a task.
+  declaredRuns(workspace, workspace.projectOf(path), workspace.pinAt(dirname(path)).release);
+  return "config";
+}
+
+function statusOf(kind: Status["kind"], { version, file }: Pin, harnesses: readonly string[]): Status {
+  return { kind, release: version, pinnedIn: file, harnesses };
+}
+
+/** A file that could not be checked must not look clean. */
+function explainingFailure(workspace: Workspace, path: string, check: () => Report): Report {
+  try {
+    return check();
+  } catch (error) {
+    if (!isConfig(path) && !looksOurs(workspace, path)) return NOT_OURS;
+    if (!(error instanceof ConfigError)) {
+      const prefix = error instanceof UsageError ? "" : "This is a bug in task-lint: ";
+      return { problems: [failureOf(path, `This file is not checked. ${prefix}${messageOf(error)}`)] };
+    }
+    const { location, message } = error;
+    const cause: Failure = { ...location, severity: "error", message, related: [] };
+    if (location.file === path) return { problems: [cause] };
+    const effect = failureOf(path, `This file is not checked until ${CONFIG_NAME} is mended. ${message}`);
+    return { problems: [cause, { ...effect, related: [{ ...location, message: "the fault" }] }] };
+  }
+}
+
+/** Decided without the config, which may be what is broken. */
+function looksOurs({ reader }: Workspace, path: string): boolean {
+  const { text = "" } = reader.read(path, LIMITS.fileBytes);
+  if (!isYamlFile(path) || !mayBeOurs(text)) return false;
+  return text.length > LIMITS.yamlBytes || roleOf(text, parseFile(text, true), false) !== undefined;
+}
+
+function failureOf(file: string, message: string): Failure {
+  return { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 }, severity: "error", message, related: [] };
+}

@@ -1,0 +1,55 @@
+import { statSync } from "node:fs";
+import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
+
+/**
+ * Notes the state of each path that is read, and so can tell which have changed. An editor's watchers cannot: they
+ * miss the files of a renamed folder, the targets of links and all outside the workspace, and some editors have none.
+ */
+export class WatchedDisk implements FileReader {
+  private readonly stamps = new Map<string, string | undefined>();
+
+  constructor(private readonly disk: FileReader) {}
+
+  get paths(): Iterable<string> {
+    return this.stamps.keys();
+  }
+
+  read(path: string, maxBytes: number): FileContent {
+    return this.disk.read(this.watch(path), maxBytes);
+  }
+
+  kind(path: string): FileKind | undefined {
+    return this.disk.kind(this.watch(path));
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    return this.disk.list(this.watch(folder));
+  }
+
+  realPath(path: string): string {
+    return this.disk.realPath(this.watch(path));
+  }
+
+  /** Whether a path has changed since it was first read, or last asked about. */
+  takeChange(path: string): boolean {
+    if (!this.stamps.has(path)) return false;
+    const stamp = stampOf(path);
+    if (stamp === this.stamps.get(path)) return false;
+    this.stamps.set(path, stamp);
+    return true;
+  }
+
+  private watch(path: string): string {
+    if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+    return path;
+  }
+}
+
+function stampOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,151 @@
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { describe, expect, test } from "vitest";
+import {
+  createConnection,
+  createMessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from "vscode-languageserver/node";
+import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
+import { serve } from "../../server/src/lsp/server.ts";
+import { temporaryFolder } from "../support/command.ts";
+import { Editor, startServer } from "../support/lsp.ts";
+import { config, DENY_BASH, experiment, SYSTEM_PROMPT, startSuite, task } from "./suite.ts";
+
+const A = "tasks/a.yaml";
+const PROMPT_FILE = task("a").replace("initial_prompt: Write out.txt.", "initial_prompt_file: prompts/a.md");
+
+describe("nothing is stale", () => {
+  test("after a file that a task names is made and removed", async () => {
+    const editor = await startSuite({ [A]: PROMPT_FILE });
+    await editor.open(A);
+    expect(await editor.rules(A)).toEqual(["missing-path"]);
+    expect(editor.received[0]).toMatchObject({
+      params: { registrations: [{ method: "workspace/didChangeWatchedFiles" }] },
+    });
+    mkdirSync(join(editor.root, "tasks/prompts"));
+    writeFileSync(join(editor.root, "tasks/prompts/a.md"), "Write out.txt.");
+    await editor.changedOnDisk("tasks/prompts");
+    expect(await editor.rules(A)).toEqual([]);
+    rmSync(join(editor.root, "tasks/prompts"), { recursive: true });
+    await editor.changedOnDisk("tasks/prompts");
+    expect(await editor.rules(A)).toEqual(["missing-path"]);
+  });
+
+  test("after the config changes, goes and comes back", async () => {
+    const editor = await startSuite({ [A]: task("a", DENY_BASH) });
+    const path = join(editor.root, "task-lint.yaml");
+    const severities = [];
+    await editor.open(A);
+    for (const step of [
+      () => writeFileSync(path, config("claude-code")),
+      () => rmSync(path),
+      () => writeFileSync(path, config("codex")),
+    ]) {
+      await editor.diagnostics(A);
+      step();
+      await editor.changedOnDisk("task-lint.yaml");
+      severities.push((await editor.diagnostics(A)).map(({ severity }) => severity));
+    }
+    expect(severities).toEqual([[], [3], [1]]);
+  });
+
+  test("after an open file is deleted, until it is edited", async () => {
+    const editor = await startSuite({ [A]: task("a", DENY_BASH) });
+    await editor.open(A);
+    expect(await editor.rules(A)).toEqual(["tool-policy-ignored"]);
+    rmSync(join(editor.root, A));
+    await editor.changedOnDisk(A);
+    expect(await editor.rules(A)).toEqual([]);
+    await editor.change(A, task("a2", DENY_BASH));
+    expect(await editor.rules(A)).toEqual(["tool-policy-ignored"]);
+  });
+
+  test("after a folder is renamed under an open file", async () => {
+    const editor = await startSuite({ [A]: task("a", DENY_BASH) });
+    await editor.open(A);
+    await editor.diagnostics(A);
+    renameSync(join(editor.root, "tasks"), join(editor.root, "moved"));
+    await editor.changedOnDisk("tasks", "moved");
+    await editor.open("moved/a.yaml");
+    expect([await editor.rules(A), await editor.rules("moved/a.yaml")]).toEqual([[], ["tool-policy-ignored"]]);
+  });
+
+  test("after a new file is saved and closed", async () => {
+    const editor = await startSuite();
+    await editor.open(A);
+    await editor.open("tasks/b.yaml", task("a"));
+    await editor.save("tasks/b.yaml");
+    await editor.close("tasks/b.yaml");
+    expect([await editor.rules(A), await editor.rules("tasks/b.yaml")]).toEqual([["duplicate-task-id"], []]);
+  });
+
+  test("for a client without watchers", async () => {
+    const editor = await startSuite({}, { capabilities: {} });
+    await editor.open(A);
+    expect(await editor.rules(A)).toEqual([]);
+    writeFileSync(join(editor.root, "tasks/b.yaml"), task("a"));
+    await expect.poll(() => editor.rules(A), { timeout: 30_000 }).toEqual(["duplicate-task-id"]);
+  });
+
+  test("outside the folders that the client watches", async () => {
+    const root = temporaryFolder({ ".coder-eval-version": "0.12.0", [A]: task("a") });
+    const editor = await startServer(join(root, "tasks"));
+    const release = async () => (await editor.ask("task-lint/status", "a.yaml")).release;
+    await editor.open("a.yaml");
+    expect(await release()).toBe("0.12.0");
+    writeFileSync(join(root, ".coder-eval-version"), "0.9.6");
+    await expect.poll(release, { timeout: 30_000 }).toBe("0.9.6");
+  });
+
+  test("behind a link", async () => {
+    const editor = await startSuite({ [A]: PROMPT_FILE, "shared/a.md": "Write out.txt." });
+    symlinkSync("../shared", join(editor.root, "tasks/prompts"));
+    await editor.open(A);
+    expect(await editor.rules(A)).toEqual([]);
+    rmSync(join(editor.root, "shared/a.md"));
+    await editor.changedOnDisk("shared/a.md");
+    expect(await editor.rules(A)).toEqual(["missing-path"]);
+  });
+});
+
+describe("files as people save them", () => {
+  const text = `"é😀": 1\r\n${task("a").replaceAll("\n", "\r\n")}`;
+
+  test.each([
+    ["hides", text, 0],
+    ["sends", `\uFEFF${text}`, 1],
+  ])("in an editor that %s the BOM", async (_, sent, character) => {
+    const file = "tâches à faire/a #1.yaml";
+    const editor = await startSuite({ [A]: task("other"), [file]: `\uFEFF${text}` });
+    await editor.open(file, sent);
+    expect(await editor.diagnostics(file)).toMatchObject([
+      { code: "unknown-key", range: { start: { line: 0, character }, end: { line: 0, character: character + 5 } } },
+    ]);
+  });
+
+  test("in a legacy encoding, which the editor decodes and coder-eval cannot", async () => {
+    const editor = await startSuite({ [A]: Buffer.from(task("a", "# café"), "latin1") });
+    await editor.open(A, task("a", "# café"));
+    expect(await editor.diagnostics(A)).toMatchObject([{ message: expect.stringContaining("UTF-8") }]);
+    await editor.save(A);
+    expect(await editor.diagnostics(A)).toEqual([]);
+  });
+
+  test.each(["file:///c%3A/suite", "file:///C:/suite"])("on a Windows drive, as %s", async (root) => {
+    const windows = new OverlayReader()
+      .set("C:/suite/task-lint.yaml", `coder-eval: 0.12.0\n${config("opencode")}`)
+      .set("C:/suite/nightly.yaml", experiment(SYSTEM_PROMPT));
+    const [up, down] = [new PassThrough(), new PassThrough()];
+    serve(createConnection(new StreamMessageReader(up), new StreamMessageWriter(down)), windows);
+    const editor = new Editor(createMessageConnection(down, up), "/");
+    await editor.initialize({ workspaceFolders: [{ uri: root, name: "suite" }] });
+    await editor.open(`${root}/${A}`, task("a", DENY_BASH));
+    expect(await editor.rules(`${root}/${A}`)).toEqual(["tool-policy-ignored"]);
+    expect(await editor.rules("file:///c%3A/suite/nightly.yaml")).toEqual(["system-prompt-dropped"]);
+    await editor.open(`${root}/nightly.yaml`, experiment());
+    expect(await editor.rules("file:///c%3A/suite/nightly.yaml")).toEqual([]);
+  });
+});
