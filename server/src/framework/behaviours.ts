@@ -9,6 +9,9 @@ export const BEHAVIOURS = {
   "task-dir-is-a-lone-copy": { since: "0.11.0" },
   "plugin-folders-masked": { since: "0.12.8" },
   "plugins-mounted-at-host-path": { until: "0.12.8" },
+  "plugin-mount-from-task": { since: "0.12.8" },
+  "mount-destination-expands": { since: "0.11.2" },
+  "recorder-folder-ignored": { since: "0.9.6" },
   "docker-plugin-path-from-task": { since: "0.12.9" },
 } as const satisfies Record<string, ReleaseRange>;
 

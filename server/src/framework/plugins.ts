@@ -37,3 +37,18 @@ export function declaredSkillFolders(folder: string, reader: FileReader): string
     return [];
   }
 }
+
+/** The folder above `path` that a container sees as empty: all of a plugin's are, but its manifest and its skills. */
+export function maskedFolderOver(plugin: string, path: string, reader: FileReader): string | undefined {
+  if (!path.startsWith(`${plugin}/`) || reader.kind(`${plugin}/${PLUGIN_MANIFEST}`) !== "file") return undefined;
+  const declared = declaredSkillFolders(plugin, reader);
+  const kept = [`${plugin}/.claude-plugin`, ...(declared.length > 0 ? declared : [`${plugin}/skills`])];
+  let folder = plugin;
+  for (const name of path.slice(plugin.length + 1).split("/")) {
+    if (kept.includes(folder)) return undefined;
+    folder = `${folder}/${name}`;
+    if (!kept.some((keep) => `${keep}/`.startsWith(`${folder}/`)))
+      return reader.kind(folder) === "folder" ? folder : undefined;
+  }
+  return undefined;
+}

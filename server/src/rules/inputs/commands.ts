@@ -1,26 +1,73 @@
+import { cached } from "../../base/collections.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
+import { ShellScript } from "../../syntax/shell.ts";
+import { cmdVariables } from "../../syntax/shell-variables.ts";
 
 export interface CommandInput {
   readonly command: Setting<string>;
+  readonly text: string;
   /** Unset for a pre_run or post_run command. */
   readonly criterion?: Setting<CriterionOf<"run_command">>;
-  /** The plans in which it runs. */
-  readonly plans: readonly Plan[];
+  /** Unset where no run gives it to `/bin/sh`. */
+  readonly parsed?: ShellScript;
+  /** The same, if it has no syntax error either. */
+  readonly script?: ShellScript;
+  /** Some run gives it to cmd.exe. */
+  readonly runsInCmd: boolean;
 }
+
+const WINDOWS_TAG = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
+
+const inputs = new WeakMap<Subject, CommandInput[]>();
+const scripts = new WeakMap<Setting, ShellScript>();
 
 /** The commands that a file itself writes. */
 export function commandsOf(subject: Subject): CommandInput[] {
-  const { plans } = subject;
-  const holder = subject.role === "task" ? subject.task.view : subject.experiment.view.get("defaults");
-  const hooks = ["pre_run", "post_run"].flatMap((key) => (holder.child(key) as Setting<{ command: string }[]>).items());
-  const checks =
-    subject.role === "task" ? subject.criteria.flatMap(({ criterion }) => criterion.as("run_command") ?? []) : [];
-  const inputs: CommandInput[] = [
-    ...hooks.map((hook) => ({ command: hook.get("command"), plans })),
-    ...checks.map((criterion) => ({ command: criterion.get("command"), criterion, plans })),
-  ];
-  return inputs.filter(({ command }) => command.value !== undefined);
+  return cached(inputs, subject, () => {
+    const holder = subject.role === "task" ? subject.task.view : subject.experiment.view.get("defaults");
+    const checks =
+      subject.role === "task" ? subject.criteria.flatMap(({ criterion }) => criterion.as("run_command") ?? []) : [];
+    const written = [
+      ...hooksOf(holder).map((command) => ({ command })),
+      ...checks.map((criterion) => ({ command: criterion.get("command"), criterion })),
+    ];
+    if (written.length === 0) return [];
+    const shells = new Set(subject.plans.map((plan) => shellOf(plan, subject)));
+    return written.flatMap((input) => {
+      const text = input.command.value;
+      if (text === undefined) return [];
+      const parsed = shells.has("sh") ? scriptOf(input.command) : undefined;
+      // Where the system is only assumed, a command that is written for cmd.exe says more than our assumption.
+      const isForCmd = !declaresSystem(subject) && cmdVariables(text).some(({ name }) => name === "TASK_DIR");
+      const script = parsed?.isSound && !isForCmd ? parsed : undefined;
+      return [{ ...input, text, parsed, script, runsInCmd: shells.has("cmd") }];
+    });
+  });
+}
+
+/** The pre_run and post_run commands of a task, or of an experiment's defaults. */
+export function hooksOf(holder: Setting, keys = ["pre_run", "post_run"]): Setting<string>[] {
+  return keys.flatMap((key) =>
+    (holder.child(key) as Setting<{ command: string }[]>).items().map((hook) => hook.get("command")),
+  );
+}
+
+export function scriptOf(command: Setting<string>): ShellScript {
+  return cached(scripts, command, () => new ShellScript(command.value ?? ""));
+}
+
+/** A container is Linux on any host. Undefined for a Windows task whose run does not say where it runs. */
+export function shellOf({ run, config }: Plan, subject: Subject): "sh" | "cmd" | undefined {
+  if (config.get("sandbox").get("driver").value === "docker") return "sh";
+  if (run.os === "windows") return "cmd";
+  const isTagged = config.get("tags").value?.some((tag) => WINDOWS_TAG.test(tag));
+  return isTagged && !declaresSystem(subject) ? undefined : "sh";
+}
+
+/** Only a run of the config has an `os`; any other is just taken to be on Linux. */
+export function declaresSystem({ project, plans }: Subject): boolean {
+  return project.config.get("runs").isSet && plans.some(({ run }) => run.isDeclared);
 }

@@ -1,3 +1,4 @@
 import type { Rule } from "../rule.ts";
+import { pathNotInContainer } from "./path-not-in-container.ts";
 
-export const LAYER_RULES: readonly Rule[] = [];
+export const LAYER_RULES: readonly Rule[] = [pathNotInContainer];

@@ -1,0 +1,56 @@
+import { cached } from "../../base/collections.ts";
+import { JUDGE_TYPES } from "../../framework/fields/criteria.ts";
+import type { Setting } from "../../framework/setting.ts";
+import type { Subject } from "../../project/subject.ts";
+import type { ShellScript } from "../../syntax/shell.ts";
+import { cmdPaths, pythonPaths, type VariablePath, variablePaths } from "../../syntax/shell-paths.ts";
+import { type CommandInput, commandsOf } from "./commands.ts";
+
+/** A path outside the sandbox that a command or a judge names through a variable. */
+export interface HostPath extends VariablePath {
+  readonly at: Setting<string>;
+  /** Unset in a hook. */
+  readonly criterion?: Setting;
+}
+
+/** The variables that coder-eval gives to criteria, and not to hooks. */
+export const CRITERION_VARIABLES: readonly string[] = ["TASK_DIR", "REFERENCE_DIR"];
+
+/** The only two spellings that a judge's `files` expand. */
+export const JUDGE_HOST_FILE = /^\$(TASK_DIR|REFERENCE_DIR)(?=$|[\\/])/;
+
+const known = new WeakMap<Subject, HostPath[]>();
+
+/** Those that a file itself writes. */
+export function hostPathsOf(subject: Subject): HostPath[] {
+  return cached(known, subject, () => [...commandsOf(subject).flatMap(pathsOfCommand), ...judgeFilesOf(subject)]);
+}
+
+export function pathsOfHook(command: Setting<string>, script: ShellScript): HostPath[] {
+  return pathsOfCommand({ command, text: script.text, script, runsInCmd: false });
+}
+
+/** As its author would write it for `/bin/sh`. */
+export function showPath({ variable, rest }: VariablePath): string {
+  return `$${variable}${rest}`;
+}
+
+function pathsOfCommand({ command, text, criterion, script, runsInCmd }: CommandInput): HostPath[] {
+  return [...(script ? variablePaths(script) : []), ...(runsInCmd ? cmdPaths(text) : []), ...pythonPaths(text)]
+    .filter(({ variable }) => criterion || !CRITERION_VARIABLES.includes(variable))
+    .map((path) => ({ ...path, at: command, criterion }));
+}
+
+function judgeFilesOf(subject: Subject): HostPath[] {
+  if (subject.role !== "task") return [];
+  return subject.criteria.flatMap(({ criterion }) => {
+    const judge = criterion.as(...JUDGE_TYPES);
+    return (judge?.get("enabled").value ? judge.get("files").items() : []).flatMap((at): HostPath[] => {
+      const text = at.value ?? "";
+      const [start, variable] = JUDGE_HOST_FILE.exec(text) ?? [];
+      if (!start || !variable) return [];
+      const use = /[*?\\]|\$\{row\./.test(text) ? "mention" : "read";
+      return [{ variable, rest: text.slice(start.length), use, span: { start: 0, end: text.length }, at, criterion }];
+    });
+  });
+}
