@@ -1,0 +1,57 @@
+import { basename, dirname } from "pathe";
+import { UsageError } from "../../base/errors.ts";
+import { NEWEST_RELEASE, type Release } from "../../base/release.ts";
+import { experiment } from "../../framework/fields/experiment.ts";
+import { task } from "../../framework/fields/task.ts";
+import type { Framework } from "../../framework/framework.ts";
+import { readSource, Source } from "../../framework/origin.ts";
+import type { ModelShape } from "../../framework/schema/shapes.ts";
+import { CONFIG_NAME } from "../../project/config.ts";
+import { configShape } from "../../project/config-fields.ts";
+import { isYamlFile } from "../../project/discover.ts";
+import { openFile } from "../../project/subject.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import { openNewFile } from "./new-file.ts";
+
+/** A task, an experiment or a config, in whatever state its author has it. */
+export interface EditorFile {
+  readonly workspace: Workspace;
+  readonly source: Source;
+  readonly shape: ModelShape;
+  readonly release: Release;
+  /** Unset for a config, which has to be editable while it is broken. */
+  readonly framework?: Framework;
+}
+
+/** Undefined for YAML that is not ours, and for a file whose config is too broken to say what it is checked against. */
+export function editorFile(workspace: Workspace, path: string): EditorFile | undefined {
+  return workspace.reader.remember(`editor file ${path}`, () =>
+    basename(path) === CONFIG_NAME ? openConfig(workspace, path) : unlessRefused(() => openSuiteFile(workspace, path)),
+  );
+}
+
+/** Diagnostics tell of what cannot be read. A request for help is no place to say it again. */
+export function unlessRefused<T>(compute: () => T): T | undefined {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+function openConfig(workspace: Workspace, path: string): EditorFile | undefined {
+  const source = readSource(workspace.reader, path, "config");
+  const release = unlessRefused(() => workspace.pinAt(dirname(path)).release) ?? NEWEST_RELEASE;
+  return source instanceof Source ? { workspace, source, shape: configShape, release } : undefined;
+}
+
+function openSuiteFile(workspace: Workspace, path: string): EditorFile | undefined {
+  const project = workspace.projectOf(path);
+  if (!isYamlFile(path) || !project.takes(path)) return undefined;
+  const source = openFile(workspace, path) ?? openNewFile(workspace, path);
+  if (!source) return undefined;
+  const { release } = workspace.pinAt(dirname(path));
+  const framework = workspace.framework(project, release);
+  return { workspace, source, shape: source.kind === "task" ? task : experiment, release, framework };
+}

@@ -1,0 +1,140 @@
+import { dirname, relative } from "pathe";
+import { groupBy, unique } from "../../base/collections.ts";
+import type { KeyPath } from "../../base/key-path.ts";
+import { formatRange } from "../../base/release.ts";
+import { lineEnd, type Span } from "../../base/text.ts";
+import type { Layer, Origin } from "../../framework/origin.ts";
+import type { Plan } from "../../framework/plan.ts";
+import { type Field, historyOf } from "../../framework/schema/shapes.ts";
+import { isRealFile, locate } from "../../project/location.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import { toPlain } from "../../yaml/nodes.ts";
+import { featureAt, shortValue } from "../parity/settings.ts";
+import { configTopicOf } from "./config-topics.ts";
+import { describeShape, typeKeyDoc, typesOf } from "./describe.ts";
+import { type EditorFile, editorFile } from "./file.ts";
+import { code, paragraphs, prose } from "./markdown.ts";
+import { featureRow, toolRow } from "./matrix-rows.ts";
+import { modelsAt, type Place, placeOf } from "./place.ts";
+import { plansAt, resolvedPath } from "./plans.ts";
+import { directiveAt, ruleDoc } from "./rule-ids.ts";
+
+export interface Hover {
+  readonly span: Span;
+  readonly markdown: string;
+}
+
+const LAYERS: Record<Layer, string> = {
+  default: "coder-eval's packaged default",
+  "experiment-defaults": "the experiment's defaults",
+  task: "the task",
+  variant: "the variant",
+  cli: "the command line",
+};
+const MOST_VALUES = 8;
+
+export function hover(workspace: Workspace, path: string, offset: number): Hover | undefined {
+  const file = editorFile(workspace, path);
+  if (!file) return undefined;
+  const { text } = file.source;
+  const directive = directiveAt(file, offset);
+  const origin = file.source.originAt(offset);
+  const span = directive?.span ?? wordAt(origin, offset);
+  if (!span) return undefined;
+  const markdown = directive ? ruleDoc(file, text.slice(span.start, span.end)) : explain(file, origin);
+  return markdown ? { span, markdown } : undefined;
+}
+
+/** The key, or a value on one line. A prompt or a script is read, not asked about. */
+function wordAt({ keyNode, node, source }: Origin, offset: number): Span | undefined {
+  const value = node?.kind === "scalar" && node.end <= lineEnd(source.text, node.start) ? node : undefined;
+  const word = [keyNode, value].find((each) => each && each.start <= offset && offset <= each.end);
+  return word && word.end > word.start ? { start: word.start, end: word.end } : undefined;
+}
+
+function explain(file: EditorFile, origin: Origin): string | undefined {
+  const { parent, key, node } = origin;
+  if (parent && configTopicOf(parent) === "levels") return ruleDoc(file, String(key));
+  const place = placeOf(origin, file);
+  if (!place) return otherReleases(file, origin);
+  const tool = place.role === "tool" && node?.kind === "scalar" && toolRow(file, String(node.datum.value));
+  if (!place.field) return tool || undefined;
+  const path = resolvedPath(origin);
+  const feature = featureAt(path);
+  return paragraphs(
+    meaning(file, origin, place, place.field),
+    resolvedValues(file, origin, path, place),
+    feature && featureRow(file, feature),
+    tool,
+  );
+}
+
+function meaning(file: EditorFile, { key, node }: Origin, { picks, shape }: Place, field: Field): string {
+  const name = `**${code(String(key))}**`;
+  if (picks) {
+    const chosen = typesOf(picks, file).find(({ tag }) => tag === toPlain(node));
+    return paragraphs(name, typeKeyDoc(picks), chosen && `${code(chosen.tag)}: ${chosen.doc}`);
+  }
+  const fallback = field.fallback?.(file.release);
+  const standing = !field.fallback ? "; required" : typeof fallback === "object" ? "" : `; default ${shown(fallback)}`;
+  return paragraphs(`${name}: ${prose(describeShape(shape))}${standing}`, field.doc);
+}
+
+/** For a key that the pinned release does not have, and another does. */
+function otherReleases(file: EditorFile, { parent, key }: Origin): string | undefined {
+  const holder = parent && placeOf(parent, file);
+  const [model] = parent && holder ? modelsAt(holder.shape, parent, file) : [];
+  const eras = model ? historyOf(model, String(key)) : [];
+  const last = eras.at(-1);
+  if (!last) return undefined;
+  const range = formatRange({ since: eras[0]?.since, until: last.until });
+  const absence = `Not in coder-eval ${file.release}. Releases that have it: ${range}. ${prose(last.successor ?? "")}`;
+  return paragraphs(`**${code(String(key))}**`, last.doc, absence.trimEnd());
+}
+
+function resolvedValues(file: EditorFile, origin: Origin, path: KeyPath, { shape, role }: Place): string | undefined {
+  // A block is merged key by key, and a file is gone once its text is inlined.
+  const isWhole = shape.kind === "scalar" ? role !== "file" : shape.kind === "list";
+  if (!isWhole || path.some((key) => typeof key === "number")) return undefined;
+  const plans = plansAt(file, origin);
+  const isPrompt = path[0] === "initial_prompt" && plans.some(({ variant }) => variant.get("initial_prompt").isSet);
+  if (!isPrompt && !plans.some((plan) => plan.layersAt(path).length > 0)) return undefined;
+  const base = file.workspace.suiteRoot(file.source.path) ?? dirname(file.source.path);
+  const lines = [...groupBy(plans, (plan) => valueIn(plan, path, base))].map(
+    ([value, group]) => `- ${value}, under ${runsOf(group, plans, base)}`,
+  );
+  const more = lines.length > MOST_VALUES ? [`- and ${lines.length - MOST_VALUES} more`] : [];
+  const title = file.source.kind === "task" ? "Resolved" : "Resolved for a task that does not set it";
+  return `${title}:\n\n${[...lines.slice(0, MOST_VALUES), ...more].join("\n")}`;
+}
+
+function valueIn({ config, run }: Plan, path: KeyPath, base: string): string {
+  const { value, origin, isWritten } = config.at(path);
+  if (run.modelFromCli && path.join(".") === "agent.model" && origin.layer !== "cli") return "what `--model` gives";
+  if (value === undefined) return "refused";
+  if (!isWritten) return `${shown(value)} by default`;
+  const { file, start } = locate(origin);
+  const place = isRealFile(file) ? ` (${code(`${relative(base, file)}:${start.line}`)})` : "";
+  return `${shown(value)} from ${LAYERS[origin.layer]}${place}`;
+}
+
+/** Names variants and harnesses only where the others of the experiment get something else. */
+function runsOf(group: readonly Plan[], all: readonly Plan[], base: string): string {
+  const experimentOf = ({ run }: Plan): string => run.experiment.source.path;
+  const names = [...groupBy(group, experimentOf)].map(([experiment, plans]) => {
+    const whole = all.filter((plan) => experimentOf(plan) === experiment);
+    const narrowed = (word: string, nameOf: (plan: Plan) => string | undefined): string => {
+      const [some, every] = [unique(plans.map(nameOf)), unique(whole.map(nameOf))];
+      return some.length < every.length ? ` ${word} ${some.map((name) => code(name ?? "?")).join(", ")}` : "";
+    };
+    const name = isRealFile(experiment) ? code(relative(base, experiment)) : "no experiment";
+    return (
+      name + narrowed("in", ({ variant }) => variant.get("variant_id").value) + narrowed("on", (plan) => plan.harness)
+    );
+  });
+  return names.join("; ");
+}
+
+function shown(value: unknown): string {
+  return code(shortValue(value));
+}

@@ -1,0 +1,16 @@
+/** A user's text, shown as it is: on one line, in a code span that nothing in it can close. */
+export function code(text: string): string {
+  const line = text.replace(/\s+/g, " ");
+  const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, gap] = ["`".repeat(longest + 1), longest > 0 || line === "" ? " " : ""];
+  return fence + gap + line + gap + fence;
+}
+
+/** One of our own sentences that was not written as Markdown. */
+export function prose(text: string): string {
+  return text.replace(/[\\`*<[]/g, "\\$&");
+}
+
+export function paragraphs(...parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

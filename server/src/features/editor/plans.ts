@@ -1,0 +1,37 @@
+import type { KeyPath } from "../../base/key-path.ts";
+import { type Origin, Source } from "../../framework/origin.ts";
+import type { Plan } from "../../framework/plan.ts";
+import { type Subject, subjectOf } from "../../project/subject.ts";
+import { type EditorFile, editorFile, unlessRefused } from "./file.ts";
+
+/** They play no part in the layers, and are what makes a task slow to load. */
+const BULK = ["dataset", "success_criteria"];
+
+/** The file resolved for its runs, without its dataset and criteria. */
+export function subjectFor({ workspace, source: { path } }: EditorFile): Subject | undefined {
+  return workspace.reader.remember(`editor subject ${path}`, () => {
+    // Asked for again, so that this result is forgotten with it.
+    const file = editorFile(workspace, path);
+    return file?.framework && unlessRefused(() => subjectOf(workspace, withoutBulk(file.source)));
+  });
+}
+
+function withoutBulk(source: Source): Source {
+  const { path, kind, text, document } = source;
+  if (document.root?.kind !== "mapping") return source;
+  const entries = new Map([...document.root.entries].filter(([key]) => !BULK.includes(key)));
+  return new Source(path, kind, text, { ...document, root: { ...document.root, entries } });
+}
+
+/** The plans that a place has a say in: in a variant, only that variant's. */
+export function plansAt(file: EditorFile, { path: [section, index] }: Origin): readonly Plan[] {
+  const plans = subjectFor(file)?.plans ?? [];
+  return section === "variants" ? plans.filter(({ variant }) => variant.origin.key === index) : plans;
+}
+
+/** The path that a place has in the resolved task. */
+export function resolvedPath({ source, path }: Origin): KeyPath {
+  if (source.kind !== "experiment") return source.kind === "task" ? path : [];
+  const inLayer = path.slice(path[0] === "variants" ? 2 : 1);
+  return inLayer[0] === "driver" ? ["sandbox", "driver"] : inLayer;
+}

@@ -1,0 +1,90 @@
+import { describe, expect, test } from "vitest";
+import { hover } from "../../../server/src/features/editor/hover.ts";
+import { explainRule } from "../../../server/src/features/explain.ts";
+import { ruleById } from "../../../server/src/rules/registry.ts";
+import { atCursor } from "../../support/cursor.ts";
+
+const shown = (fixture, flags) => hover(...atCursor(fixture, flags).args)?.markdown;
+
+const RUNS = `
+# file: a.yaml
+experiment_id: a
+defaults: { run_limits: { max_turns: 50 } }
+variants:
+  - { variant_id: plain }
+  - { variant_id: short, run_limits: { max_turns: 2 } }
+# file: task-lint.yaml
+coder-eval: 0.11.2
+runs:
+  - { experiment: a.yaml, harnesses: [claude-code, codex], model-from-cli: true }
+  - { set: { run_limits.max_turns: 9 } }`;
+
+test("a limit: its meaning, its value in each run, and its row of the matrix", () => {
+  expect(shown(`run_limits:\n  max‸_turns: 4${RUNS}`)).toMatchInlineSnapshot(`
+    "**\`max_turns\`**: a whole number above 0
+
+    A cap on the agent's steps in one exchange. What a step is depends on harness and release. \`null\` lifts it.
+
+    Resolved:
+
+    - \`4\` from the task (\`task.yaml:3\`), under \`a.yaml\` in \`plain\`
+    - \`2\` from the variant (\`a.yaml:5\`), under \`a.yaml\` in \`short\`
+    - \`9\` from the command line (\`task-lint.yaml:4\`), under no experiment
+
+    On each harness, in coder-eval 0.11.2:
+
+    - \`claude-code\`: **honored**. Counts model calls; only the CLI enforces it.
+    - \`codex\`, \`antigravity\`: **partial**. Counts finished tool calls; using exactly the cap is capped. Honored from 0.12.6."
+  `);
+});
+
+test.each([
+  ["success_criteria:\n- type: file_exists\n  pa‸th: x", "A path in the sandbox"],
+  ["success_criteria:\n- type: run_command\n  time‸out: 3", "default `30`"],
+  ["success_criteria:\n- type: file_ex‸ists", "`file_exists`: Passes if a file or a folder exists."],
+  ["success_criteria:\n- ty‸pe: command_not_executed", "Passes if none of the agent's tool calls matches."],
+  ["success_criteria:\n- { type: command_executed, tool_name: Re‸ad }", "`codex`: **silent**. Reported as Bash."],
+  ["agent: { disallowed_tools: [Ed‸it] }", "Reported as Write."],
+  ["agent: { ty‸pe: codex }", "`codex`: OpenAI's Codex."],
+  ["agent: { additional_ignore‸_patterns: [] }", "Names to leave out"],
+  ["reference: { fi‸le: x }", "Releases that have it: up to 0.10.2. Put the reference in a folder"],
+  [`agent: { mo‸del: x }${RUNS}`, "what `--model` gives, under `a.yaml`"],
+  ["description: a: b\nrun_limits: { max‸_usd: 1 }", "`1` from the task (`task.yaml:3`), under no experiment"],
+  ["agent: { system‸_prompt: x }\n# file: task-lint.yaml\ncustom-harnesses: { mine: {} }", "`mine`: **unknown**"],
+  [{ "task-lint.yaml": "runs:\n  - cw‸d: x\nnonsense: [" }, "Where coder-eval is started."],
+  [{ "task-lint.yaml": "runs:\n  - set: { run_limits.max‸_usd: 1 }" }, "A budget in US dollars"],
+  [{ "e.yaml": "experiment_id: e\nvariants:\n- { variant_id: a, dri‸ver: docker }" }, "`docker` from the variant"],
+])("%j", (fixture, expected) => expect(shown(fixture)).toContain(expected));
+
+test("the simulation's max_turns is not the limit", () => {
+  expect(shown("simulation: { max‸_turns: 3 }")).not.toContain("On each harness");
+});
+
+test.each([
+  "initial_prompt: |\n  Some te‸xt",
+  "nonse‸nse: 1\nsandbox: {}",
+  "run_limits:\n ‸ max_turns: 1",
+  "skip: true # a comm‸ent",
+  "# task-lint: ignore[nonse‸nse] x",
+  { "compose.yaml": "descri‸ption: x" },
+])("nothing in %j", (fixture) => expect(shown(fixture)).toBeUndefined());
+
+describe("a rule id", () => {
+  test.each([
+    "# task-lint: ignore[unknown-key, max-turns‸-unit] why\nskip: true",
+    "skip: true # task-lint: ignore-file[‸max-turns-unit] why",
+    { "task-lint.yaml": "rules: { max-turns‸-unit: off, nonsense: 1 }" },
+    { "task-lint.yaml": "overrides:\n  - rules:\n      max-turns‸-unit: off" },
+  ])("in %j", (fixture) => expect(shown(fixture)).toBe(explainRule(ruleById("max-turns-unit"))));
+
+  test("of a policy", () => {
+    const fixture =
+      "# task-lint: ignore[ou‸rs] x\n# file: task-lint.yaml\npolicies: [{ id: ours, message: No., forbid: skip }]";
+    expect(shown(fixture)).toContain("`No.`");
+  });
+});
+
+test("a user's text stays text", () => {
+  const markdown = shown('agent: { system‸_prompt: "`` ![x](y)\\n\\n# <b>`" }');
+  expect(markdown).toContain("- ``` `` ![x](y) # <b>` ``` from the task");
+});
