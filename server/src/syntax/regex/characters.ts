@@ -11,7 +11,7 @@ export function matchesCharacter(node: CharacterNode, code: number): boolean {
   if (node.kind === "any") return code !== 10 || (node.flags & Flag.dotAll) !== 0;
   if (node.kind === "category") return inCategory(node.name, code, node.flags);
   const spellings = caseVariants(code, node.flags);
-  if (node.kind === "literal") return spellings.includes(node.code);
+  if (node.kind === "literal") return spellings.includes(lowerCase(node.code, node.flags));
   const isListed = node.items.some((item) =>
     item.kind === "category"
       ? inCategory(item.name, code, node.flags)
@@ -33,11 +33,20 @@ export function inCategory(name: Category, code: number, flags: number): boolean
   return isMember === (name === lower);
 }
 
-export function caseVariants(code: number, flags: number): number[] {
-  if (!(flags & Flag.ignoreCase) || (flags & Flag.ascii && code > 127)) return [code];
-  const character = String.fromCodePoint(code);
-  const others = [character.toLowerCase(), character.toUpperCase()].filter(
-    (other) => other.length === character.length,
-  );
-  return [code, ...others.map((other) => other.codePointAt(0) ?? code)];
+/** The character and its other cases. Going up and then down takes `ſ` to `s`, as Python does. */
+function caseVariants(code: number, flags: number): number[] {
+  if (!ignoresCaseOf(code, flags)) return [code];
+  const lower = lowerCase(code, flags);
+  const [upper = "", second] = String.fromCodePoint(lower).toUpperCase();
+  const upperCode = second ? lower : (upper.codePointAt(0) ?? lower);
+  return [code, lower, upperCode, lowerCase(upperCode, flags)];
+}
+
+/** The character itself, unless the flags ignore its case. */
+export function lowerCase(code: number, flags: number): number {
+  return ignoresCaseOf(code, flags) ? (String.fromCodePoint(code).toLowerCase().codePointAt(0) ?? code) : code;
+}
+
+function ignoresCaseOf(code: number, flags: number): boolean {
+  return (flags & Flag.ignoreCase) !== 0 && (code < 128 || !(flags & Flag.ascii));
 }

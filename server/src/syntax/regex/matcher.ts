@@ -1,9 +1,9 @@
 import { LIMITS } from "../../base/limits.ts";
-import { type CharacterNode, caseVariants, inCategory, isCharacterNode, matchesCharacter } from "./characters.ts";
+import { type CharacterNode, inCategory, isCharacterNode, lowerCase, matchesCharacter } from "./characters.ts";
 import { type Branch, Flag, type RegexNode } from "./tree.ts";
 import { widthOf } from "./width.ts";
 
-/** The match took more than `LIMITS.regexSteps`. */
+/** The match took more steps than it was given. */
 export class TooManySteps extends Error {}
 
 /** Start and end of each group, in code points; group 0 is the whole match. */
@@ -15,9 +15,16 @@ type NodeOf<Kind> = RegexNode & { kind: Kind };
 /** Matches as Python does. Unlike `RegExp` it counts its steps, so no pattern can hang us. */
 export class Matcher {
   private captures: Captures = [];
-  private steps = 0;
+  steps = 0;
 
-  constructor(private readonly text: readonly number[]) {}
+  constructor(
+    private readonly text: readonly number[],
+    private readonly maxSteps: number = LIMITS.regexSteps,
+  ) {}
+
+  matchesAtStart(branches: readonly Branch[]): boolean {
+    return this.either(branches, 0, () => true);
+  }
 
   /** The first match at or after `from`. With `mustAdvance`, an empty match at `from` does not count. */
   search(branches: readonly Branch[], from: number, mustAdvance: boolean): Captures | undefined {
@@ -33,6 +40,7 @@ export class Matcher {
   }
 
   private either(branches: readonly Branch[], position: number, next: Continuation): boolean {
+    this.step(branches.length);
     return branches.some((branch) => this.sequence(branch, 0, position, next));
   }
 
@@ -57,17 +65,20 @@ export class Matcher {
         return this.sequence(node.branches[this.captures[node.index] ? 0 : 1] ?? [], 0, position, next);
       case "backreference": {
         const span = this.captures[node.index];
-        const codes = span ? this.text.slice(...span) : [-1];
-        const isSame = codes.every(
-          (code, i) => code >= 0 && caseVariants(code, node.flags).includes(this.text[position + i] ?? -1),
-        );
+        if (!span) return false;
+        const codes = this.text.slice(...span);
+        this.step(codes.length);
+        const isSame = codes.every((code, offset) => {
+          const other = this.text[position + offset];
+          return other !== undefined && lowerCase(code, node.flags) === lowerCase(other, node.flags);
+        });
         return isSame && next(position + codes.length);
       }
     }
   }
 
   private character(node: CharacterNode, position: number): boolean {
-    this.step();
+    this.step(node.kind === "set" ? node.items.length : 1);
     const code = this.text[position];
     return code !== undefined && matchesCharacter(node, code);
   }
@@ -122,6 +133,7 @@ export class Matcher {
   }
 
   private orUndo(attempt: () => boolean): boolean {
+    this.step(this.captures.length);
     const before = [...this.captures];
     if (attempt()) return true;
     this.captures = before;
@@ -141,7 +153,8 @@ export class Matcher {
     return this.text.length > 0 && (wordBefore !== wordAfter) === (name === "b");
   }
 
-  private step(): void {
-    if (++this.steps > LIMITS.regexSteps) throw new TooManySteps();
+  private step(count = 1): void {
+    this.steps += count;
+    if (this.steps > this.maxSteps) throw new TooManySteps();
   }
 }

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../base/limits.ts";
-import { Scanner } from "./scanner.ts";
+import { NAMED_CHARACTER, Scanner } from "./scanner.ts";
 import { type Branch, Flag, type GroupKind, type Regex, RegexError, type RegexNode, type SetItem } from "./tree.ts";
 import { widthOf } from "./width.ts";
 
@@ -43,12 +43,14 @@ class RegexParser extends Scanner {
   }
 
   regex(): Regex {
+    if (this.flags !== (this.flags | 0)) throw this.error("the number is too large", 0, "bad-flags");
     const branches = this.branches();
     if (!this.atEnd) throw this.error("this ) closes no group", this.offset);
     const dangling = this.conditions.find((node) => "index" in node && (node.index ?? 0) > this.groupCount);
     if (dangling) throw new RegexError("the condition names a group that does not exist", dangling);
-    if (this.flags & Flag.locale) throw this.error("the LOCALE flag (4) is for bytes only", 0);
-    if (this.flags & Flag.ascii && this.flags & Flag.unicode) throw this.error("the ASCII and UNICODE flags clash", 0);
+    if (this.flags & Flag.locale) throw this.error("the LOCALE flag (4) is for bytes only", 0, "bad-flags");
+    if (this.flags & Flag.ascii && this.flags & Flag.unicode)
+      throw this.error("the ASCII (256) and UNICODE (32) flags clash", 0, "bad-flags");
     return { branches, flags: this.flags, groupCount: this.groupCount, groupNames: this.groupNames };
   }
 
@@ -119,14 +121,14 @@ class RegexParser extends Scanner {
   }
 
   private backreference(index: number, start: number): RegexNode {
-    this.expectClosedGroup(index, start);
-    return { kind: "backreference", index, flags: this.flags, start, end: this.offset };
+    const width = widthOf(this.closedGroup(index, start));
+    return { kind: "backreference", index, width, flags: this.flags, start, end: this.offset };
   }
 
-  private expectClosedGroup(index: number, start: number): void {
-    if (!this.closedGroups.has(index) || index > (this.groupsBeforeLookbehind ?? Infinity)) {
-      throw this.error(`no group ${index} is finished before this reference`, start);
-    }
+  private closedGroup(index: number, start: number): Branch[] {
+    const group = this.closedGroups.get(index);
+    if (group && index <= (this.groupsBeforeLookbehind ?? Infinity)) return group;
+    throw this.error(`no group ${index} is finished before this reference`, start);
   }
 
   private set(start: number): RegexNode {
@@ -139,7 +141,7 @@ class RegexParser extends Scanner {
         continue;
       }
       const last = this.setItem(start);
-      if (first.kind !== "range" || last.kind !== "range" || last.to < first.from) {
+      if (first.kind !== "range" || last.kind !== "range" || (last.to < first.from && first.from !== NAMED_CHARACTER)) {
         throw this.error("this is not a range; put a literal - last in the set", first.start);
       }
       items.push({ ...first, to: last.to, end: last.end });
@@ -227,14 +229,15 @@ class RegexParser extends Scanner {
     this.groupsBeforeLookbehind ??= this.groupCount;
     const node = this.body(type, start);
     this.groupsBeforeLookbehind = outer;
-    const { min, max } = widthOf(node.branches, this.closedGroups);
+    const { min, max } = widthOf(node.branches);
     if (min !== max) throw this.error("Python needs a lookbehind of one fixed length", start);
+    if (min > MAX_REPEAT) throw this.error("the lookbehind is too long", start);
     return node;
   }
 
   private conditional(condition: string, start: number): RegexNode {
     const index = /^0*[1-9]\d*$/.test(condition) ? Number(condition) : this.namedGroup(condition, start);
-    if (this.groupsBeforeLookbehind !== undefined) this.expectClosedGroup(index, start);
+    if (this.groupsBeforeLookbehind !== undefined) this.closedGroup(index, start);
     const { branches, flags, end } = this.body("plain", start);
     if (branches.length > 2) throw this.error("a condition takes two branches at most", start);
     const node: RegexNode = {
@@ -251,7 +254,7 @@ class RegexParser extends Scanner {
 
   private body(type: GroupKind, start: number): RegexNode & { kind: "group" } {
     if (++this.depth > LIMITS.nesting)
-      throw this.error(`groups nest past task-lint's limit of ${LIMITS.nesting}`, start);
+      throw this.error(`groups nest past task-lint's limit of ${LIMITS.nesting}`, start, "too-deep");
     const branches = this.branches();
     this.depth--;
     if (!this.eat(")")) throw new RegexError("this ( is never closed", { start, end: start + 1 });

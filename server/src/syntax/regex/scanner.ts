@@ -2,7 +2,9 @@ import { type Category, RegexError } from "./tree.ts";
 
 const CONTROL_ESCAPES: Record<string, number> = { a: 7, f: 12, n: 10, r: 13, t: 9, v: 11 };
 const HEX_ESCAPES: Record<string, RegExp> = { x: /[\da-f]{2}/iy, u: /[\da-f]{4}/iy, U: /[\da-f]{8}/iy };
-const REPLACEMENT_CHARACTER = 0xfffd;
+
+/** Stands for `\N{name}`. We carry no table of Unicode names, so any name passes. */
+export const NAMED_CHARACTER = 0xfffd;
 
 /** A cursor in a Python pattern, with the escapes that mean the same inside and outside a set. */
 export class Scanner {
@@ -68,8 +70,7 @@ export class Scanner {
       if (!(value <= 0x10ffff)) throw this.error(`\\${letter} needs the hex digits of a character`, start);
       return value;
     }
-    // We carry no table of Unicode names, so any name passes.
-    if (letter === "N" && this.match(/\{[A-Za-z][A-Za-z\d -]+\}/y)) return REPLACEMENT_CHARACTER;
+    if (letter === "N" && this.match(/\{[A-Za-z][A-Za-z\d -]+\}/y)) return NAMED_CHARACTER;
     const control = CONTROL_ESCAPES[letter];
     if (control === undefined && /[A-Za-z\d]/.test(letter)) throw this.error(`Python has no escape \\${letter}`, start);
     return control ?? code;

@@ -17,6 +17,12 @@ export type SetItem = Span & ({ kind: "range"; from: number; to: number } | { ki
 
 export type GroupKind = "capture" | "plain" | "atomic" | "ahead" | "not-ahead" | "behind" | "not-behind";
 
+/** The fewest and the most characters that something can match. */
+export interface Width {
+  readonly min: number;
+  readonly max: number;
+}
+
 /** Spans are offsets into the pattern. `flags` are those in force at the node. */
 export type RegexNode = Span & { readonly flags: number } & (
     | { kind: "literal"; code: number }
@@ -26,7 +32,7 @@ export type RegexNode = Span & { readonly flags: number } & (
     | { kind: "anchor"; name: "^" | "$" | "A" | "Z" | "b" | "B" }
     | { kind: "group"; type: GroupKind; index?: number; branches: Branch[] }
     | { kind: "repeat"; min: number; max: number; mode: "greedy" | "lazy" | "possessive"; body: RegexNode }
-    | { kind: "backreference"; index: number }
+    | { kind: "backreference"; index: number; width: Width }
     | { kind: "conditional"; index: number; branches: Branch[] }
   );
 
@@ -45,10 +51,14 @@ export class RegexError extends Error {
     message: string,
     readonly span: Span,
     /** Set for the errors that a caller treats on their own. */
-    readonly code?: "late-flags" | "unknown-group-name",
+    readonly code?: "late-flags" | "bad-flags" | "too-deep" | "unknown-group-name",
   ) {
     super(message);
   }
+}
+
+export function isLookaround(node: RegexNode): boolean {
+  return node.kind === "group" && (node.type.endsWith("ahead") || node.type.endsWith("behind"));
 }
 
 export function branchesOf(node: RegexNode): readonly Branch[] {

@@ -1,44 +1,34 @@
-import type { Branch, RegexNode } from "./tree.ts";
+import { cached } from "../../base/collections.ts";
+import { type Branch, isLookaround, type RegexNode, type Width } from "./tree.ts";
 
-/** The fewest and the most characters that something can match. */
-export interface Width {
-  readonly min: number;
-  readonly max: number;
+// Groups that each refer twice to the one before would otherwise take exponential time.
+const widths = new WeakMap<readonly Branch[], Width>();
+
+export function widthOf(branches: readonly Branch[]): Width {
+  return cached(widths, branches, () => {
+    let [min, max] = [Infinity, 0];
+    for (const branch of branches) {
+      let [shortest, longest] = [0, 0];
+      for (const width of branch.map(nodeWidth)) [shortest, longest] = [shortest + width.min, longest + width.max];
+      [min, max] = [Math.min(min, shortest), Math.max(max, longest)];
+    }
+    return { min, max };
+  });
 }
 
-type Groups = ReadonlyMap<number, readonly Branch[]>;
-
-export function widthOf(branches: readonly Branch[], groups: Groups = new Map()): Width {
-  let [min, max] = [Infinity, 0];
-  for (const branch of branches) {
-    const widths = branch.map((node) => nodeWidth(node, groups));
-    min = Math.min(
-      min,
-      widths.reduce((total, width) => total + width.min, 0),
-    );
-    max = Math.max(
-      max,
-      widths.reduce((total, width) => total + width.max, 0),
-    );
-  }
-  return { min, max };
-}
-
-function nodeWidth(node: RegexNode, groups: Groups): Width {
+export function nodeWidth(node: RegexNode): Width {
   switch (node.kind) {
     case "anchor":
       return { min: 0, max: 0 };
     case "group":
-      return /ahead|behind/.test(node.type) ? { min: 0, max: 0 } : widthOf(node.branches, groups);
+      return isLookaround(node) ? { min: 0, max: 0 } : widthOf(node.branches);
     case "conditional":
-      return widthOf(node.branches, groups);
-    case "backreference": {
-      const group = groups.get(node.index);
-      return group ? widthOf(group, groups) : { min: 0, max: Infinity };
-    }
+      return widthOf(node.branches);
+    case "backreference":
+      return node.width;
     case "repeat": {
-      const { min, max } = nodeWidth(node.body, groups);
-      return { min: min * node.min, max: max === 0 || node.max === 0 ? 0 : max * node.max };
+      const { min, max } = nodeWidth(node.body);
+      return { min: node.min === 0 ? 0 : min * node.min, max: max === 0 || node.max === 0 ? 0 : max * node.max };
     }
     default:
       return { min: 1, max: 1 };
