@@ -1,3 +1,4 @@
+import type { Row } from "../../framework/dataset.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
 import { textsWithRole } from "../../framework/schema/walk.ts";
 import type { Setting } from "../../framework/setting.ts";
@@ -11,21 +12,30 @@ export interface RegexInput {
   /** The mapping that holds the pattern. */
   readonly owner: Setting;
   readonly criterion: Setting<Criterion>;
+  /** The dataset row that was put into the criterion. */
+  readonly row?: Row;
 }
 
 export function regexesOf(subject: Subject): RegexInput[] {
   if (subject.role !== "task") return [];
-  return subject.criteria.flatMap(({ criterion }) =>
+  return subject.criteria.flatMap(({ criterion, row }) =>
     [...textsWithRole(criterion, "regex"), ...switchedOn(criterion)].flatMap(({ text: pattern, owner }) => {
       const flags = criterion.as("command_executed")
         ? Flag.dotAll
         : owner.fieldOf("flags")
           ? owner.child("flags").value
           : 0;
-      if (typeof flags !== "number" || typeof pattern.value !== "string") return [];
-      return [{ pattern: pattern as Setting<string>, owner, criterion, regex: parseRegex(pattern.value, flags) }];
+      if (typeof flags !== "number" || pattern.datum?.type !== "string" || awaitsRow(pattern.datum.value)) return [];
+      return [
+        { pattern: pattern as Setting<string>, owner, criterion, row, regex: parseRegex(pattern.datum.value, flags) },
+      ];
     }),
   );
+}
+
+/** The text still has a place for a dataset row, so what it will be is not known. */
+export function awaitsRow(text: string): boolean {
+  return text.includes("${row.");
 }
 
 /** Texts that a sibling key turns into a regex. */

@@ -1,0 +1,74 @@
+import { type Key, type KeyPath, startsWithPath } from "../../base/key-path.ts";
+import type { Expression } from "../../syntax/jmespath/tree.ts";
+import { defineRule } from "../rule.ts";
+import { type Assertion, assertionsOf } from "./assertions.ts";
+import { gates } from "./grading.ts";
+
+export const notEqualsMissingKey = defineRule({
+  id: "not-equals-missing-key",
+  severity: "warning",
+  summary: "`not_equals` passes when the key is missing.",
+  docs: {
+    why: 'A missing key gives null, and null differs from every other value. With `expected: ""`, which is meant as "is filled in", that is a warning: use `regex` with `\\S`. With another value it is info. The rule is silent where another assertion on the file fails without the key, or a schema may.',
+    bad: `
+      success_criteria:
+        - type: json_check
+          description: Has an id.
+          path: out.json
+          assertions: [{ expression: job.id, operator: not_equals, expected: "" }]`,
+    good: String.raw`
+      success_criteria:
+        - type: json_check
+          description: Has an id.
+          path: out.json
+          assertions: [{ expression: job.id, operator: regex, expected: '\S' }]`,
+  },
+  on: {
+    criterion({ criterion, task }, { release, report }) {
+      for (const { operator, expected, tree } of assertionsOf(criterion)) {
+        const path = operator.value === "not_equals" && expected.isSet && tree ? keyPathOf(tree) : undefined;
+        if (!path?.length) continue;
+        const file = criterion.child("path").value;
+        const isCovered = task.criteria.some(
+          ({ criterion: other }) =>
+            other.child("path").value === file &&
+            (other === criterion || gates(other, release)) &&
+            (other.child("json_schema").isSet || assertionsOf(other).some((sibling) => failsWithout(sibling, path))),
+        );
+        if (isCovered) continue;
+        const isBlank = expected.value === "";
+        report({
+          at: operator,
+          severity: isBlank ? "warning" : "info",
+          message: `A missing key gives null, which passes not_equals too. ${isBlank ? "To ask for a text that is filled in, use regex with expected: '\\S'." : "Add an exists assertion if the key has to be there."}`,
+        });
+      }
+    },
+  },
+});
+
+/** The keys of an expression that is nothing but keys and indexes. */
+function keyPathOf(node: Expression): Key[] | undefined {
+  if (node.type === "Field" || node.type === "Index") return [node.type === "Field" ? node.name : node.value];
+  if (node.type === "Identity") return [];
+  if (node.type !== "Subexpression" && node.type !== "IndexExpression" && node.type !== "Pipe") return undefined;
+  const [left, right] = node.children.map(keyPathOf);
+  return left && right && [...left, ...right];
+}
+
+function failsWithout({ tree, operator, expected }: Assertion, path: KeyPath): boolean {
+  if (!tree) return false;
+  const own = keyPathOf(tree);
+  // What a function or a comparison makes of null is not worked out, so it gets the benefit of the doubt.
+  if (!own) return mentions(tree, path);
+  if (!startsWithPath(own, path)) return false;
+  if (operator.value === "equals" || operator.value === "not_equals")
+    return expected.isSet === (operator.value === "equals");
+  return operator.value !== "type" || expected.value !== "null";
+}
+
+function mentions(node: Expression, path: KeyPath): boolean {
+  if (node.type === "Literal") return node.value === path.at(-1);
+  const own = keyPathOf(node);
+  return own ? startsWithPath(own, path) : "children" in node && node.children.some((child) => mentions(child, path));
+}
