@@ -32,7 +32,7 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
   const program = new Command("task-lint")
     .version(`task-lint ${version} (coder-eval ${OLDEST_RELEASE} to ${NEWEST_RELEASE})`)
     .enablePositionalOptions()
-    .helpCommand(false)
+    .helpCommand("help [command]", "show the options of a command")
     .exitOverride();
   const session: Session = { program, exitCode: Exit.clean };
   for (const add of COMMANDS) add(session);

@@ -34,6 +34,20 @@ export function formatOption(...formats: [string, ...string[]]): Option {
   return new Option("--format <format>", "how to print the result").choices(formats).default(formats[0]);
 }
 
-export function flagsOf({ coderEval, config, experiment, type, model, set }: SharedOptions): Flags {
-  return { release: coderEval, config, experiment, types: type, model, defines: set };
+export interface BaselineOptions {
+  readonly baseline?: string | false;
+  readonly updateBaseline?: boolean;
+}
+
+export function flagsOf(options: SharedOptions & BaselineOptions): Flags {
+  const { coderEval, config, experiment, type, model, set, baseline, updateBaseline } = options;
+  return {
+    release: coderEval,
+    config,
+    experiment,
+    types: type,
+    model,
+    defines: set,
+    baseline: updateBaseline ? false : baseline,
+  };
 }

@@ -1,12 +1,14 @@
-import { normalize, relative } from "pathe";
+import { normalize } from "pathe";
 import picocolors from "picocolors";
-import { isRealFile, type Location } from "../project/location.ts";
+import { lazy } from "../base/collections.ts";
+import { disk } from "../node/disk.ts";
+import { isRealFile, type Location, pathFrom } from "../project/location.ts";
 
 export const colors = picocolors.createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
 );
 
-const cwd = normalize(process.cwd());
+export const cwd = normalize(process.cwd());
 const cwdPrefix = cwd.endsWith("/") ? cwd : `${cwd}/`;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal would act on
@@ -18,8 +20,14 @@ export function inert(text: string): string {
 }
 
 export function relativePath(file: string): string {
-  if (file.startsWith(cwdPrefix)) return file.slice(cwdPrefix.length);
-  return isRealFile(file) ? relative(cwd, file) || "." : file;
+  return pathFrom(cwd, file);
+}
+
+const checkout = lazy(() => disk.realPath(process.env.GITHUB_WORKSPACE || cwd));
+
+/** The path as GitHub wants it: from the checkout's root in a workflow, and from the working folder elsewhere. */
+export function checkoutPath(file: string): string {
+  return pathFrom(checkout(), file);
 }
 
 export function placeOf({ file, start }: Pick<Location, "file" | "start">): string {

@@ -1,5 +1,4 @@
 import { type IgnoreComment, suppresses } from "../project/ignore-comments.ts";
-import type { Project } from "../project/project.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { RULE_IDS, RULES } from "../rules/registry.ts";
 import type { Rule, SuiteContext } from "../rules/rule.ts";
@@ -48,7 +47,7 @@ export class Judge {
     if (result.ignores.length === 0) return;
     const project = this.workspace.projectOf(result.file);
     const knownRules = [...RULE_IDS, ...(project.config.get("policies").value ?? []).map(({ id }) => id)];
-    const canTell = !result.isPartial && !this.flagsReplaceConfig(project, result);
+    const canTell = !result.isPartial && !this.workspace.departsFromConfig(project);
     for (const comment of result.ignores) {
       const isIdle = (rule: string): boolean =>
         knownRules.includes(rule) && project.levelOf(rule, result.file) !== "off" && !this.used.get(comment)?.has(rule);
@@ -59,13 +58,6 @@ export class Judge {
       };
       this.visit("ignore", input);
     }
-  }
-
-  private flagsReplaceConfig(project: Project, { pin }: FileResult): boolean {
-    const { experiment, types = [], model, defines = [] } = this.workspace.options;
-    const changesRuns =
-      experiment !== undefined || model !== undefined || types.length + defines.length > 0 || pin.source === "flag";
-    return changesRuns && project.config.get("runs").isSet;
   }
 
   private visit<S extends keyof SuiteScopes>(scope: S, input: SuiteScopes[S]): void {

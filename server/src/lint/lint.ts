@@ -1,15 +1,17 @@
-import { dirname } from "pathe";
 import { groupBy, unique, uniqueBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { ConfigError } from "../project/config.ts";
-import { yamlFilesIn } from "../project/discover.ts";
+import { isYamlFile } from "../project/discover.ts";
+import { isWithin } from "../project/globs.ts";
+import { isRealFile } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import type { FileRole } from "../project/recognize.ts";
-import { declaredRuns } from "../project/runs.ts";
 import { Workspace, type WorkspaceOptions } from "../project/workspace.ts";
 import { RULE_IDS } from "../rules/registry.ts";
+import { applyBaselines, type BaselineUse, type Survey } from "./baseline.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
+import { filesThatMayRunUnder } from "./dependents.ts";
 import type { Finding } from "./finding.ts";
 import { groupSightings, inHarnessOrder } from "./group.ts";
 import { Judge } from "./judge.ts";
@@ -27,14 +29,22 @@ export interface LintResult {
   readonly harnesses: readonly string[];
   /** Files that could not be read and rules that threw. With any, the result is incomplete. */
   readonly failures: readonly string[];
+  readonly baselines: readonly BaselineUse[];
 }
 
 export function openWorkspace(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">): Workspace {
   return new Workspace(files, { ...options, ruleIds: RULE_IDS });
 }
 
-/** Checks files and folders; with none, the working folder. */
+/** Checks files and folders; with none, the working folder. Findings that a baseline knows are left out. */
 export function lint(workspace: Workspace, paths: readonly string[]): LintResult {
+  const all = survey(workspace, paths);
+  const { isSettled: _, ...result } = all;
+  return { ...result, ...applyBaselines(workspace, all) };
+}
+
+/** The same check, before any baseline. */
+export function survey(workspace: Workspace, paths: readonly string[]): Survey & Omit<LintResult, "baselines"> {
   const selection = select(workspace, paths);
   const failures: string[] = [];
   const check = (file: string, role?: FileRole): FileResult[] => {
@@ -58,13 +68,25 @@ export function lint(workspace: Workspace, paths: readonly string[]): LintResult
     throw new UsageError(`There are no task or experiment files in ${empty}.`);
   const used = unique(results.flatMap(({ experiments }) => experiments));
   const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "experiment"));
+  const allFailures = unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]);
+  const byFile = new Map(results.map((result) => [result.file, result]));
+  const wasSeenWhole = (file: string): boolean => {
+    const result = byFile.get(file);
+    if (result) return !result.isPartial;
+    // A file that has left a checked folder is settled too, and so is the config.
+    return !used.includes(file) && selection.folders.some((folder) => !isRealFile(file) || isWithin(folder, file));
+  };
   return {
     findings: conclude(workspace, selection, results, supporting),
     files: [...checked],
-    skipped: [...selection.named].filter((file) => !checked.has(file) && !governs(workspace, file, results)),
+    skipped: [...selection.named].filter(
+      (file) => !checked.has(file) && !selection.standIns.has(file) && !used.includes(file),
+    ),
     pins: pinsOf(workspace, results),
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
-    failures: unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]),
+    failures: allFailures,
+    isSettled: (file) =>
+      allFailures.length === 0 && wasSeenWhole(file) && !workspace.departsFromConfig(workspace.projectOf(file)),
   };
 }
 
@@ -94,31 +116,22 @@ function conclude(
 /** An experiment's values show their effect only in the tasks that it runs, so checking it checks them. */
 function tasksUnderExperiments(
   workspace: Workspace,
-  { files }: Selection,
+  { files, named }: Selection,
   selected: readonly FileResult[],
   check: (file: string) => FileResult[],
 ): FileResult[] {
-  const inRuns = selected.filter(
-    ({ role, file, pin }) =>
-      role === "experiment" &&
-      declaredRuns(workspace, workspace.projectOf(file), pin.release).some(
-        ({ run }) => run.experiment.source.path === file,
-      ),
+  const roles = new Map(selected.map(({ file, role }) => [file, role]));
+  // A named file may be an experiment that a run uses though the config's `include` leaves it out.
+  const experiments = new Set(
+    [...files, ...named].filter((file) =>
+      roles.has(file) ? roles.get(file) === "experiment" : named.has(file) && isYamlFile(file),
+    ),
   );
-  const experiments = new Set(inRuns.map(({ file }) => file));
   const known = new Set(files);
-  const roots =
-    workspace.options.experiment === undefined
-      ? unique(inRuns.flatMap(({ file }) => workspace.projectOf(file).root ?? []))
-      : [];
-  const others = roots.flatMap((root) => yamlFilesIn(workspace, root)).filter((file) => !known.has(file));
-  return others
+  return unique([...experiments].flatMap((file) => filesThatMayRunUnder(workspace, file, named.has(file))))
+    .filter((file) => !known.has(file))
     .flatMap((file) => check(file))
     .filter((result) => result.experiments.some((file) => experiments.has(file)));
-}
-
-function governs(workspace: Workspace, file: string, results: readonly FileResult[]): boolean {
-  return workspace.projectAt(dirname(file)).configFile === file || results.some(({ pin }) => pin.file === file);
 }
 
 function pinsOf(workspace: Workspace, results: readonly FileResult[]): Pin[] {

@@ -2,8 +2,10 @@ import { basename, dirname } from "pathe";
 import { UsageError } from "../base/errors.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import { isYamlFile, yamlFilesIn } from "../project/discover.ts";
-import { mayHoldPin } from "../project/pin.ts";
+import { folderPinnedBy } from "../project/pin.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { baselinePathAt } from "./baseline.ts";
+import { usersOf } from "./dependents.ts";
 
 /** What a list of paths asks to have checked. */
 export interface Selection {
@@ -12,14 +14,20 @@ export interface Selection {
   readonly folders: readonly string[];
   /** The files that were named one by one. */
   readonly named: ReadonlySet<string>;
+  /** Those of them that stand for other files. */
+  readonly standIns: ReadonlySet<string>;
 }
 
-/** A folder stands for the files in it, and a config or a pin for the files that it governs. */
+/**
+ * A folder stands for the files in it; a config, pin or baseline for the files that it governs; and a dataset or
+ * prompt file for those that name it.
+ */
 export function select(workspace: Workspace, paths: readonly string[]): Selection {
   const { config, cwd } = workspace.options;
   const fallback = config === undefined ? cwd : dirname(workspace.absolute(config));
   const files = new Set<string>();
   const named = new Set<string>();
+  const standIns = new Set<string>();
   const folders: string[] = [];
   for (const written of paths.length > 0 ? paths : [fallback]) {
     const path = workspace.absolute(written);
@@ -27,18 +35,32 @@ export function select(workspace: Workspace, paths: readonly string[]): Selectio
     if (!kind) throw new UsageError(`${written} does not exist.`);
     if (kind === "folder") folders.push(path);
     else named.add(path);
-    for (const file of kind === "folder" ? yamlFilesIn(workspace, path) : filesBehind(workspace, path)) files.add(file);
   }
-  return { files: [...files].sort(), folders, named };
+  for (const folder of folders) for (const file of yamlFilesIn(workspace, folder)) files.add(file);
+  for (const path of named) {
+    const governed = filesGovernedBy(workspace, path);
+    if (governed) standIns.add(path);
+    else if (isYamlFile(path) && workspace.projectOf(path).takes(path)) files.add(path);
+    for (const file of governed ?? []) files.add(file);
+  }
+  const others = [...named].filter((path) => !standIns.has(path) && !isYamlFile(path));
+  for (const { user, used } of usersOf(workspace, others, (file) => files.has(file))) {
+    files.add(user);
+    standIns.add(used);
+  }
+  return { files: [...files].sort(), folders, named, standIns };
 }
 
-function filesBehind(workspace: Workspace, file: string): readonly string[] {
-  const project = workspace.projectOf(file);
-  if (file === project.configFile || basename(file) === CONFIG_NAME) return yamlFilesIn(workspace, dirname(file));
-  const isWorkflow = file.includes("/.github/workflows/");
-  if (!isWorkflow && !mayHoldPin(basename(file))) return isYamlFile(file) && project.takes(file) ? [file] : [];
-  const folder = isWorkflow ? dirname(dirname(dirname(file))) : dirname(file);
-  return workspace.pinAt(folder).file === file
-    ? yamlFilesIn(workspace, folder).filter((each) => workspace.pinAt(dirname(each)).file === file)
-    : [];
+/** Undefined for a file that is no config, pin or baseline. */
+function filesGovernedBy(workspace: Workspace, file: string): string[] | undefined {
+  const filesWhere = (root: string, holds: (folder: string) => boolean): string[] =>
+    yamlFilesIn(workspace, root).filter((each) => holds(dirname(each)));
+  const { configFile, root = dirname(file) } = workspace.projectOf(file);
+  if (file === configFile || basename(file) === CONFIG_NAME)
+    return filesWhere(dirname(file), (folder) => workspace.projectAt(folder).configFile === file);
+  const isBaselineAt = (folder: string): boolean => baselinePathAt(workspace, folder) === file;
+  if (!isYamlFile(file) && isBaselineAt(dirname(file))) return filesWhere(root, isBaselineAt);
+  const pinned = folderPinnedBy(file);
+  const isPinAt = (folder: string): boolean => workspace.pinAt(folder).file === file;
+  return pinned && isPinAt(pinned) ? filesWhere(pinned, isPinAt) : undefined;
 }

@@ -1,10 +1,10 @@
 import { cached, groupBy, isDefined } from "../base/collections.ts";
-import { LIMITS } from "../base/limits.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import { isWithin } from "../project/globs.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
+import { hintsOf } from "./hints.ts";
 import type { Selection } from "./select.ts";
 
 /** Answers questions about the files around those that are checked, parsing only the few that matter. */
@@ -13,7 +13,7 @@ export class Suite implements SuiteInput {
   private readonly byId: Map<string, TaskSummary[]>;
   private readonly selected: ReadonlySet<string>;
   private readonly experimentsByRoot = new Map<string | undefined, boolean>();
-  private readonly uncheckedByRoot = new Map<string, Map<string, string[]>>();
+  private readonly uncheckedByRoot = new Map<string, Map<unknown, string[]>>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -53,23 +53,10 @@ export class Suite implements SuiteInput {
     });
   };
 
-  private uncheckedIn(root: string): Map<string, string[]> {
+  private uncheckedIn(root: string): Map<unknown, string[]> {
     return cached(this.uncheckedByRoot, root, () => {
       const files = yamlFilesIn(this.workspace, root).filter((file) => !this.selected.has(file));
-      const hits = files.flatMap((file) => hintsOf(this.workspace, file).ids.map((id) => ({ id, file })));
-      return new Map([...groupBy(hits, ({ id }) => id)].map(([id, group]) => [id, group.map(({ file }) => file)]));
+      return groupBy(files, (file) => hintsOf(this.workspace, file).id);
     });
   }
-}
-
-const ID_IN_TEXT =
-  /task_id["']?\s*:\s*(?:[>|][-+]?\s+|&\S+\s+)?(?:"([^"\n]*)"|'([^'\n]*)'|([^\s,}](?:[^\r\n,}#]*[^\s,}#])?))/g;
-
-/** What a search of a file's text suggests. A hit is parsed before anything is said of it. */
-export function hintsOf({ reader }: Workspace, file: string): { ids: string[]; isExperiment: boolean } {
-  return reader.remember(`hints of ${file}`, () => {
-    const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-    const ids = [...text.matchAll(ID_IN_TEXT)].map(([, double, single, plain]) => double ?? single ?? plain ?? "");
-    return { ids, isExperiment: text.includes("experiment_id") && text.includes("variant_id") };
-  });
 }

@@ -6,7 +6,7 @@ import { isWithin } from "./globs.ts";
 import type { Workspace } from "./workspace.ts";
 
 const NEVER_SEARCHED = /^(?:\.git|\.venv|venv|node_modules|site-packages|__pycache__|\.tox)$/;
-const SAMPLE_FOLDER = /^_*(?:templates?|fixtures?|testdata)_*$/i;
+export const SAMPLE_FOLDER = /^_*(?:templates?|fixtures?|testdata)_*$/i;
 
 interface IgnoreFile {
   readonly folder: string;
@@ -19,8 +19,31 @@ export function isYamlFile(path: string): boolean {
 
 /** The YAML files under a folder that their projects take, sorted. Whether each is ours shows only on reading it. */
 export function yamlFilesIn(workspace: Workspace, folder: string): readonly string[] {
-  return workspace.reader.remember(`yaml files in ${folder}`, () => new Search(workspace).run(folder));
+  return workspace.reader.remember(`yaml files in ${folder}`, () =>
+    new Search(workspace, (parent) => {
+      const project = workspace.projectAt(parent);
+      return {
+        file: (path) => isYamlFile(path) && project.takes(path),
+        folder: (path, name) =>
+          (project.include !== undefined || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path),
+      };
+    }).run(folder),
+  );
 }
+
+/** Files of any kind under a folder, whatever a config includes. */
+export function filesIn(
+  workspace: Workspace,
+  folder: string,
+  isWanted: (path: string) => boolean,
+  { withSamples = false } = {},
+): string[] {
+  const filter: Filter = { file: isWanted, folder: (_, name) => withSamples || !SAMPLE_FOLDER.test(name) };
+  return new Search(workspace, () => filter).run(folder);
+}
+
+/** Which entries of one folder to take. */
+type Filter = Record<"file" | "folder", (path: string, name: string) => boolean>;
 
 class Search {
   private readonly found: string[] = [];
@@ -28,7 +51,10 @@ class Search {
   /** Links are followed last, so that a file that is reached twice goes by its own name. */
   private readonly links: (() => void)[] = [];
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly filterIn: (folder: string) => Filter,
+  ) {}
 
   run(start: string): string[] {
     const repository = this.workspace.repositoryRoot(start);
@@ -42,15 +68,13 @@ class Search {
 
   private folder(folder: string, realFolder: string, inherited: readonly IgnoreFile[]): void {
     const { reader } = this.workspace;
-    const project = this.workspace.projectAt(folder);
+    const filter = this.filterIn(folder);
     const ignoreFiles = [...inherited, ...this.ignoreFileIn(folder)];
     this.seen.add(realFolder);
     for (const { name, kind, isLink } of reader.list(folder)) {
       const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
       const isWanted =
-        kind === "folder"
-          ? !NEVER_SEARCHED.test(name) && (project.include || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path)
-          : kind === "file" && isYamlFile(path) && project.takes(path);
+        kind !== "other" && !(kind === "folder" && NEVER_SEARCHED.test(name)) && filter[kind](path, name);
       if (!isWanted || isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
       const visit = (realPath: string): void => {
         if (this.seen.has(realPath)) return;

@@ -1,8 +1,14 @@
-import { join, relative } from "pathe";
+import { join } from "pathe";
 import picomatch from "picomatch/posix.js";
+import { pathFrom } from "./location.ts";
 
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || (path.startsWith(folder) && (path[folder.length] === "/" || folder.endsWith("/")));
+}
+
+/** A glob that matches just this path. */
+export function literalGlob(path: string): string {
+  return path.replace(/[*?[\]{}()!|]/g, "\\$&");
 }
 
 /** Globs of the config. They start at its folder, and one that matches a folder takes everything in it. */
@@ -16,7 +22,7 @@ export class Globs {
     patterns: readonly string[],
   ) {
     const tidy = patterns.map((pattern) => pattern.replace(/^(?:\.\/)+|\/+$/g, "").replace(/^\.?$/, "**"));
-    this.bases = tidy.map((pattern) => join(root, picomatch.scan(pattern).base));
+    this.bases = tidy.map((pattern) => join(root, picomatch.scan(pattern, { unescape: true }).base));
     this.isMatch = picomatch(
       tidy.flatMap((pattern) => [pattern, `${pattern}/**`]),
       { dot: true },
@@ -24,9 +30,7 @@ export class Globs {
   }
 
   matches(path: string): boolean {
-    return this.isMatch(
-      path.startsWith(`${this.root}/`) ? path.slice(this.root.length + 1) : relative(this.root, path) || ".",
-    );
+    return this.isMatch(pathFrom(this.root, path));
   }
 
   mayMatchIn(folder: string): boolean {

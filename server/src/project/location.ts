@@ -1,3 +1,4 @@
+import { relative } from "pathe";
 import { formatKeyPath } from "../base/key-path.ts";
 import type { Position, Span } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
@@ -23,6 +24,12 @@ export function locate(origin: Origin, span: Span = origin.span): Location {
 
 export function isRealFile(file: string): boolean {
   return !file.startsWith("<");
+}
+
+/** A file's path from a folder. A source that is no file keeps its name. */
+export function pathFrom(folder: string, file: string): string {
+  if (file.startsWith(`${folder}/`)) return file.slice(folder.length + 1);
+  return isRealFile(file) ? relative(folder, file) || "." : file;
 }
 
 export function comparePositions(left: Position, right: Position): number {

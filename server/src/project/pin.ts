@@ -1,3 +1,4 @@
+import { basename, dirname } from "pathe";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";
@@ -44,10 +45,17 @@ const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: bool
     patterns: [REQUIREMENT, pattern(`^${NAME}\\s*=\\s*(?:\\{[^}]*version\\s*=\\s*)?"(?:==)?${VERSION}"`)],
   },
 ];
-const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
+export const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
 
-export function mayHoldPin(name: string): boolean {
-  return PIN_FILES.some((file) => file.name.test(name)) || MAKEFILE.test(name);
+/** The folder whose pin this file would set, if it is of a kind that can hold one. */
+export function folderPinnedBy(file: string): string | undefined {
+  const name = basename(file);
+  return PIN_FILES.some((kind) => kind.name.test(name)) || MAKEFILE.test(name) ? dirname(file) : workflowRoot(file);
+}
+
+/** For a GitHub workflow, the root of its repository. */
+export function workflowRoot(file: string): string | undefined {
+  return /\/\.github\/workflows\/[^/]+\.ya?ml$/.test(file) ? dirname(dirname(dirname(file))) : undefined;
 }
 
 /** The pin that one folder declares. */

@@ -13,6 +13,8 @@ export class Project {
   /** The folder of the config. */
   readonly root: string | undefined;
   readonly include: Globs | undefined;
+  /** The files that its runs name. */
+  readonly experiments: readonly string[];
   private readonly exclude: Globs | undefined;
   private readonly overrides: { files: Globs | undefined; levels: Readonly<Record<string, Level>> }[];
 
@@ -22,6 +24,9 @@ export class Project {
   ) {
     this.root = configFile && dirname(configFile);
     this.include = this.globs(config.get("include").value);
+    this.experiments = (config.get("runs").value ?? []).flatMap(({ experiment }) =>
+      experiment ? [this.path(experiment)] : [],
+    );
     this.exclude = this.globs(config.get("exclude").value);
     this.overrides = (config.get("overrides").value ?? []).map(({ files, rules }) => ({
       files: this.globs(files),

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "pathe";
+import { isDefined } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { RecordingReader } from "../base/recording-reader.ts";
@@ -8,6 +9,7 @@ import { Framework } from "../framework/framework.ts";
 import { type Loaded, loadExperiment } from "../framework/load.ts";
 import { cannotRead, readSource, Source } from "../framework/origin.ts";
 import { CONFIG_NAME, emptyConfig, readConfig } from "./config.ts";
+import { isRealFile } from "./location.ts";
 import { ASSUMED_PIN, type Pin, pinIn } from "./pin.ts";
 import { Project } from "./project.ts";
 
@@ -19,6 +21,8 @@ export interface Flags {
   readonly types?: readonly string[];
   readonly model?: string;
   readonly defines?: readonly string[];
+  /** In place of the project's baseline; false for none. */
+  readonly baseline?: string | false;
 }
 
 export interface WorkspaceOptions extends Flags {
@@ -59,7 +63,12 @@ export class Workspace {
   }
 
   projectOf(file: string): Project {
-    return this.projectAt(dirname(file));
+    return this.projectAt(this.folderOf(file));
+  }
+
+  /** The command line, which is no file, counts as lying in the working folder. */
+  folderOf(file: string): string {
+    return isRealFile(file) ? dirname(file) : this.options.cwd;
   }
 
   pinAt(folder: string): Pin {
@@ -103,6 +112,13 @@ export class Workspace {
       () =>
         new Project(configFile, configFile ? readConfig(this.reader, configFile, this.options.ruleIds) : emptyConfig()),
     );
+  }
+
+  /** Whether the flags check a project under other runs or another release than its config describes. */
+  departsFromConfig(project: Project): boolean {
+    const { experiment, types = [], model, defines = [], release } = this.options;
+    const hasFlags = [experiment, model, release, ...types, ...defines].some(isDefined);
+    return hasFlags && project.config.get("runs").isSet;
   }
 
   private declaredPin(folder: string): Pin {

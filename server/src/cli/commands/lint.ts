@@ -1,18 +1,48 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { dirname } from "pathe";
+import writeFileAtomic from "write-file-atomic";
+import { UsageError } from "../../base/errors.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";
-import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
+import { NEWEST_RELEASE } from "../../base/release.ts";
+import { countOf, didYouMean } from "../../base/words.ts";
+import { updatedBaselines } from "../../lint/baseline.ts";
+import { BASELINE_NAME } from "../../lint/baseline-file.ts";
+import { type LintResult, lint, openWorkspace, survey } from "../../lint/lint.ts";
 import { decode, disk, hereWith } from "../../node/disk.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
-import { Exit, type ExitCode, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
-import { print, printError } from "../terminal.ts";
+import { jobSummary } from "../formats/job-summary.ts";
+import {
+  type BaselineOptions,
+  Exit,
+  type ExitCode,
+  flagsOf,
+  formatOption,
+  type Session,
+  withSharedOptions,
+} from "../session.ts";
+import { inert, print, printError, printJson, relativePath } from "../terminal.ts";
 
-interface LintOptions extends FixOptions {
+interface LintOptions extends FixOptions, BaselineOptions {
   readonly format: FormatName;
   readonly strict?: boolean;
   readonly exitZero?: boolean;
   readonly stdinFilename?: string;
 }
+
+const EXAMPLES = `
+Examples:
+  task-lint                                    check everything under this folder
+  task-lint tasks/a.yaml --type codex          check one task for one harness
+  task-lint -e experiments/nightly.yaml tasks  check tasks under an experiment
+  task-lint init                               write task-lint.yaml for this suite
+  task-lint --update-baseline                  accept today's findings; fail on new ones
+  task-lint parity tasks/a.yaml                see what each harness really gets
+  task-lint upgrade ${NEWEST_RELEASE.padEnd(27)}see what another release changes
+  task-lint explain max-turns-unit             read about a rule
+
+Exit codes: 0 no errors, 1 errors, 2 could not do the job.`;
 
 export function addLintCommand(session: Session): void {
   withSharedOptions(session.program)
@@ -22,21 +52,60 @@ export function addLintCommand(session: Session): void {
     .option("--strict", "fail on warnings too")
     .option("--exit-zero", "exit 0 whatever is found")
     .option("--stdin-filename <path>", "check standard input as the file at this path")
+    .option("--baseline <file>", `the known findings to leave out (default: ${BASELINE_NAME}, if there is one)`)
+    .option("--no-baseline", "show known findings too")
+    .addOption(new Option("--update-baseline", "record today's findings as known").conflicts(["stdinFilename", "diff"]))
     .action((paths: string[], options: LintOptions) => {
+      refuseMistypedCommand(paths, session.program);
       session.exitCode = runFixStep(paths, options) ?? runLint(paths, options);
     });
   addFixOptions(session.program);
+  session.program.addHelpText("after", EXAMPLES);
+}
+
+/** A word in the place of a command is taken for a path, so commander cannot make the suggestion itself. */
+function refuseMistypedCommand([first]: readonly string[], program: Command): void {
+  if (first === undefined || !/^[a-z-]+$/i.test(first) || existsSync(first)) return;
+  const commands = program.commands.map((command) => command.name());
+  const hint = commands.includes(first)
+    ? ` Put the command first: task-lint ${first} [options].`
+    : didYouMean(first, commands) || " To lint, give only paths. task-lint --help lists the commands.";
+  throw new UsageError(`${first} does not exist as a path${commands.includes(first) ? "" : " or a command"}.${hint}`);
 }
 
 function runLint(paths: readonly string[], options: LintOptions): ExitCode {
-  const { stdinFilename } = options;
+  const { stdinFilename, updateBaseline } = options;
+  if (stdinFilename !== undefined && paths.some((path) => path !== "-" && path !== stdinFilename))
+    throw new UsageError("--stdin-filename checks one text, and takes no other paths.");
+  if (updateBaseline) return writeBaselines(paths, options);
   const overlay = new OverlayReader(disk);
   const workspace = openWorkspace(stdinFilename === undefined ? disk : overlay, hereWith(flagsOf(options)));
   if (stdinFilename !== undefined) overlay.files.set(workspace.absolute(stdinFilename), decode(readFileSync(0)));
   const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
   print(FORMATS[options.format](result, workspace));
+  const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
+  if (jobSummaryFile) appendFileSync(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);
   return exitCodeOf(result, options);
+}
+
+function writeBaselines(paths: readonly string[], options: LintOptions): ExitCode {
+  if (options.baseline === false) throw new UsageError("--update-baseline cannot be used with --no-baseline.");
+  const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
+  const all = survey(workspace, paths);
+  if (all.failures.length > 0) throw new UsageError(`The baseline was not updated. ${all.failures.join(" ")}`);
+  if (all.files.length === 0) throw new UsageError("The baseline was not updated: no task or experiment was named.");
+  const updates = updatedBaselines(workspace, all, options.baseline);
+  for (const { path, text } of updates) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, text);
+  }
+  const written = updates.map(({ path, text: _, ...counts }) => ({ file: relativePath(path), ...counts }));
+  if (options.format === "json") printJson({ version: 1, baselines: written });
+  else
+    for (const { file, entries, added, removed } of written)
+      print(`Wrote ${inert(file)}: ${countOf(entries, "known finding")} (${added} added, ${removed} removed).\n`);
+  return Exit.clean;
 }
 
 function exitCodeOf({ findings, failures }: LintResult, { strict, exitZero }: LintOptions): ExitCode {

@@ -1,9 +1,12 @@
 import { countOf, listOf } from "../../base/words.ts";
+import type { BaselineUse } from "../../lint/baseline.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import type { Pin } from "../../project/pin.ts";
 import { colors, inert, relativePath } from "../terminal.ts";
 
-export function summary({ findings, files, skipped, pins, harnesses }: LintResult): string {
+const STALE_SHOWN = 10;
+
+export function summary({ findings, files, skipped, pins, harnesses, baselines }: LintResult): string {
   const count = (level: string): number => findings.filter(({ severity }) => severity === level).length;
   const counts = `${countOf(count("error"), "error")}, ${countOf(count("warning"), "warning")}, ${count("info")} info`;
   const leftOut =
@@ -15,7 +18,25 @@ export function summary({ findings, files, skipped, pins, harnesses }: LintResul
     lines.push(
       inert(`coder-eval ${listOf(pins.map(describePin))}${harnesses.length > 0 ? `, on ${listOf(harnesses)}` : ""}.`),
     );
-  return lines.join("\n");
+  return [...baselines.flatMap(staleLines), ...lines, ...baselines.map(describeBaseline)].join("\n");
+}
+
+function staleLines({ stale }: BaselineUse): string[] {
+  const lines = stale
+    .slice(0, STALE_SHOWN)
+    .map(
+      ({ file, rule, key }) => `${relativePath(file)}: the baseline's ${rule}${key && ` at ${key}`} no longer matches.`,
+    );
+  return [
+    ...lines,
+    ...(stale.length > STALE_SHOWN ? [`And ${stale.length - STALE_SHOWN} more; --format json lists them.`] : []),
+  ].map((line) => colors.dim(inert(line)));
+}
+
+function describeBaseline({ path, hidden, stale }: BaselineUse): string {
+  const outOfDate = stale.length === 1 ? "1 entry no longer matches" : `${stale.length} entries no longer match`;
+  const advice = stale.length > 0 ? ` ${outOfDate}; --update-baseline renews the file.` : "";
+  return `${inert(relativePath(path))} holds back ${countOf(hidden, "known finding")}.${advice}`;
 }
 
 export function describePin({ release, version, fit, source, file }: Pin): string {

@@ -1,0 +1,35 @@
+import { bySeverity, type Finding } from "../../lint/finding.ts";
+import type { LintResult } from "../../lint/lint.ts";
+import { isRealFile } from "../../project/location.ts";
+import { checkoutPath, inert, placeOf } from "../terminal.ts";
+import { summary } from "./summary.ts";
+
+const COMMANDS = { error: "error", warning: "warning", info: "notice" } as const;
+
+/** Workflow commands, which GitHub shows on the changed lines of a pull request. */
+export function github(result: LintResult): string {
+  // The runner takes `::` at the start of a line, and `##[` anywhere in one, for a command.
+  const ending = summary(result).replace(/^/gm, "task-lint: ").replaceAll("##[", "## [");
+  return `${[...mostSevereFirst(result.findings).map(annotation), ending].join("\n")}\n`;
+}
+
+export function mostSevereFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((left, right) => bySeverity(left.severity, right.severity));
+}
+
+function annotation(finding: Finding): string {
+  const { rule, severity, message, file, start, end, related } = finding;
+  // GitHub takes columns only within one line.
+  const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : {};
+  const place = isRealFile(file) ? { file: checkoutPath(file), line: start.line, endLine: end.line, ...columns } : {};
+  const properties = Object.entries({ ...place, title: `task-lint (${rule})` }).map(
+    ([name, value]) => `${name}=${encode(inert(String(value)), /[%:,]/g)}`,
+  );
+  // The log shows the text alone, so the text has to say where.
+  const lines = [`${placeOf(finding)}: ${message}`, ...related.map((other) => `${placeOf(other)}: ${other.message}`)];
+  return `::${COMMANDS[severity]} ${properties.join(",")}::${encode(lines.map(inert).join("\n"), /[%\n]/g)}`;
+}
+
+function encode(text: string, special: RegExp): string {
+  return text.replace(special, encodeURIComponent);
+}

@@ -1,0 +1,84 @@
+import { version } from "../../../../package.json";
+import { uniqueBy } from "../../base/collections.ts";
+import { explainRule } from "../../features/explain.ts";
+import { digest, steadyKey } from "../../lint/baseline-match.ts";
+import type { Finding } from "../../lint/finding.ts";
+import type { LintResult } from "../../lint/lint.ts";
+import { isRealFile, type Location } from "../../project/location.ts";
+import { ruleById } from "../../rules/registry.ts";
+import { checkoutPath } from "../terminal.ts";
+
+const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
+
+export function sarif({ findings, failures, files }: LintResult): string {
+  const rules = uniqueBy(findings, ({ rule }) => rule).map(descriptorOf);
+  const fingerprintOf = fingerprinter();
+  // GitHub refuses a result that lies in no file, so a flag's finding stands at the top of a file that it applies to.
+  const anchor = (place: Location): Place => (isRealFile(place.file) ? place : { file: files[0] ?? "" });
+  const results = findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
+    level: LEVELS[finding.severity],
+    message: messageOf(isRealFile(finding.file) ? finding.message : `On the command line: ${finding.message}`),
+    locations: [locationOf(anchor(finding))],
+    relatedLocations: finding.related
+      .filter(({ file }) => isRealFile(file))
+      .map((place, id) => ({ id, ...locationOf(place), message: messageOf(place.message) })),
+    partialFingerprints: { "taskLint/v1": fingerprintOf(finding) },
+    properties: { key: finding.key, harnesses: finding.harnesses, effect: finding.effect },
+  }));
+  const invocation = {
+    executionSuccessful: failures.length === 0,
+    toolExecutionNotifications: failures.map((failure) => ({ level: "error", message: messageOf(failure) })),
+  };
+  const run = {
+    tool: { driver: { name: "task-lint", semanticVersion: version, rules } },
+    invocations: [invocation],
+    columnKind: "utf16CodeUnits",
+    results,
+  };
+  return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, undefined, 2)}\n`;
+}
+
+/** An id that names no rule is a policy's. */
+function descriptorOf({ rule: id, severity }: Finding): { id: string; [property: string]: unknown } {
+  const rule = ruleById(id);
+  const summary = rule?.summary ?? "A policy of this project.";
+  const help = rule ? explainRule(rule) : "The project sets this rule, under `policies` in its task-lint.yaml.";
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: help, markdown: help },
+    defaultConfiguration: { level: LEVELS[rule?.severity ?? severity] },
+  };
+}
+
+/** It holds no line, list position or message, so a finding keeps its identity while the file around it changes. */
+function fingerprinter(): (finding: Finding) => string {
+  const counts = new Map<string, number>();
+  return ({ file, rule, key }) => {
+    const kind = digest(JSON.stringify([checkoutPath(file), rule, steadyKey(key)]));
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
+    return `${kind}:${count}`;
+  };
+}
+
+type Place = Pick<Location, "file"> & Partial<Location>;
+
+function locationOf({ file, start = { line: 1, column: 1 }, end = start }: Place): object {
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: checkoutPath(file).split("/").map(encodeURIComponent).join("/") },
+      region: { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column },
+    },
+  };
+}
+
+/** SARIF reads `[text](target)` as a link and `{0}` as a placeholder. Few viewers unescape, so we escape only then. */
+function messageOf(text: string): { text: string } {
+  const unlinked = text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text;
+  return { text: /\{\d+\}|\{\{|\}\}/.test(text) ? unlinked.replace(/[{}]/g, "$&$&") : unlinked };
+}

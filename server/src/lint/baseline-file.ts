@@ -1,0 +1,70 @@
+import * as z from "zod/mini";
+import { UsageError } from "../base/errors.ts";
+import { describeFailure, type FileReader } from "../base/file-reader.ts";
+import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
+import { LIMITS } from "../base/limits.ts";
+import { BOM } from "../base/text.ts";
+import type { Severity } from "../project/project.ts";
+import { SEVERITIES } from "./finding.ts";
+
+export const BASELINE_NAME = "task-lint-baseline.json";
+
+/** Teams commit these files, so every later release has to read each version that was ever written. */
+const VERSION = 1;
+
+/** One known finding. */
+export interface BaselineEntry {
+  /** Relative to the baseline. */
+  readonly file: string;
+  readonly rule: string;
+  /** The key path, with `[]` for every list position. */
+  readonly key: string;
+  readonly level: Severity;
+  readonly harnesses: readonly string[];
+  /** The number at that key, if it is a cap. */
+  readonly cap?: number;
+  /** A digest of the list item. It only decides which of several like findings is the new one. */
+  readonly item?: string;
+}
+
+/** Undefined where there is no such file. */
+export function readBaseline(reader: FileReader, path: string): BaselineEntry[] | undefined {
+  const { text, failure } = reader.read(path, LIMITS.fileBytes);
+  if (failure === "missing") return undefined;
+  if (failure) throw new UsageError(`The baseline ${path} ${describeFailure(failure, LIMITS.fileBytes)}.`);
+  const damaged = (cause: string): UsageError =>
+    new UsageError(`The baseline ${path} ${cause}. Restore it, or delete it and run task-lint --update-baseline.`);
+  let data: { version?: unknown } | null;
+  try {
+    data = JSON.parse(text.startsWith(BOM) ? text.slice(1) : text);
+  } catch {
+    throw damaged(/^<{7} /m.test(text) ? "has an unresolved merge conflict" : "is not JSON");
+  }
+  if (typeof data?.version === "number" && data.version > VERSION)
+    throw new UsageError(
+      `The baseline ${path} has format version ${data.version}, and this task-lint reads up to ${VERSION}. Upgrade task-lint.`,
+    );
+  const entry = z.object({
+    file: z.string(),
+    rule: z.string(),
+    key: z.string(),
+    level: z.enum(SEVERITIES),
+    harnesses: z.array(z.string()),
+    cap: z.optional(z.number()),
+    item: z.optional(z.string()),
+  });
+  const parsed = z.object({ version: z.literal(VERSION), findings: z.array(entry) }).safeParse(data);
+  if (parsed.success) return parsed.data.findings;
+  throw damaged(`has no valid ${formatKeyPath((parsed.error.issues[0]?.path ?? []) as KeyPath) || "version"}`);
+}
+
+/** One entry a line, sorted, so that a diff shows just the findings that came and went. */
+export function formatBaseline(entries: readonly BaselineEntry[]): string {
+  const lines = entries
+    .map(({ file, rule, key, level, harnesses, cap, item }) =>
+      JSON.stringify({ file, rule, key, level, harnesses, cap, item }),
+    )
+    .sort()
+    .map((line) => `\n    ${line}`);
+  return `{\n  "version": ${VERSION},\n  "findings": [${lines.join(",")}\n  ]\n}\n`;
+}
