@@ -1,13 +1,3 @@
-import { build } from "esbuild";
+import { bundle } from "./bundle.mjs";
 
-await build({
-  entryPoints: { cli: "server/src/cli/bin.ts" },
-  outdir: "dist",
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  // The Node build of `yaml` reads process.env for every token; the browser build is the same code without that.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
-  logLevel: "warning",
-});
+await bundle("cli", "server/src/cli/bin.ts");
