@@ -105,6 +105,10 @@ describe("a task's table", () => {
     expect(rows.filter(({ verdict }) => verdict === "same")).toEqual(known);
   });
 
+  test("nor is a harness that nobody declared said to run", () => {
+    expect(row("", "task", { types: ["codex", "codx"] })).toEqual(["unknown", "runs", "unknown"]);
+  });
+
   test("variants that name harnesses are the columns of one table", () => {
     const fixture = `
       # file: experiment.yaml

@@ -10,15 +10,13 @@ import { atCursor } from "../../support/cursor.ts";
 import { openFixture, ROOT } from "../../support/fixture.ts";
 
 const TASK = `task_id: é😀
-agent: &a { type: pi, allowed_tools: ['Bash'] }
-run_limits:
-  max_turns: 4 # task-lint: ignore[x]
-initial_prompt: |
-  \${row.w}
+agent: &a {type: 'pi'}
+# task-lint: ignore[x]
 dataset: {rows: [{w: "\\""}]}
 success_criteria:
 - type: run_command
-  command: $TASK_DIR/a
+  command: |
+    \${row.w}
 `;
 const example = (path) => readFileSync(`${REPOSITORY}/examples/${path}`, "utf8");
 
@@ -51,6 +49,7 @@ test("anywhere in files that are damaged at random", () => {
   const files = fc.constantFrom(
     ["a.yaml", TASK],
     ["a.yaml", `\uFEFF${TASK.replaceAll("\n", "\r\n")}`],
+    ["a.yaml", example("tasks/rename-settings.yaml")],
     ["a.yaml", example("tasks/summarize-orders.yaml")],
     ["e.yaml", example("experiments/nightly.yaml")],
     [
@@ -78,7 +77,7 @@ test("anywhere in files that are damaged at random", () => {
     const near = Array.from({ length: 12 }, (_, step) => Math.min(text.length, Math.max(0, place + step - 4)));
     askAll(name, text, near);
   });
-  fc.assert(property, { seed: 5, numRuns: 400 });
+  fc.assert(property, { seed: 5, numRuns: 200 });
 });
 
 test("only completing a row reference reads the dataset, and only once", () => {

@@ -84,13 +84,15 @@ function lineOf({ source, span }: Origin): number {
 }
 
 function startOn(plan: HarnessPlan, subject: Subject): Answer {
-  const refusal = [...subject.refusals, ...plan.run.experiment.refusals, ...plan.refusals].find(
-    ({ effect, kind }) => STOPPED[effect] && kind !== "unknown-harness",
-  );
+  const refusals = [...subject.refusals, ...plan.run.experiment.refusals, ...plan.refusals];
+  const stopping = refusals.filter(({ effect }) => STOPPED[effect]);
+  const refusal = stopping.find(({ kind }) => kind !== "unknown-harness") ?? stopping[0];
   const gets = refusal && STOPPED[refusal.effect];
   if (!refusal || !gets) return { state: "honored", gets: "runs" };
-  const note = refusal.harness ? `It ${refusal.message}` : refusal.message;
-  return { state: "rejected", gets, loss: "does not run", note, origin: refusal.at };
+  const why = { note: refusal.harness ? `It ${refusal.message}` : refusal.message, origin: refusal.at };
+  // A plugin that we were not told of may add the harness.
+  if (refusal.kind === "unknown-harness") return { ...UNKNOWN, ...why };
+  return { state: "rejected", gets, loss: "does not run", ...why };
 }
 
 function promptOn(plan: HarnessPlan): Answer {

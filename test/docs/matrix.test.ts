@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { groupBy } from "../../server/src/base/collections.ts";
+import { formatKeyPath } from "../../server/src/base/key-path.ts";
+import { formatRange, NEWEST_RELEASE, OLDEST_RELEASE, RELEASES } from "../../server/src/base/release.ts";
+import { prose } from "../../server/src/features/editor/markdown.ts";
+import { matrixLines } from "../../server/src/features/parity/release-matrix.ts";
+import { FEATURES, pathOfFeature } from "../../server/src/features/parity/settings.ts";
+import { Matrix } from "../../server/src/framework/matrix/matrix.ts";
+import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
+
+const newest = new Matrix(NEWEST_RELEASE);
+const releasesOf = (harness) => RELEASES.filter((release) => newest.at(release).agents.includes(harness));
+
+const INTRODUCTION = `# The parity matrix
+
+<!-- Generated from server/src/framework/matrix/ by \`npm run docs\`. -->
+
+What each harness does with each setting, from coder-eval ${OLDEST_RELEASE} to ${NEWEST_RELEASE}. \`task-lint parity\` prints the matrix of your
+pinned release, and [Comparing harnesses](comparing-harnesses.md) says what to do about each difference.
+
+| State | Meaning |
+| --- | --- |
+| honored | It does what it says |
+| partial | It does part of that; the note says what is lost |
+| silent | It is ignored. For a tool name: criteria never see a call under it |
+| warned | It is ignored, with a line in the run's log |
+| rejected | The task is skipped, or the run aborts |
+| unknown | The answer lies outside coder-eval, and task-lint assumes nothing |
+
+A range of releases counts from the harness's first one.
+Evidence names a place in coder-eval's source; a bare name is in the harness's own module. **ran** means that it was seen by
+running the release's adapter against a fake SDK. **read** means that it comes from the source, and no probe can prove it.`;
+
+function table(heading, rows) {
+  const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+/** A harness's cells over its releases. A range is open at an end where it reaches the harness's first or last one. */
+function erasOf(harness, cellOf) {
+  const eras = [];
+  for (const release of releasesOf(harness)) {
+    const { state, note, evidence } = cellOf(newest.at(release), harness);
+    const text = [state, prose(note), `${evidence.how}: \`${evidence.where}\``];
+    const last = eras.at(-1);
+    if (last?.text.join() === text.join()) last.until = release;
+    else eras.push({ since: last && release, until: release, text });
+  }
+  return eras.map(({ since, until, text }) => [
+    formatRange({ since, until: until === NEWEST_RELEASE ? undefined : until }),
+    ...text,
+  ]);
+}
+
+function section(title, cellOf) {
+  const alike = groupBy(newest.agents, (harness) => JSON.stringify(erasOf(harness, cellOf)));
+  const rows = [...alike].flatMap(([eras, harnesses]) => {
+    const names = harnesses.length === newest.agents.length ? "all" : harnesses.join(", ");
+    return JSON.parse(eras).map((era) => [names, ...era]);
+  });
+  return `### ${title}\n\n${table(["Harness", "Releases", "State", "Note", "Evidence"], rows)}`;
+}
+
+function page() {
+  const anchorOf = (title) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const overview = matrixLines(newest, newest.agents).map(({ setting, cells }) => [
+    `[${setting}](#${anchorOf(setting)})`,
+    ...cells.map(({ state }) => state),
+  ]);
+  const firstReleases = ["First release that we know", ...newest.agents.map((harness) => releasesOf(harness)[0])];
+  return [
+    INTRODUCTION,
+    `## In ${NEWEST_RELEASE}`,
+    table(["", ...newest.agents], [firstReleases, ...overview]),
+    "## Settings",
+    ...FEATURES.map((feature) =>
+      section(formatKeyPath(pathOfFeature(feature)), (matrix, harness) => matrix.cell(feature, harness)),
+    ),
+    "## Tool names",
+    "The names that a `command_executed` criterion can filter on.",
+    ...Object.keys(toolRows).map((name) =>
+      section(`tool_name: ${name}`, (matrix, harness) => matrix.tool(name, harness)),
+    ),
+  ].join("\n\n");
+}
+
+test("docs/matrix.md is current", async () => {
+  await expect(`${page()}\n`).toMatchFileSnapshot("../../docs/matrix.md");
+});
