@@ -13,6 +13,6 @@ test("the guide's example is what the command prints", () => {
 
 test("the guide covers each Parity rule", () => {
   const differences = guide().split("## The differences")[1];
-  const named = [...differences.matchAll(/^\|[^|]+\| `([\w-]+)` \|/gm)].map(([, id]) => id);
+  const named = [...differences.matchAll(/^\|[^|]+\| `([\w-]+)` +\|/gm)].map(([, id]) => id);
   expect(unique(named).sort()).toEqual(PARITY_RULES.map(({ id }) => id).sort());
 });

@@ -11,6 +11,24 @@ import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
 const newest = new Matrix(NEWEST_RELEASE);
 const releasesOf = (harness) => RELEASES.filter((release) => newest.at(release).agents.includes(harness));
 
+const STATES = {
+  honored: "It does what it says",
+  partial: "It does part of that; the note says what is lost",
+  silent: "It is ignored. For a tool name: criteria never see a call under it",
+  warned: "It is ignored, with a line in the run's log",
+  rejected: "The task is skipped, or the run aborts",
+  unknown: "The answer lies outside coder-eval, and task-lint assumes nothing",
+};
+
+/** Padded as Biome formats Markdown, so that formatting leaves the page current. */
+function table(heading, body) {
+  const rows = [heading, ...body].map((cells) => cells.map((cell) => cell.replaceAll("|", "\\|")));
+  const widths = heading.map((_, column) => Math.max(...rows.map((cells) => cells[column].length)));
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  const rule = widths.map((width) => "-".repeat(width));
+  return rows.toSpliced(1, 0, rule).map(line).join("\n");
+}
+
 const INTRODUCTION = `# The parity matrix
 
 <!-- Generated from server/src/framework/matrix/ by \`npm run docs\`. -->
@@ -18,23 +36,11 @@ const INTRODUCTION = `# The parity matrix
 What each harness does with each setting, from coder-eval ${OLDEST_RELEASE} to ${NEWEST_RELEASE}. \`task-lint parity\` prints the matrix of your
 pinned release, and [Comparing harnesses](comparing-harnesses.md) says what to do about each difference.
 
-| State | Meaning |
-| --- | --- |
-| honored | It does what it says |
-| partial | It does part of that; the note says what is lost |
-| silent | It is ignored. For a tool name: criteria never see a call under it |
-| warned | It is ignored, with a line in the run's log |
-| rejected | The task is skipped, or the run aborts |
-| unknown | The answer lies outside coder-eval, and task-lint assumes nothing |
+${table(["State", "Meaning"], Object.entries(STATES))}
 
 A range of releases counts from the harness's first one.
 Evidence names a place in coder-eval's source; a bare name is in the harness's own module. **ran** means that it was seen by
 running the release's adapter against a fake SDK. **read** means that it comes from the source, and no probe can prove it.`;
-
-function table(heading, rows) {
-  const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
-}
 
 /** A harness's cells over its releases. A range is open at an end where it reaches the harness's first or last one. */
 function erasOf(harness, cellOf) {

@@ -109,6 +109,12 @@ describe("a task's table", () => {
     expect(row("", "task", { types: ["codex", "codx"] })).toEqual(["unknown", "runs", "unknown"]);
   });
 
+  test("a harness that the release lacks keeps its column", () => {
+    const flags = { release: "0.9.6", types: ["codex", "opencode"] };
+    expect(row("", "task", flags)).toEqual(["differs", "runs", "skipped"]);
+    expect(row("", "run_limits.turn_timeout", flags)).toEqual(["same", "300 s", "-"]);
+  });
+
   test("variants that name harnesses are the columns of one table", () => {
     const fixture = `
       # file: experiment.yaml

@@ -1,6 +1,6 @@
 import { groupBy, unique, uniqueBy } from "../../base/collections.ts";
+import type { Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
-import { plansOf } from "../../rules/inputs/plans.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
 import { type ParityRow, rowsOf } from "./rows.ts";
 
@@ -25,7 +25,7 @@ export interface Comparisons {
 /** Compares like with like first: the harnesses of one variant, then the variants of one run, then whole runs. */
 export function compare(subject: Subject, shown: (file: string) => string): Comparisons {
   const variantOf = ({ run, variant }: HarnessPlan): string => `${run.id} ${variant.origin.key}`;
-  let rest = uniqueBy(plansOf(subject), (plan) => `${variantOf(plan)} ${plan.harness}`);
+  let rest = uniqueBy(subject.plans.flatMap(named), (plan) => `${variantOf(plan)} ${plan.harness}`);
   const groups: HarnessPlan[][] = [];
   for (const keyOf of [variantOf, ({ run }: HarnessPlan) => run.id, () => ""]) {
     const candidates = [...groupBy(rest, keyOf).values()];
@@ -42,6 +42,12 @@ export function compare(subject: Subject, shown: (file: string) => string): Comp
     tables: groups.map((plans) => ({ columns: plans.map(columnOf), rows: rowsOf(subject, plans, shown) })),
     alone: rest.map(columnOf),
   };
+}
+
+/** A harness that the release does not have yet keeps its column, which then says so. */
+function named(plan: Plan): HarnessPlan[] {
+  const harness = plan.harness ?? plan.layersAt(["agent", "type"]).at(-1)?.value;
+  return typeof harness === "string" ? [{ ...plan, harness }] : [];
 }
 
 export function spansHarnesses(plans: readonly { readonly harness: string | undefined }[]): boolean {

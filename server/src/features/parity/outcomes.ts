@@ -39,7 +39,6 @@ export function outcomeOf(feature: Feature, value: unknown, plan: HarnessPlan, s
   const { state } = cell;
   if (state === "unknown") return UNKNOWN;
   if (state === "rejected") return { state, gets: "refused", loss: "refused" };
-  if (state === "unused") return { state, gets: "unused" };
   const particular = (READINGS[feature] as Reading<Feature> | undefined)?.({ value, cell, plan, subject });
   if (particular?.gets !== undefined) return { state, ...particular, gets: particular.gets };
   if (isIgnored(cell)) return { state, gets: "ignored", loss: "ignored", ...particular };

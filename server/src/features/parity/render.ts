@@ -107,8 +107,8 @@ function tableBlocks({ columns, rows }: Comparison): string[][] {
 
 function notesOf({ setting, verdict, cells }: ParityRow): string[] {
   const losing = cells.filter(({ loss }) => loss);
-  const say = ({ note, loss, honoredFrom }: ParityCell): string =>
-    `${note ?? `${loss}.`}${honoredFrom ? ` Honored from ${honoredFrom}.` : ""}`;
+  const say = ({ note, loss = "", honoredFrom }: ParityCell): string =>
+    `${note ?? `${loss.charAt(0).toUpperCase()}${loss.slice(1)}.`}${honoredFrom ? ` Honored from ${honoredFrom}.` : ""}`;
   return [...groupBy(losing, ({ source }) => placeOf(source ?? {}))].flatMap(([place, group]) => [
     ...hanging(`${MARKS[verdict][0]} `, `${labelOf(setting)}${place && ` (${place})`}`),
     ...remarks(group, say, cells.length).flatMap((remark) => hanging("    ", remark)),

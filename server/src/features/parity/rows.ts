@@ -44,6 +44,8 @@ interface Answer extends Outcome, Pick<ParityCell, "note" | "honoredFrom"> {
 }
 
 const NOT_SET: Answer = { state: "unused", gets: "not set" };
+/** For a harness that is not there, or is `none`. It has no part in a row's verdict. */
+const NO_AGENT: Answer = { state: "unused", gets: "-" };
 const INVALID: Answer = { state: "unknown", gets: "invalid", loss: "invalid" };
 const STOPPED: Partial<Record<Effect, string>> = { skipped: "skipped", aborts: "run aborts", "setup-error": "ERROR" };
 
@@ -71,7 +73,8 @@ export function rowsOf(subject: Subject, plans: readonly HarnessPlan[], shown: (
   ];
 }
 
-function verdictOf(setting: string, answers: readonly Answer[]): Verdict {
+function verdictOf(setting: string, all: readonly Answer[]): Verdict {
+  const answers = all.filter((answer) => answer !== NO_AGENT);
   const known = answers.filter(({ state }) => state !== "unknown");
   if (unique(known.map(({ effect, gets }) => JSON.stringify(effect ?? gets))).length <= 1)
     return known.length < answers.length && answers.length > 1 ? "unknown" : "same";
@@ -121,6 +124,7 @@ function featureOn(feature: Feature, plan: HarnessPlan, subject: Subject): Answe
   const { matrix } = subject.framework;
   const setting = settingOf(feature, plan);
   const { state, note } = matrix.cell(feature, plan.harness);
+  if (state === "unused" || plan.config.get("agent").get("type").value === undefined) return NO_AGENT;
   const origin = setting.isWritten ? setting.origin : undefined;
   if (feature === "model" && state === "honored") {
     if (plan.run.modelFromCli && origin?.layer !== "cli") return { state, gets: "from --model" };
@@ -151,6 +155,7 @@ function toolFilters(subject: Subject): [string, (plan: HarnessPlan) => Answer][
       name,
       ({ harness }) => {
         const { state = "unknown", note, reportedAs } = matrix.tool(name, harness) ?? {};
+        if (state === "unused") return NO_AGENT;
         if (state === "unknown") return { ...UNKNOWN, note, origin };
         if (broken.has(harness))
           return { state, gets: reportedAs ? `seen as ${reportedAs}` : "never seen", loss: "never seen", note, origin };
