@@ -1,4 +1,14 @@
-import { type History, type MatrixRow, NO_AGENT, onEveryAgent, onlyOn, REFUSED, ran, read } from "./cells.ts";
+import {
+  type Cell,
+  type History,
+  isIgnored,
+  type MatrixRow,
+  NO_AGENT,
+  onEveryAgent,
+  onlyOn,
+  REFUSED,
+  ran,
+} from "./cells.ts";
 
 const VENDORS = {
   anthropic: /claude|anthropic|^(?:sonnet|opus|haiku)\b/i,
@@ -96,8 +106,10 @@ const systemPrompt: MatrixRow<PromptData> = {
 };
 
 export interface ToolListData {
-  /** The only names that take effect. */
+  /** The only names that it recognizes. */
   readonly understands: readonly string[];
+  /** Those of them whose tool is off even when it is allowed. */
+  readonly staysOff: readonly string[];
   /** The list approves tools in advance and takes none away. */
   readonly onlyPreApproves: boolean;
 }
@@ -106,16 +118,13 @@ const ANTIGRAVITY_NAMES = `Bash Read Write Edit MultiEdit Glob Grep LS Task WebS
   run_command view_file create_file edit_file find_file search_directory list_directory start_subagent search_web
   read_url_content ask_question generate_image`.split(/\s+/);
 
-const antigravityList: History<ToolListData> = [
-  NEVER_READ[0],
-  {
-    since: "0.12.10",
-    state: "partial",
-    understands: ANTIGRAVITY_NAMES,
-    note: "Enforced for the names that it knows; others are dropped.",
-    evidence: ran("_tool_capabilities"),
-  },
-];
+const KNOWN_NAMES_ONLY = {
+  state: "partial",
+  understands: ANTIGRAVITY_NAMES,
+  note: "Enforced for the names that it knows; others are dropped.",
+  evidence: ran("_tool_capabilities"),
+} as const;
+const antigravityList: History<ToolListData> = [NEVER_READ[0], { ...KNOWN_NAMES_ONLY, since: "0.12.10" }];
 
 const allowedTools: MatrixRow<ToolListData> = {
   "claude-code": [
@@ -133,7 +142,15 @@ const allowedTools: MatrixRow<ToolListData> = {
       evidence: ran("_build_thread_options"),
     },
   ],
-  antigravity: antigravityList,
+  antigravity: [
+    ...antigravityList,
+    {
+      ...KNOWN_NAMES_ONLY,
+      since: "0.12.11",
+      staysOff: "Glob Grep LS AskUserQuestion find_file search_directory list_directory ask_question".split(" "),
+      note: "Enforced for the names that it knows. Glob, Grep, LS and AskUserQuestion stay off even when listed.",
+    },
+  ],
   opencode: LOGGED_ONLY,
   pi: LOGGED_ONLY,
   delegate: LOGGED_ONLY,
@@ -142,6 +159,7 @@ const allowedTools: MatrixRow<ToolListData> = {
 
 const disallowedTools: MatrixRow<ToolListData> = {
   ...allowedTools,
+  antigravity: antigravityList,
   "claude-code": [
     { state: "honored", note: "Enforced; ToolSearch is always added.", evidence: ran("_build_claude_query") },
   ],
@@ -158,6 +176,12 @@ export interface PermissionData {
   /** The modes that make a difference. Under any other the agent has full access. */
   readonly applies: readonly string[];
   readonly lostUnderDocker: boolean;
+}
+
+/** Whether the agent gets the access that this mode asks for. */
+export function appliesMode(cell: Cell<PermissionData>, mode: string, isDocker: boolean): boolean {
+  if (mode === "bypassPermissions") return true;
+  return !isIgnored(cell) && !(isDocker && cell.lostUnderDocker) && (cell.applies?.includes(mode) ?? true);
 }
 
 const permissionMode: MatrixRow<PermissionData> = {
@@ -256,7 +280,7 @@ export const agentRows = {
   ignore_patterns: onEveryAgent({
     state: "silent",
     note: "Only an agent_judge's own agent reads it.",
-    evidence: read("criteria/agent_judge.py"),
+    evidence: ran("criteria/agent_judge.py"),
   }),
   system_prompt_mode: onlyOn({
     "claude-code": [REFUSED, { ...passedOn("_resolve_system_prompt")[0], since: "0.10.1" }],
@@ -275,7 +299,7 @@ export const agentRows = {
   variant: onlyOn({ opencode: cliOption }),
   pure: onlyOn({ opencode: cliOption }),
   require_token_telemetry: onlyOn({
-    opencode: [{ state: "honored", note: "Fails a turn without token counts.", evidence: read("communicate") }],
+    opencode: [{ state: "honored", note: "Fails a turn without token counts.", evidence: ran("communicate") }],
   }),
   effort: onlyOn({ delegate: [delegateOption[0], { ...REFUSED, since: "0.12.12" }] }),
   project_id: onlyOn({ delegate: delegateOption }),

@@ -12,7 +12,7 @@ export const STATES = ["honored", "partial", "silent", "warned", "rejected", "un
 export type State = (typeof STATES)[number];
 
 export interface Evidence {
-  /** `ran`: seen by running the release's adapter against a fake SDK. `read`: from source, and no probe can prove it. */
+  /** `ran`: seen by running the release's adapter against a fake SDK. `read`: from source; no probe proves it. */
   readonly how: "ran" | "read";
   /** In coder-eval's source. A bare name is in the harness's own module. */
   readonly where: string;
@@ -61,6 +61,14 @@ export const REFUSED = {
   note: "Not a key of this harness.",
   evidence: ran("models/agent_config.py::parse_agent_config"),
 } as const;
+
+export const notYet = (where: string) =>
+  ({ state: "rejected", note: "Not in this release.", evidence: ran(where) }) as const;
+
+/** A key that every harness has from this release on, and none had before. `where` is the model that gained it. */
+export function addedIn(since: Release, where: string, cell: Cell): MatrixRow {
+  return { ...onEveryAgent(notYet(where), { ...cell, since }), none: [notYet(where), { ...NO_AGENT[0], since }] };
+}
 
 export function isIgnored({ state }: Cell): boolean {
   return state === "silent" || state === "warned";

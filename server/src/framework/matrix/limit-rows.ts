@@ -1,4 +1,4 @@
-import { type History, type MatrixRow, NO_AGENT, onEveryAgent, REFUSED, ran, read } from "./cells.ts";
+import { addedIn, type History, type MatrixRow, NO_AGENT, notYet, onEveryAgent, ran, read } from "./cells.ts";
 
 export type TurnUnit = "model calls" | "tool calls" | "text messages";
 
@@ -6,6 +6,8 @@ export interface TurnData {
   readonly unit: TurnUnit;
   /** `reached`: using exactly the cap already counts as capped. `exceeded`: only going past it does. */
   readonly stops: "reached" | "exceeded";
+  /** The adapter passes the cap on, and does not stop a command line that runs past it. */
+  readonly leftToCli?: boolean;
 }
 
 const MODEL_CALLS = { state: "honored", unit: "model calls", stops: "exceeded", note: "Counts model calls." } as const;
@@ -25,7 +27,12 @@ const countedLate: History<TurnData> = [
 
 const maxTurns: MatrixRow<TurnData> = {
   "claude-code": [
-    { ...MODEL_CALLS, note: "Counts model calls; only the CLI enforces it.", evidence: ran("finalize") },
+    {
+      ...MODEL_CALLS,
+      leftToCli: true,
+      note: "Counts model calls; only the CLI enforces it.",
+      evidence: ran("finalize"),
+    },
     { since: "0.12.6", ...MODEL_CALLS, evidence: ran("_pump_messages") },
   ],
   codex: countedLate,
@@ -44,8 +51,8 @@ const maxTurns: MatrixRow<TurnData> = {
       since: "0.12.6",
       state: "partial",
       unit: "tool calls",
-      stops: "exceeded",
-      note: "Each finished tool opens a new turn, so it counts tool calls.",
+      stops: "reached",
+      note: "Each finished tool opens a new turn, so it counts tool calls; using exactly the cap is capped.",
       evidence: ran("_handle_event"),
     },
     { since: "0.12.13", ...MODEL_CALLS, evidence: ran("on_usage_frame") },
@@ -77,7 +84,7 @@ function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetD
   return {
     ...onEveryAgent<BudgetData>(late),
     "claude-code": [
-      { ...late, ...again, evidence: read("_turn_usage_slice") },
+      { ...late, ...again, evidence: ran("_turn_usage_slice") },
       { ...late, since: "0.12.13" },
     ],
     codex: [
@@ -100,7 +107,7 @@ const STOPS = {
   evidence: ran("orchestration/early_stop.py::validate_early_stop"),
 } as const;
 const CANNOT_STOP = { ...STOPS, state: "rejected", note: "The run aborts." } as const;
-const NOT_YET = { ...REFUSED, note: "Not in this release.", evidence: ran("models/limits.py::RunLimits") } as const;
+const NOT_YET = notYet("models/limits.py::RunLimits");
 const stopsLater: History<EarlyStopData> = [
   NOT_YET,
   { ...CANNOT_STOP, since: "0.8.4" },
@@ -113,8 +120,21 @@ const stopEarly: MatrixRow<EarlyStopData> = {
   "claude-code": [NOT_YET, { ...STOPS, since: "0.8.4", claimsAvoidedTurns: true }, { ...STOPS, since: "0.10.1" }],
   codex: stopsLater,
   antigravity: stopsLater,
-  none: [CANNOT_STOP],
+  none: [
+    NOT_YET,
+    {
+      ...CANNOT_STOP,
+      since: "0.8.4",
+      note: "There is no agent to stop.",
+      evidence: ran("models/tasks.py::check_none_agent"),
+    },
+  ],
 };
+
+export interface TimeoutData {
+  /** Grading starts while a command that went to the background still runs. */
+  readonly abandonsBackground: boolean;
+}
 
 const COUNTED = {
   state: "honored",
@@ -131,7 +151,7 @@ const PER_EXCHANGE = {
 const WHOLE_TASK = {
   state: "honored",
   note: "Bounds the task and its grading; going over is a TIMEOUT.",
-  evidence: read("orchestrator.py::run"),
+  evidence: ran("orchestrator.py::run"),
 } as const;
 const tokens = budget();
 
@@ -142,18 +162,25 @@ export const limitRows = {
     note: "Counts tool calls over the whole task, and only warns.",
     evidence: ran("orchestrator.py::_check_expected_turns"),
   }),
-  task_timeout: { ...onEveryAgent(WHOLE_TASK), none: [WHOLE_TASK] } satisfies MatrixRow,
+  task_timeout: {
+    ...onEveryAgent(WHOLE_TASK),
+    none: [{ ...WHOLE_TASK, evidence: read("orchestrator.py::run") }],
+  } satisfies MatrixRow,
   turn_timeout: {
     ...onEveryAgent(PER_EXCHANGE),
     antigravity: [
-      { ...PER_EXCHANGE, note: "Bounds each exchange. A command that goes to the background is not awaited." },
+      {
+        ...PER_EXCHANGE,
+        abandonsBackground: true,
+        note: "Bounds each exchange. A command that goes to the background is not awaited.",
+      },
       {
         ...PER_EXCHANGE,
         since: "0.10.1",
         note: "Bounds each exchange. A background command is awaited for 80% of it.",
       },
     ],
-  } satisfies MatrixRow,
+  } satisfies MatrixRow<TimeoutData>,
   max_input_tokens: tokens,
   max_output_tokens: tokens,
   max_total_tokens: tokens,
@@ -165,10 +192,9 @@ export const limitRows = {
     antigravity: noCacheBucket("_to_token_usage"),
   } satisfies MatrixRow,
   stop_early: stopEarly,
-  stop_early_gate_threshold: onEveryAgent(NOT_YET, {
+  stop_early_gate_threshold: addedIn("0.9.3", "models/limits.py::RunLimits", {
     state: "honored",
-    since: "0.9.3",
     note: "Applies after an early stop.",
-    evidence: read("models/results.py::armed_criteria_passed"),
+    evidence: ran("models/results.py::armed_criteria_passed"),
   }),
 };

@@ -1,4 +1,4 @@
-import { type MatrixRow, NO_AGENT, onEveryAgent, REFUSED, ran, read } from "./cells.ts";
+import { addedIn, type MatrixRow, NO_AGENT, onEveryAgent, ran, read } from "./cells.ts";
 
 export interface DockerData {
   readonly missingFromStockImage: boolean;
@@ -23,8 +23,12 @@ const docker: MatrixRow<DockerData> = {
   ...onEveryAgent<DockerData>(IN_IMAGE),
   opencode: notInImage,
   delegate: notInImage,
-  none: NO_AGENT,
+  none: [{ ...NO_AGENT[0], evidence: read("isolation/docker_runner.py") }],
 };
+
+const NO_DIALOG = [
+  { state: "rejected", note: "There is no agent to talk to.", evidence: ran("models/tasks.py::check_none_agent") },
+] as const;
 
 export const sandboxRows = {
   docker,
@@ -35,32 +39,30 @@ export const sandboxRows = {
       { ...LEADS_PATH, since: "0.8.7", evidence: ran("_setup_login_shell_home") },
     ],
   } satisfies MatrixRow,
-  record_cli: onEveryAgent(
-    { ...REFUSED, note: "Not in this release.", evidence: ran("models/sandbox.py::SandboxConfig") },
-    { ...LEADS_PATH, since: "0.9.6" },
-  ),
+  record_cli: addedIn("0.9.6", "models/sandbox.py::SandboxConfig", LEADS_PATH),
   simulation: {
     ...onEveryAgent({
       state: "honored",
       note: "The simulated user is always Claude Code.",
       evidence: ran("simulation/user_simulator.py::__init__"),
     }),
-    none: [
-      { state: "rejected", note: "There is no agent to talk to.", evidence: ran("models/tasks.py::check_none_agent") },
-    ],
+    none: NO_DIALOG,
   } satisfies MatrixRow,
-  simulator_model: onEveryAgent<SimulatorData>(
-    {
-      state: "partial",
-      swappedBy: "BEDROCK_MODEL",
-      note: "Cannot be pinned: the CLI's default, or BEDROCK_MODEL.",
-      evidence: ran("simulation/user_simulator.py::__init__"),
-    },
-    {
-      since: "0.10.1",
-      state: "honored",
-      note: "Set by simulation.model.",
-      evidence: ran("simulation/user_simulator.py::_resolve_model"),
-    },
-  ),
+  simulator_model: {
+    ...onEveryAgent<SimulatorData>(
+      {
+        state: "partial",
+        swappedBy: "BEDROCK_MODEL",
+        note: "Cannot be pinned: the CLI's default, or BEDROCK_MODEL.",
+        evidence: ran("simulation/user_simulator.py::__init__"),
+      },
+      {
+        since: "0.10.1",
+        state: "honored",
+        note: "Set by simulation.model.",
+        evidence: ran("simulation/user_simulator.py::_resolve_model"),
+      },
+    ),
+    none: NO_DIALOG,
+  } as MatrixRow<SimulatorData>,
 };

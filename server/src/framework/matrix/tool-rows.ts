@@ -98,7 +98,10 @@ export const toolRows = {
   }),
   AskUserQuestion: tool({
     codex: never("codex"),
-    antigravity: never("antigravity", "AskUser"),
+    antigravity: [
+      never("antigravity", "AskUser")[0],
+      { since: "0.12.11", state: "silent", note: "Off even when listed.", evidence: ran("_tool_capabilities") },
+    ],
     opencode: never("opencode"),
     pi: never("pi"),
   }),
