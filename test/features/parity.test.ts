@@ -74,6 +74,15 @@ describe("a task's table", () => {
     expect(row(fixture, setting, { release })).toEqual(expected);
   });
 
+  test.each([
+    ["0.12.9", "ignored"],
+    ["0.12.10", "only Read, Grep"],
+    ["0.12.11", "only Read"],
+  ])("an allow list on antigravity in %s", (release, expected) => {
+    const flags = { release, types: ["antigravity"] };
+    expect(row("agent: { allowed_tools: [Read, Grep, Skill] }", "agent.allowed_tools", flags)[1]).toBe(expected);
+  });
+
   test("a tool name that a harness never reports", () => {
     const fixture = "success_criteria: [{ type: command_executed, description: x, tool_name: Read }]";
     expect(row(fixture, "tool_name: Read", { types: [...TWO, "delegate"] })).toEqual([

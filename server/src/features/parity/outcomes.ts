@@ -91,8 +91,14 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
   allowed_tools({ value, cell }) {
     if (cell.onlyPreApproves) return { gets: `pre-approves ${shortValue(value)}`, effect: ["pre-approves", value] };
     if (cell.state !== "honored" && !cell.understands) return undefined;
-    const kept = (value as string[]).filter((name) => cell.understands?.includes(name) ?? true);
-    return { gets: `only ${shortValue(kept)}`, loss: "takes other tools away", effect: kept };
+    const isOn = (name: string): boolean =>
+      (cell.understands?.includes(name) ?? true) && !cell.staysOff?.includes(name);
+    const kept = (value as string[]).filter(isOn);
+    return {
+      gets: kept.length > 0 ? `only ${shortValue(kept)}` : "none of them",
+      loss: "takes other tools away",
+      effect: kept,
+    };
   },
 
   disallowed_tools({ value, cell, plan, subject }) {
