@@ -1,5 +1,7 @@
+import { groupBy } from "../base/collections.ts";
 import { LIMITS } from "../base/limits.ts";
 import { floatText, strip } from "../base/python.ts";
+import { PythonRandom } from "../base/python-random.ts";
 import { BOM } from "../base/text.ts";
 import { quoted } from "../base/words.ts";
 import { pythonText } from "../yaml/scalars.ts";
@@ -7,6 +9,7 @@ import type { Task } from "./fields/task.ts";
 import type { Framework } from "./framework.ts";
 import { folderOf, readText, resolvePath } from "./paths.ts";
 import type { Problem } from "./problem.ts";
+import { lookUp } from "./schema/shapes.ts";
 import type { Setting } from "./setting.ts";
 
 /** A cell as Python prints it; null; or a list or a mapping, which cannot be put into a text. */
@@ -33,7 +36,7 @@ const ROW_ID = /^\w[\w.-]*\n?$/;
 const STRING_OR_NUMBER =
   /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN|true|false/g;
 
-/** The rows of a task's dataset, before any sampling; undefined for a task without a valid one. */
+/** The rows of a task's dataset that can run; undefined for a task without a valid one. */
 export function readDataset(task: Setting<Task>, { reader }: Framework): Dataset | undefined {
   const dataset = task.get("dataset");
   if (!dataset.value) return undefined;
@@ -50,11 +53,24 @@ export function readDataset(task: Setting<Task>, { reader }: Framework): Dataset
   if (records.length === 0 && problems.length === 0 && dataset.problems.length === 0) {
     problems.push({ kind: "invalid-dataset", at: dataset.origin, message: "The dataset has no rows." });
   }
-  return { rows: identify(records, dataset.value.id_field, problems), problems };
+  return { rows: identify(sampled(records, dataset), dataset.value.id_field, problems), problems };
+}
+
+/** The sample that coder-eval draws. Without a seed it may draw any row, so all stay. */
+function sampled(records: RawRow[], dataset: Setting<Task["dataset"]>): RawRow[] {
+  const [size, seed] = [dataset.get("sample_per_stratum").value, dataset.get("sample_seed").datum];
+  if (!size) return records;
+  const field = dataset.get("stratify_field").value ?? "";
+  const random = seed?.type === "int" ? new PythonRandom(BigInt(seed.printed ?? seed.value)) : undefined;
+  const strata = groupBy(records, ({ cells }) => {
+    const cell = lookUp(cells, field);
+    return typeof cell === "object" ? (cell ? JSON.stringify(cell) : "None") : (cell ?? "");
+  });
+  return [...strata.values()].flatMap((rows) => (random && rows.length > size ? random.sample(rows, size) : rows));
 }
 
 function inlineCells(row: Setting<Record<string, unknown>>): Row["cells"] {
-  const cell = ({ datum }: Setting): Cell => (datum ? (datum.type === "null" ? null : pythonText(datum)) : {});
+  const cell = ({ datum, value }: Setting): Cell => (datum && value !== null ? pythonText(datum) : (value as Cell));
   return Object.fromEntries(row.entries().map(([key, value]) => [key, cell(value)]));
 }
 
@@ -93,7 +109,7 @@ function identify(records: readonly RawRow[], idField: string, problems: Problem
   const rows = new Map<string, Row>();
   let first: Problem | undefined;
   for (const record of records) {
-    const cell = Object.hasOwn(record.cells, idField) ? record.cells[idField] : undefined;
+    const cell = lookUp(record.cells, idField);
     const id = cell === null ? "None" : cell;
     if (id === undefined) first ??= invalid(record, `has no ${quoted(idField)}, the dataset's id_field`);
     else if (typeof id !== "string" || !ROW_ID.test(id)) {

@@ -4,7 +4,7 @@ import { type Experiment, experiment } from "./fields/experiment.ts";
 import type { TemplateSource } from "./fields/sandbox.ts";
 import { type Task, task } from "./fields/task.ts";
 import type { Framework } from "./framework.ts";
-import type { Source } from "./origin.ts";
+import { Origin, type Source } from "./origin.ts";
 import { checkPath, expandVariables, folderOf, readPrompt, resolvePath } from "./paths.ts";
 import type { Effect, Problem, Refusal } from "./problem.ts";
 import type { Shape, Type } from "./schema/shapes.ts";
@@ -66,7 +66,8 @@ export function readView<T>(
   const { root, document } = source;
   const problems: Problem[] = document.problems.map(({ message, ...span }) => ({
     kind: "yaml-syntax",
-    at: root,
+    // An origin of its own, since two problems with one origin and one message count as one.
+    at: new Origin(source, root.node),
     span,
     message,
   }));

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { NEWEST_RELEASE, type Release } from "../base/release.ts";
 import { didYouMean } from "../base/words.ts";
@@ -5,6 +6,7 @@ import type { Entry, ScalarNode, YamlNode } from "../yaml/nodes.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import { task } from "./fields/task.ts";
 import { Origin, Source } from "./origin.ts";
+import type { Problem } from "./problem.ts";
 import { fieldsAt } from "./schema/shapes.ts";
 import { modelsOf, shapeAt } from "./schema/walk.ts";
 import { Setting } from "./setting.ts";
@@ -51,13 +53,34 @@ export function refuseOverridePath(path: readonly string[], release: Release = N
   return `coder-eval ${release} has no setting ${name}.${didYouMean(path[depth] ?? "", keys)}`;
 }
 
-/** The overrides under one root, each as a layer of its own. */
+/** The overrides under one root as one layer, or none. A later one replaces what an earlier one put at its path. */
 export function overrideLayers(overrides: readonly Override[], root: OverrideRoot): Setting[] {
-  return overrides
+  const layer = overrides
     .filter(({ path }) => path[0] === root)
-    .map(({ path, origin }) =>
-      path.slice(1).reduceRight((inner, key) => new Setting(origin, new Map([[key, inner]])), Setting.raw(origin)),
-    );
+    .reduce((held: Setting | undefined, { path, origin }) => assigned(held, path.slice(1), origin), undefined);
+  return layer ? [layer] : [];
+}
+
+/** One command line may not set a path twice. A flag that changes a run of the config is no such case. */
+export function repeatedOverrides(overrides: readonly Override[]): Problem[] {
+  const flags = overrides.filter(({ origin }) => origin.source.kind === "flags");
+  return [...groupBy(flags, ({ path }) => path.join("."))].flatMap(([name, [, second]]) =>
+    second
+      ? [
+          {
+            kind: "invalid-combination",
+            at: second.origin,
+            message: `Two flags set ${name}. Keep one.`,
+            effect: "aborts",
+          },
+        ]
+      : [],
+  );
+}
+
+function assigned(holder: Setting | undefined, [key, ...rest]: readonly string[], origin: Origin): Setting {
+  if (key === undefined) return Setting.raw(origin);
+  return new Setting(origin, new Map(holder?.children).set(key, assigned(holder?.children?.get(key), rest, origin)));
 }
 
 function textNode(value: string, start: number): ScalarNode {

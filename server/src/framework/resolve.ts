@@ -10,7 +10,7 @@ import type { Framework } from "./framework.ts";
 import { changed, FileInliner, type Loaded, newProblems } from "./load.ts";
 import { mergeLayers, mergeValue } from "./merge.ts";
 import { compileMutation } from "./mutations.ts";
-import { type Override, overrideLayers } from "./overrides.ts";
+import { type Override, overrideLayers, repeatedOverrides } from "./overrides.ts";
 import { packagedDefault } from "./packaged-default.ts";
 import type { Plan, Run } from "./plan.ts";
 import type { Problem } from "./problem.ts";
@@ -63,7 +63,10 @@ class VariantResolution {
       run_limits: this.overridden("run_limits", this.merged("run_limits", this.usualLayers("run_limits"))),
       sandbox: this.overridden("sandbox", this.merged("sandbox", this.sandboxLayers())),
       simulation: this.merged("simulation", this.usualLayers("simulation")),
-      checker_context: this.merged("checker_context", this.usualLayers("checker_context")),
+      checker_context: this.merged("checker_context", [
+        this.emptyBlock("checker_context"),
+        ...this.usualLayers("checker_context"),
+      ]),
       pre_run: this.hooks("pre_run"),
       post_run: this.hooks("post_run"),
     });
@@ -79,6 +82,7 @@ class VariantResolution {
       ? []
       : [...defaults.get("prompt_mutations").items(), ...variant.get("prompt_mutations").items()];
     this.checkMutations(prompt);
+    this.problems.push(...repeatedOverrides(run.overrides));
   }
 
   plan(type: Override | undefined): Plan {
@@ -127,6 +131,10 @@ class VariantResolution {
     );
   }
 
+  private emptyBlock(key: string): Setting {
+    return new Setting(packagedDefault(this.framework).view.get("defaults").child(key).origin, new Map());
+  }
+
   /** The driver has two more spellings, and template sources are appended in an order of their own. */
   private sandboxLayers(): Setting[] {
     const defaults = this.run.experiment.view.get("defaults");
@@ -136,15 +144,18 @@ class VariantResolution {
         ? [new Setting(value.origin, new Map([[key, value]]))]
         : [];
     const own = this.task.view.get("sandbox");
-    const isEmpty = (sources: Setting<unknown[] | null>): boolean => sources.isSet && sources.items().length === 0;
-    return [
-      shared.children?.has("template_sources") ? shared.with({ template_sources: undefined }) : shared,
+    const [sharedRest, ownRest] = [shared, own].map((layer) =>
+      layer.children?.has("template_sources") ? layer.with({ template_sources: undefined }) : layer,
+    ) as [Setting, Setting];
+    const layers = [
+      sharedRest,
       ...only("driver", defaults.get("driver")),
-      isEmpty(own.get("template_sources")) ? own.with({ template_sources: undefined }) : own,
+      ownRest,
       ...only("driver", this.variant.get("driver")),
-      ...only("template_sources", defaults.get("template_sources")),
-      ...only("template_sources", this.variant.get("template_sources")),
+      ...[own, defaults, this.variant].flatMap((layer) => only("template_sources", layer.child("template_sources"))),
     ];
+    // With nothing to merge the task's block stays as it is, which keeps an empty list of sources.
+    return layers.some(({ content, children }) => content === "invalid" || children?.size) ? layers : [own];
   }
 
   private merged(key: string, layers: Setting[]): Setting {

@@ -1,48 +1,53 @@
-import { CST } from "yaml";
+import type { CST } from "yaml";
 import type { Span } from "../base/text.ts";
 import { quoted } from "../base/words.ts";
 import { SyntaxFault } from "./fault.ts";
 import type { Datum, ScalarNode, ScalarStyle } from "./nodes.ts";
+import { blockText, escapedText, foldedText } from "./scalar-text.ts";
 import { type Dialect, resolvePlain, resolveTagged } from "./scalars.ts";
+import { badTag, type Tags } from "./tags.ts";
 import { TAB_MESSAGE } from "./tokens.ts";
 
 export type ScalarToken = CST.FlowScalar | CST.BlockScalar;
 
 export interface ScalarContext {
+  /** The whole text, with the line breaks that `yaml` was not shown. */
+  readonly text: string;
   readonly dialect: Dialect;
   readonly inFlow: boolean;
   readonly tag: CST.SourceToken | undefined;
+  readonly tags: Tags;
 }
+
+export const OPEN_QUOTE = "This quote is never closed.";
 
 export function buildScalar(token: ScalarToken, context: ScalarContext): ScalarNode {
   if (token.type === "block-scalar") return blockScalar(token, context);
   const span = { start: token.offset, end: token.offset + token.source.length };
   if (token.type === "scalar") return scalarNode(plainText(token, context), "plain", span, context);
   const style = token.type === "single-quoted-scalar" ? "single" : "double";
-  const inner = token.source.slice(1, -1);
-  const isLiteral = token.source.length > 1 && token.source.at(-1) === token.source[0] && !SPECIAL[style].test(inner);
-  return scalarNode(isLiteral ? inner : decode(token), style, span, context);
+  if (!isClosed(token.source)) throw new SyntaxFault(token.offset, OPEN_QUOTE);
+  const inner = context.text.slice(span.start + 1, span.end - 1);
+  const text = style === "single" ? foldedText(inner).replaceAll("''", "'") : escapedText(inner, span.start + 1);
+  return scalarNode(text, style, span, context);
 }
 
 export function scalarNode(text: string, style: ScalarStyle, span: Span, context: ScalarContext): ScalarNode {
   return { kind: "scalar", datum: datumOf(text, style, span, context), style, start: span.start, end: span.end };
 }
 
-/** `str` for `!!str`; undefined for a tag outside YAML's own set. */
-export function standardTag(tag: CST.SourceToken): string | undefined {
-  return /^!!(\w+)$/.exec(tag.source)?.[1] ?? /^!<tag:yaml\.org,2002:(\w+)>$/.exec(tag.source)?.[1];
+/** Whether the last character is a quote that no other one escapes. */
+function isClosed(source: string): boolean {
+  const escaper = source[0] === "'" ? "'" : "\\";
+  let index = source.length - 2;
+  while (index > 0 && source[index] === escaper) index--;
+  return source.length > 1 && source.at(-1) === source[0] && (source.length - index) % 2 === 0;
 }
 
-export function badTag(tag: CST.SourceToken): SyntaxFault {
-  const span = { start: tag.offset, end: tag.offset + tag.source.length };
-  return new SyntaxFault(span, `${quoted(tag.source)} is read as a YAML tag that does not fit here. Quote the value.`);
-}
-
-const SPECIAL = { single: /['\n]/, double: /[\\\n]/ };
-
-function datumOf(text: string, style: ScalarStyle, span: Span, { tag, dialect }: ScalarContext): Datum {
-  if (tag && tag.source !== "!") {
-    const datum = resolveTagged(standardTag(tag) ?? "", text);
+function datumOf(text: string, style: ScalarStyle, span: Span, { tag, tags, dialect }: ScalarContext): Datum {
+  const name = tag && tags.nameOf(tag);
+  if (tag && name) {
+    const datum = resolveTagged(name, text);
     if (!datum) throw badTag(tag);
     return datum;
   }
@@ -53,40 +58,33 @@ function datumOf(text: string, style: ScalarStyle, span: Span, { tag, dialect }:
   return datum;
 }
 
-function plainText(token: CST.FlowScalar, { inFlow, dialect }: ScalarContext): string {
-  const { source, offset } = token;
+function plainText({ source, offset }: CST.FlowScalar, { text, inFlow, dialect }: ScalarContext): string {
   if (source.includes("\t")) throw new SyntaxFault(offset + source.indexOf("\t"), TAB_MESSAGE);
   if (/^[@`%,|>]/.test(source)) {
     throw new SyntaxFault(offset, `An unquoted value cannot start with ${source[0]}. Quote it.`, "value");
   }
-  if (inFlow && dialect === "pyyaml" && source.includes("?")) {
-    throw new SyntaxFault(offset + source.indexOf("?"), "Inside [] or {}, a value with ? needs quotes.", "value");
-  }
-  return source.includes("\n") ? decode(token) : source;
+  const stray = inFlow && dialect === "pyyaml" ? source.search(/^:|\?|^-(?: |\r?\n)/) : -1;
+  if (stray >= 0)
+    throw new SyntaxFault(offset + stray, `Inside [] or {}, a value with ${source[stray]} here needs quotes.`, "value");
+  return source.includes("\n") ? foldedText(text.slice(offset, offset + source.length)) : source;
 }
 
 function blockScalar(token: CST.BlockScalar, context: ScalarContext): ScalarNode {
-  const props = token.props as CST.SourceToken[];
-  const bodyStart = props.reduce((offset, prop) => offset + (prop.source?.length ?? 0), token.offset);
-  const body = token.source.trimEnd();
-  const end = body ? bodyStart + body.length : token.offset + (props[0]?.source.length ?? 1);
-  const text = decode(token);
-  // Where the file ends without a line break, `yaml` adds one and PyYAML does not.
-  const value = /\n *$/.test(token.source.slice(body.length)) ? text : text.replace(/\n$/, "");
-  return scalarNode(value, "block", { start: token.offset, end }, context);
-}
-
-function decode(token: ScalarToken): string {
-  const scalar = CST.resolveAsScalar(token, false, (offset, code) => {
-    if (code === "BAD_DQ_ESCAPE") {
-      const written = token.source.slice(offset - token.offset, offset - token.offset + 2);
-      const message = `${written} is not an escape of double-quoted YAML. Use single quotes, which keep a backslash.`;
-      throw new SyntaxFault({ start: offset, end: offset + 2 }, message, "value");
-    }
-    if (token.type !== "block-scalar") throw new SyntaxFault(token.offset, "This quote is never closed.");
-    if (code === "UNEXPECTED_TOKEN")
-      throw new SyntaxFault(offset, "The text of a | or > block starts on the next line.");
-    throw new SyntaxFault(offset, "This line is indented less than the first line of its block of text.");
-  });
-  return scalar.value;
+  const headerLine = (token.props as CST.SourceToken[]).map(({ source = "" }) => source).join("");
+  const header = /^[|>](?:[+-][1-9]?|[1-9][+-]?)?(?= *\r?(?:\n|$)| +#)/.exec(headerLine)?.[0];
+  if (!header) throw new SyntaxFault(token.offset, "The text of a | or > block starts on the next line.");
+  const bodyStart = token.offset + headerLine.length;
+  const [text, rest] = blockText(context.text, bodyStart, header, token.indent);
+  const stray = /^ *[^ #\r\n]/m.exec(token.source.slice(rest - bodyStart));
+  if (stray) {
+    const isFirst = text.trim() === "" && !/\d/.test(header);
+    const line = isFirst ? "a blank line at the start" : "the first line";
+    throw new SyntaxFault(
+      rest + stray.index + stray[0].length - 1,
+      `This line is indented less than ${line} of its block of text.`,
+    );
+  }
+  const body = token.source.slice(0, rest - bodyStart).trimEnd();
+  const end = body ? bodyStart + body.length : token.offset + header.length;
+  return scalarNode(text, "block", { start: token.offset, end }, context);
 }

@@ -2,14 +2,16 @@ import type { CST } from "yaml";
 import { LIMITS } from "../base/limits.ts";
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
 import { quoted } from "../base/words.ts";
-import { badTag, buildScalar, scalarNode, standardTag } from "./build-scalar.ts";
+import { buildScalar, scalarNode } from "./build-scalar.ts";
 import { SyntaxFault } from "./fault.ts";
 import type { Entry, MappingNode, YamlDocument, YamlNode } from "./nodes.ts";
 import { expectBlank, type Props, readProps, unexpected } from "./props.ts";
 import { type Dialect, pythonText } from "./scalars.ts";
+import { badTag, Tags } from "./tags.ts";
 
 const MISALIGNED = "This line is not indented like the others of its block.";
 const NO_COLON = 'This line needs the form "key: value", with a space after the colon.';
+const NO_COLON_OR_PROSE = `${NO_COLON} If it starts a text that holds ": ", put | after the key above.`;
 const COLON_IN_VALUE = 'An unquoted value cannot hold ": " or end in ":". Quote it.';
 
 /**
@@ -21,12 +23,15 @@ export class TreeBuilder {
   /** The latest quoted text that spans lines: an error right after it means that its closing quote is missing. */
   lastLongQuote: Span | undefined;
   private readonly anchors = new Map<string, { node: YamlNode; size: number } | undefined>();
+  private readonly tags = new Tags();
   private size = 0;
   private aliasedSize = 0;
   private flowDepth = 0;
 
   constructor(
     private readonly text: string,
+    /** The same text before U+2028 and U+2029 were made line feeds. */
+    private readonly exactText: string,
     private readonly dialect: Dialect,
     /** Offsets of the colons whose values were blanked after an error. */
     private readonly brokenValues: ReadonlySet<number>,
@@ -35,10 +40,16 @@ export class TreeBuilder {
   stream(tokens: readonly CST.Token[]): YamlNode | undefined {
     let document: CST.Document | undefined;
     let root: YamlNode | undefined;
+    let directive: CST.Directive | undefined;
     for (const token of tokens) {
-      if (token.type === "error") throw unexpected(token);
+      if (token.type === "error" || (token.type === "doc-end" && !document)) throw unexpected(token);
       if (token.type === "doc-end") expectBlank(token.end);
-      if (token.type !== "document") continue;
+      if (token.type === "directive") {
+        this.tags.declare(token);
+        directive = token;
+      }
+      // `yaml` puts an empty document before a `...` that ends none.
+      if (token.type !== "document" || (token.start.length === 0 && !token.value)) continue;
       if (document) {
         const marker = token.start.find(({ type }) => type === "doc-start") ?? token;
         throw new SyntaxFault(marker.offset, "A second YAML document starts here, and a file may hold only one.");
@@ -48,23 +59,36 @@ export class TreeBuilder {
       if (props.indicator && !props.hasNewline && token.value?.type.startsWith("block-") && "items" in token.value) {
         throw new SyntaxFault(token.value.offset, "The content starts on the line after ---.");
       }
-      root = token.value && this.value(token.value, props);
+      if (props.indicator) directive = undefined;
+      root = token.value || props.lead ? this.value(token.value, props) : undefined;
       expectBlank(token.end);
     }
+    if (directive)
+      throw new SyntaxFault(
+        directive.offset,
+        "A line that starts with % is a YAML directive, and needs a --- line after it.",
+      );
     return root;
   }
 
   private value(token: CST.Token | null | undefined, props: Props): YamlNode {
     const node = this.node(token, props);
-    if (isPlain(node, "=") || isPlain(node, "<<")) throw new SyntaxFault(node, "A lone = or << needs quotes.");
+    if (!props.tag && (isPlain(node, "=") || isPlain(node, "<<")))
+      throw new SyntaxFault(node, "A lone = or << needs quotes.");
     return node;
+  }
+
+  private key(token: CST.Token | null | undefined, props: Props): Omit<Pair, "value"> {
+    const tag = props.tag && this.tags.nameOf(props.tag);
+    const key = this.node(token, tag === "merge" ? { ...props, tag: undefined } : props);
+    return { key, merges: tag ? tag === "merge" : isPlain(key, "<<") };
   }
 
   private node(token: CST.Token | null | undefined, props: Props): YamlNode {
     if (!props.anchor) return this.content(token, props);
     const name = props.anchor.source.slice(1);
     const span = { start: props.anchor.offset, end: props.anchor.offset + name.length + 1 };
-    if (!/^[\w-]+$/.test(name)) {
+    if (!/^[\w-]+$/.test(name) || /[[{]/.test(this.text.charAt(span.end))) {
       throw new SyntaxFault(span, "& starts an anchor, whose name takes letters, digits, - and _. Quote a value.");
     }
     if (this.anchors.has(name)) throw new SyntaxFault(span, `The anchor &${name} is defined twice.`);
@@ -77,7 +101,10 @@ export class TreeBuilder {
 
   private content(token: CST.Token | null | undefined, props: Props): YamlNode {
     this.size++;
-    const context = { dialect: this.dialect, inFlow: this.flowDepth > 0, tag: props.tag };
+    const { exactText: text, dialect, tags } = this;
+    const context = { text, dialect, tags, inFlow: this.flowDepth > 0, tag: props.tag };
+    if (props.tag && /[^ \r\n]/.test(this.text.charAt(props.tag.offset + props.tag.source.length)))
+      throw badTag(props.tag);
     if (!token) return scalarNode("", "plain", { start: props.end, end: props.end }, context);
     switch (token.type) {
       case "alias":
@@ -92,11 +119,11 @@ export class TreeBuilder {
         return node;
       }
       case "block-map":
-        return tagged(this.blockMapping(token), props.tag);
+        return this.tagged(this.blockMapping(token), props.tag);
       case "block-seq":
-        return tagged(this.blockSequence(token), props.tag);
+        return this.tagged(this.blockSequence(token), props.tag);
       case "flow-collection":
-        return tagged(this.flowCollection(token), props.tag);
+        return this.tagged(this.flowCollection(token), props.tag);
       default:
         throw unexpected(token);
     }
@@ -105,7 +132,9 @@ export class TreeBuilder {
   private alias(token: CST.FlowScalar, props: Props): YamlNode {
     const span = { start: token.offset, end: token.offset + token.source.length };
     const target = this.anchors.get(token.source.slice(1));
-    if (!target || props.anchor || props.tag) {
+    if (!target && this.anchors.has(token.source.slice(1)))
+      throw new SyntaxFault(span, "An alias inside its own anchor makes a value without end.");
+    if (!target || props.lead) {
       throw new SyntaxFault(
         span,
         `${quoted(token.source)} is read as an alias, but no anchor above fits. Quote a value.`,
@@ -125,26 +154,29 @@ export class TreeBuilder {
     for (const { start, key: keyToken, sep, value: valueToken } of map.items) {
       const keyProps = readProps(start, "explicit-key-ind", map.offset);
       const isImplicit = !keyProps.indicator;
-      if (isImplicit && !keyToken && !keyProps.anchor && !keyProps.tag) {
+      if (isImplicit && !keyToken && !keyProps.lead) {
         const stray = sep?.[0] ?? valueToken;
         if (stray) throw new SyntaxFault(stray.offset, stray === valueToken ? MISALIGNED : NO_COLON);
         continue;
       }
-      const first = keyProps.indicator ?? keyToken;
+      const first = keyProps.indicator ?? keyProps.lead ?? keyToken;
       if (first && (first.type === "block-seq" || ("indent" in first && first.indent !== map.indent))) {
         throw new SyntaxFault(first.offset, MISALIGNED);
       }
-      const key = this.node(keyToken, keyProps);
+      const { key, merges } = this.key(keyToken, keyProps);
       const props = readProps(sep ?? [], "map-value-ind", key.end);
       const colon = props.indicator?.offset;
-      const keyStart = (key.alias ?? key).start;
+      const keyStart = keyProps.lead?.offset ?? (key.alias ?? key).start;
       if (isImplicit && (colon === undefined || colon > lineEnd(this.text, keyStart) || colon > keyStart + 1024)) {
-        throw new SyntaxFault({ start: keyStart, end: lineEnd(this.text, keyStart) }, NO_COLON);
+        const message = colon !== undefined && pairs.length === 0 && map.indent > 0 ? NO_COLON_OR_PROSE : NO_COLON;
+        throw new SyntaxFault({ start: keyStart, end: lineEnd(this.text, keyStart) }, message);
       }
+      const isAstray = colon === undefined ? valueToken : props.indicator?.indent !== map.indent;
+      if (!isImplicit && isAstray) throw new SyntaxFault(colon ?? valueToken?.offset ?? keyStart, MISALIGNED);
       if (isImplicit && valueToken?.type === "block-map" && !props.hasNewline) throw this.colonInValue(valueToken);
       const isBroken = colon !== undefined && this.brokenValues.has(colon);
       const value: YamlNode = isBroken ? { kind: "broken", start: colon, end: colon } : this.value(valueToken, props);
-      pairs.push({ key, value });
+      pairs.push({ key, merges, value });
     }
     const first = pairs[0]?.key;
     const last = pairs.at(-1)?.value;
@@ -166,7 +198,7 @@ export class TreeBuilder {
     const items: YamlNode[] = [];
     for (const { start, value } of sequence.items) {
       const props = readProps(start, "seq-item-ind", sequence.offset);
-      const stray = props.anchor ?? props.tag ?? value;
+      const stray = props.lead ?? value;
       if (props.indicator) items.push(this.value(value, props));
       else if (stray) throw new SyntaxFault(stray.offset, MISALIGNED);
     }
@@ -189,10 +221,10 @@ export class TreeBuilder {
     this.flowDepth++;
     for (const [index, { start, key: keyToken, sep, value: valueToken }] of flow.items.entries()) {
       const props = readProps(start, "explicit-key-ind", flow.offset + 1, true);
-      const isEmpty = !props.indicator && !props.anchor && !props.tag && !sep && !valueToken;
+      const isEmpty = !props.indicator && !props.lead && !sep && !valueToken;
       if (props.comma && (index === 0 || (isEmpty && index < flow.items.length - 1))) throw unexpected(props.comma);
       if (isEmpty) continue;
-      const offset = (keyToken ?? valueToken)?.offset ?? props.end;
+      const offset = (props.lead ?? keyToken ?? valueToken)?.offset ?? props.end;
       const hasBlock = [keyToken, valueToken].some((token) => token?.type.startsWith("block-"));
       if (hasBlock || (index > 0 && !props.comma)) {
         throw new SyntaxFault(
@@ -204,12 +236,12 @@ export class TreeBuilder {
         items.push(this.value(valueToken, props));
         continue;
       }
-      const key = this.node(keyToken, props);
+      const { key, merges } = this.key(keyToken, props);
       const valueProps = readProps(sep ?? [], "map-value-ind", key.end);
       const colon = valueProps.indicator?.offset;
-      const hasKey = props.indicator || (keyToken && (colon ?? offset) <= lineEnd(this.text, offset));
+      const hasKey = props.indicator || ((keyToken || props.lead) && (colon ?? offset) <= lineEnd(this.text, offset));
       if (!hasKey || (valueToken && colon === undefined)) throw new SyntaxFault(offset, NO_COLON);
-      const pair = { key, value: this.value(valueToken, valueProps) };
+      const pair = { key, merges, value: this.value(valueToken, valueProps) };
       if (isMapping) pairs.push(pair);
       else items.push(this.mapping([pair], true, { start: offset, end: (pair.value.alias ?? pair.value).end }));
     }
@@ -219,14 +251,31 @@ export class TreeBuilder {
     return isMapping ? this.mapping(pairs, true, span) : { kind: "sequence", items, flow: true, ...span };
   }
 
+  private tagged(node: YamlNode, tag: CST.SourceToken | undefined): YamlNode {
+    const name = tag && this.tags.nameOf(tag);
+    if (!tag || !name || name === (node.kind === "mapping" ? "map" : "seq")) return node;
+    if (node.kind === "mapping" && name === "set")
+      return asList(
+        node,
+        [...node.entries.values()].map(({ key }) => key),
+      );
+    if (node.kind !== "sequence" || (name !== "omap" && name !== "pairs")) throw badTag(tag);
+    const pairs = node.items.map((item) => {
+      const [entry, second] = item.kind === "mapping" ? item.entries.values() : [];
+      if (!entry || second) throw badTag(tag);
+      return asList(item, [entry.key, entry.value]);
+    });
+    return asList(node, pairs);
+  }
+
   private mapping(pairs: readonly Pair[], flow: boolean, { start, end }: Span): MappingNode {
     const own = new Map<string, Entry>();
     const merged: [string, Entry][] = [];
-    for (const { key, value } of pairs) {
+    for (const { key, merges, value } of pairs) {
       if (key.kind !== "scalar") {
         throw new SyntaxFault(key, "A list or a mapping cannot be a key. Quote a value that starts with { or [.");
       }
-      if (isPlain(key, "<<") && this.dialect === "pyyaml") {
+      if (merges && this.dialect === "pyyaml") {
         for (const entry of mergedEntries(value)) merged.push(entry);
         continue;
       }
@@ -242,7 +291,13 @@ export class TreeBuilder {
 
 interface Pair {
   readonly key: YamlNode;
+  /** The key is `<<`. */
+  readonly merges: boolean;
   readonly value: YamlNode;
+}
+
+function asList(node: YamlNode, items: YamlNode[]): YamlNode {
+  return { kind: "sequence", items, flow: "flow" in node && node.flow, start: node.start, end: node.end };
 }
 
 function isPlain(node: YamlNode, text: string): boolean {
@@ -257,11 +312,4 @@ function mergedEntries(value: YamlNode): [string, Entry][] {
       throw new SyntaxFault(source.alias ?? source, "<< takes a mapping or a list of them.");
     return [...source.entries];
   });
-}
-
-function tagged(node: YamlNode, tag: CST.SourceToken | undefined): YamlNode {
-  if (!tag || tag.source === "!" || standardTag(tag) === (node.kind === "mapping" ? "map" : "seq")) return node;
-  if (node.kind !== "mapping" || standardTag(tag) !== "set") throw badTag(tag);
-  const items = [...node.entries.values()].map(({ key }) => key);
-  return { kind: "sequence", items, flow: node.flow, start: node.start, end: node.end };
 }

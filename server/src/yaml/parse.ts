@@ -1,4 +1,5 @@
 import { lineEnd, lineStart } from "../base/text.ts";
+import { blame, codeOf } from "./blame.ts";
 import { TreeBuilder } from "./build-tree.ts";
 import { SyntaxFault } from "./fault.ts";
 import type { SyntaxProblem, YamlDocument } from "./nodes.ts";
@@ -8,6 +9,8 @@ import { readTokens } from "./tokens.ts";
 const MAX_REPAIRS = 5;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that PyYAML refuses
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/g;
+const RARE_BREAK = /\r(?!\n)|[\x85\u2028\u2029]/g;
+const SEPARATOR = /[\u2028\u2029]/;
 const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?: .*)?$|^={7}$/m;
 const LEADING_KEY = /^[ \t]*(?:- +)*(?:[\w.-]+:(?=\s|$))?/;
 
@@ -18,10 +21,10 @@ const LEADING_KEY = /^[ \t]*(?:- +)*(?:[\w.-]+:(?=\s|$))?/;
 export function parseYaml(source: string, dialect: Dialect = "pyyaml"): YamlDocument {
   const problems: SyntaxProblem[] = [];
   const brokenValues = new Set<number>();
-  // Python reads a lone carriage return as a line break.
-  let text = withoutUnprintables(source.includes("\r") ? source.replace(/\r(?!\n)/g, "\n") : source, problems);
+  // Python reads a lone carriage return as a line break, and PyYAML three more characters.
+  let text = withoutUnprintables(source.replace(RARE_BREAK, "\n"), problems);
   for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
-    const builder = new TreeBuilder(text, dialect, brokenValues);
+    const builder = new TreeBuilder(text, withSeparators(text, source), dialect, brokenValues);
     try {
       const { tokens, comments } = readTokens(text);
       return { root: builder.stream(tokens), problems, repeatedKeys: builder.repeatedKeys, comments };
@@ -32,7 +35,7 @@ export function parseYaml(source: string, dialect: Dialect = "pyyaml"): YamlDocu
         const message = "A merge conflict marker is left in the file.";
         return unreadable({ start: conflict.index, end: conflict.index + conflict[0].length, message });
       }
-      const problem = blame(fault.problem, builder, text);
+      const problem = blame(fault, builder.lastLongQuote, text, source);
       if (problems.length === 0 || fault.reach === "value") problems.push(problem);
       const repaired = blankBlock(text, problem.start, brokenValues);
       if (fault.reach === "limit" || repaired === text) break;
@@ -46,20 +49,18 @@ export function unreadable(...problems: SyntaxProblem[]): YamlDocument {
   return { root: undefined, problems, repeatedKeys: [], comments: [] };
 }
 
+/** U+2028 and U+2029 end a line, and yet stay themselves in a value. */
+function withSeparators(text: string, source: string): string {
+  if (!SEPARATOR.test(source)) return text;
+  return text.replace(/\n/g, (feed, offset: number) => SEPARATOR.exec(source.charAt(offset))?.[0] ?? feed);
+}
+
 function withoutUnprintables(text: string, problems: SyntaxProblem[]): string {
   const start = text.search(UNPRINTABLE);
   if (start < 0) return text;
-  const code = text.charCodeAt(start).toString(16).toUpperCase().padStart(4, "0");
-  problems.push({ start, end: start + 1, message: `YAML does not allow the control character U+${code}. Delete it.` });
+  const message = `YAML does not allow the control character ${codeOf(text, start)}. Delete it.`;
+  problems.push({ start, end: start + 1, message });
   return text.replace(UNPRINTABLE, " ");
-}
-
-function blame(problem: SyntaxProblem, { lastLongQuote: quote }: TreeBuilder, text: string): SyntaxProblem {
-  if (quote && problem.start >= quote.end && lineStart(text, problem.start) <= quote.end) {
-    return { start: quote.start, end: quote.start + 1, message: "This quote is never closed." };
-  }
-  const start = Math.min(problem.start, text.length);
-  return { ...problem, start, end: Math.max(start, Math.min(problem.end, lineEnd(text, start))) };
 }
 
 /** Blanks the line at `offset` and the lines indented under it. A key before `offset` stays, with a broken value. */

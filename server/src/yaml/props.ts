@@ -8,6 +8,8 @@ export interface Props {
   comma: CST.SourceToken | undefined;
   anchor: CST.SourceToken | undefined;
   tag: CST.SourceToken | undefined;
+  /** The anchor or the tag, whichever comes first. */
+  lead: CST.SourceToken | undefined;
   hasNewline: boolean;
   /** Where an empty node would be. */
   end: number;
@@ -24,6 +26,7 @@ export function readProps(
     comma: undefined,
     anchor: undefined,
     tag: undefined,
+    lead: undefined,
     hasNewline: false,
     end: offset,
   };
@@ -31,9 +34,10 @@ export function readProps(
     const { type } = token;
     if (type === "newline") props.hasNewline = true;
     if (isBlank(token)) continue;
-    if (type === indicator && !props.indicator && !props.anchor && !props.tag) props.indicator = token;
+    if (type === indicator && !props.indicator && !props.lead) props.indicator = token;
     else if ((type === "anchor" || type === "tag" || (type === "comma" && allowsComma)) && !props[type]) {
       props[type] = token;
+      if (type !== "comma") props.lead ??= token;
     } else throw unexpected(token);
     props.end = token.offset + token.source.length;
   }

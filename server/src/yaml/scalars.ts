@@ -1,4 +1,4 @@
-import { floatText } from "../base/python.ts";
+import { floatText, parseFloatText, strip } from "../base/python.ts";
 import type { Datum } from "./nodes.ts";
 
 /** coder-eval's files follow PyYAML, which is close to YAML 1.1. Our own config is YAML 1.2. */
@@ -48,7 +48,7 @@ export function resolveTagged(name: string, text: string): Datum | undefined {
     case "bool":
       return toBool(text);
     case "int":
-      return toInt(text);
+      return toInt(strip(text));
     case "float":
       return toFloat(text);
     case "timestamp":
@@ -58,6 +58,10 @@ export function resolveTagged(name: string, text: string): Datum | undefined {
     default:
       return undefined;
   }
+}
+
+export function intDatum(exact: bigint): Datum {
+  return { type: "int", value: Number(exact), printed: String(exact) };
 }
 
 /** Python's `str(value)`. */
@@ -78,15 +82,17 @@ function toInt(text: string): Datum | undefined {
   const digits = text.replace(/^[-+]|_/g, "").replace(/^0(?=\d)/, "0o");
   if (!/^(?:0b[01]+|0o[0-7]+|0x[\da-fA-F]+|\d+(?::\d+)*)$/.test(digits)) return undefined;
   const size = digits.split(":").reduce((total, part) => total * 60n + BigInt(part), 0n);
-  const exact = text.startsWith("-") ? -size : size;
-  return { type: "int", value: Number(exact), printed: String(exact) };
+  return intDatum(text.startsWith("-") ? -size : size);
 }
 
 function toFloat(text: string): Datum | undefined {
   const digits = text.replace(/^[-+]|_/g, "").toLowerCase();
-  if (digits === ".nan") return { type: "float", value: Number.NaN };
-  const size = digits === ".inf" ? Infinity : digits.split(":").reduce((total, part) => total * 60 + Number(part), 0);
-  if (digits === "" || Number.isNaN(size)) return undefined;
+  const parts = digits
+    .replace(/^\.(?=inf$|nan$)/, "")
+    .split(":")
+    .map(parseFloatText);
+  if (!parts.every((part) => part !== undefined)) return undefined;
+  const size = parts.reduce((total, part) => total * 60 + part);
   return { type: "float", value: text.startsWith("-") ? -size : size };
 }
 
@@ -98,12 +104,14 @@ function toDate(text: string): Datum | undefined {
   if (hour === undefined) return { type: "date", value: date, printed: date };
   const micros = `.${fraction.slice(0, 6).padEnd(6, "0")}`.replace(".000000", "");
   const [zoneHour = "", zoneMinute = "00"] = zone.slice(1).split(":");
-  const offset = zone && `${zone.startsWith("-") ? "-" : "+"}${zoneHour.padStart(2, "0")}:${zoneMinute}`;
+  if (Number(zoneHour) * 60 + Number(zoneMinute) >= 24 * 60) return undefined;
+  const offset = zone && `${/^-.*[1-9]/.test(zone) ? "-" : "+"}${zoneHour.padStart(2, "0")}:${zoneMinute}`;
   const value = `${date}T${time}${micros}${offset.replace(/.00:00/, "Z")}`;
   return { type: "date", value, printed: `${date} ${time}${micros}${offset}` };
 }
 
 function toBinary(text: string): Datum | undefined {
+  if (text.replace(/\s/g, "").length % 4 !== 0) return undefined;
   try {
     const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
     return { type: "binary", value: new TextDecoder().decode(bytes) };

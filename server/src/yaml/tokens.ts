@@ -1,17 +1,25 @@
 import { CST, Lexer, Parser } from "yaml";
 import { LIMITS } from "../base/limits.ts";
-import type { Span } from "../base/text.ts";
+import { BOM, type Span } from "../base/text.ts";
 import { SyntaxFault } from "./fault.ts";
 
-/** The private members of `yaml`'s lexer that we lean on. The version is pinned exactly, and tests cover each use. */
+/** The private members of `yaml`'s lexer and parser that we lean on. The version is pinned exactly, and tests cover each use. */
 interface LexerInternals {
   indentNext: number;
+  flowLevel: number;
+  pos: number;
+  buffer: string;
+  pushUntil(ends: (character: string) => boolean): Generator<string, number>;
+  pushIndicators(): Generator<string, number>;
+  pushCount(length: number): Generator<string, number>;
   lex(source: string): Generator<string>;
   parseQuotedScalar(): Generator<string, string>;
   parseFlowCollection(): Generator<string, string>;
 }
 
-/** PyYAML lets quoted and flow text continue at any indentation, and authors rely on it. */
+type ParserInternals = Pick<Parser, "next" | "end" | "stack"> & { offset: number; indent: number; atNewLine: boolean };
+
+/** Where PyYAML is more lenient. Authors rely on quoted and flow text that continues at any indentation. */
 class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
   override parseQuotedScalar(): Generator<string, string> {
     return this.atAnyIndent(super.parseQuotedScalar());
@@ -19,6 +27,18 @@ class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
 
   override parseFlowCollection(): Generator<string, string> {
     return this.atAnyIndent(super.parseFlowCollection());
+  }
+
+  /** The dash of `[cat, -]` and `{in: -}` is text. A colon that is passed over here is read by the caller. */
+  override pushIndicators(): Generator<string, number> {
+    const passes = this.flowLevel > 0 && /^(?:-[,\]}]|: )/.test(this.buffer.slice(this.pos, this.pos + 2));
+    return passes ? this.pushCount(0) : super.pushIndicators();
+  }
+
+  /** A colon ends the name of an anchor or an alias. */
+  override pushUntil(ends: (character: string) => boolean): Generator<string, number> {
+    const isName = /[&*]/.test(this.buffer.charAt(this.pos));
+    return super.pushUntil(isName ? (character) => character === ":" || ends(character) : ends);
   }
 
   private *atAnyIndent(scan: Generator<string, string>): Generator<string, string> {
@@ -33,15 +53,20 @@ class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
 export const TAB_MESSAGE = "YAML allows no tab here. Use spaces.";
 
 export function readTokens(text: string): { tokens: CST.Token[]; comments: Span[] } {
-  const parser = new Parser();
+  const parser = new Parser() as unknown as ParserInternals;
   const tokens: CST.Token[] = [];
   const comments: Span[] = [];
   let inScalar = false;
-  for (const lexeme of new LenientLexer().lex(text)) {
+  // After a BOM, `yaml` would not count the first line's indentation.
+  parser.offset = text.startsWith(BOM) ? 1 : 0;
+  for (const lexeme of new LenientLexer().lex(text.slice(parser.offset))) {
     const start = parser.offset;
     if (!inScalar) {
       const first = lexeme[0];
       if (first === "#") comments.push({ start, end: start + lexeme.length });
+      else if (first === BOM) throw new SyntaxFault(start, "An invisible U+FEFF (BOM) stands here. Delete it.");
+      // PyYAML lets a | or > stand on its own line, as far left as its key.
+      else if ((first === "|" || first === ">") && parser.atNewLine) parser.indent++;
       else if ((first === " " || first === "\t") && lexeme.includes("\t")) {
         throw new SyntaxFault(start + lexeme.indexOf("\t"), TAB_MESSAGE);
       }

@@ -4,7 +4,10 @@ import { parseFloatText, strip } from "../../base/python.ts";
 import type { Release } from "../../base/release.ts";
 import { listOf } from "../../base/words.ts";
 import type { Datum } from "../../yaml/nodes.ts";
+import { intDatum } from "../../yaml/scalars.ts";
 import type { Bounds, ScalarShape, Type } from "./shapes.ts";
+
+const WHOLE = /^([+-]?\d+(?:_\d+)*)(?:\.0+)?$/;
 
 type Scalar<T> = Type<T, ScalarShape>;
 
@@ -54,10 +57,11 @@ export function integer(bounds: Bounds = {}): Scalar<number> {
     numeric: { ...bounds, whole: true },
     coerce(datum) {
       if (datum.type === "float" && Math.abs(datum.value) >= 2 ** 63) return { type: "float", value: Number.NaN };
-      const value = numberIn(datum, (written) =>
-        /^[+-]?\d+(?:_\d+)*(?:\.0+)?$/.test(strip(written)) ? Number(strip(written).replaceAll("_", "")) : undefined,
-      );
-      return value === undefined || datum.type === "int" ? datum : { type: "int", value };
+      if (datum.type === "bool" || (datum.type === "float" && Number.isInteger(datum.value)))
+        return intDatum(BigInt(datum.value));
+      const digits =
+        datum.type === "string" || datum.type === "binary" ? WHOLE.exec(strip(datum.value))?.[1] : undefined;
+      return digits === undefined ? datum : intDatum(BigInt(digits.replaceAll("_", "")));
     },
     // z.int() stops at 2^53, and Python's integers do not.
     schema: lazy(() => z.number().check(z.refine(Number.isInteger), ...boundChecks(bounds))),
@@ -70,7 +74,7 @@ export function float(bounds: Bounds & { readonly finite?: boolean } = {}): Scal
     expected: `a number${describeBounds(bounds)}`,
     numeric: { ...bounds, whole: false },
     coerce(datum) {
-      const value = numberIn(datum, parseFloatText);
+      const value = numberIn(datum);
       return value === undefined ? datum : { type: "float", value };
     },
     schema: lazy(() => {
@@ -81,8 +85,8 @@ export function float(bounds: Bounds & { readonly finite?: boolean } = {}): Scal
   };
 }
 
-function numberIn(datum: Datum, parse: (written: string) => number | undefined): number | undefined {
-  if (datum.type === "string" || datum.type === "binary") return parse(datum.value);
+function numberIn(datum: Datum): number | undefined {
+  if (datum.type === "string" || datum.type === "binary") return parseFloatText(datum.value);
   return datum.type === "null" || datum.type === "date" ? undefined : Number(datum.value);
 }
 
