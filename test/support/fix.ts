@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { bySeverity } from "../../server/src/lint/finding.ts";
 import { planFix } from "../../server/src/lint/fix/plan-fix.ts";
 import { lint } from "../../server/src/lint/lint.ts";
 import { dedent, exampleFiles } from "../../server/src/rules/example.ts";
@@ -26,6 +27,12 @@ export function filesAfter(files, plan) {
   return result;
 }
 
+/** A finding is cleared if it is gone, or has become a milder one. */
+export function expectCleared({ rule, severity }, before, after) {
+  const count = (all) => all.filter((each) => each.rule === rule && bySeverity(each.severity, severity) <= 0).length;
+  expect(count(after), `findings of ${rule} after the fix`).toBeLessThan(count(before));
+}
+
 /** The fixes of a rule's first finding, as `title` or `title (unsafe)`. */
 export function fixTitles(rule, fixture, flags = {}) {
   const finding = lintFixture(fixture, { release: "0.12.16", ...flags }).find((each) => each.rule === rule);
@@ -46,7 +53,11 @@ export function applyFix(rule, fixture, { title = "", ...flags } = {}) {
   const plan = planFix(workspace, fix);
   expect(plan.reason).toBeUndefined();
   const after = filesAfter(files, plan);
-  expect(lintFixture(after, options).filter((finding) => finding.rule === rule).length).toBeLessThan(findings.length);
+  expectCleared(
+    findings.find(({ fixes }) => fixes.includes(fix)),
+    findings,
+    lintFixture(after, options),
+  );
   return { fix, files: after };
 }
 

@@ -1,13 +1,83 @@
+import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import type { ExitCode, SharedOptions } from "./session.ts";
+import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
+import { OverlayReader } from "../base/overlay-reader.ts";
+import type { WhyLocked } from "../lint/fix/draft.ts";
+import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
+import { openWorkspace } from "../lint/lint.ts";
+import { decode, disk, hereWith } from "../node/disk.ts";
+import { changeFiles } from "../node/write-changes.ts";
+import { note, noteOutcome, printDiff } from "./fix-report.ts";
+import { oneLiner } from "./formats/concise.ts";
+import { Exit, type ExitCode, flagsOf, type SharedOptions } from "./session.ts";
+import { printError } from "./terminal.ts";
 
 export interface FixOptions extends SharedOptions {
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+  readonly diff?: boolean;
+  readonly format: string;
+  readonly strict?: boolean;
+  readonly exitZero?: boolean;
   readonly stdinFilename?: string;
 }
 
-export function addFixOptions(_command: Command): void {}
+export function addFixOptions(command: Command): void {
+  command
+    .option("--fix", "make the safe fixes, then report what is left")
+    .option("--unsafe-fixes", "with --fix or --diff: also the fixes that can change what runs")
+    .option("--diff", "print the fixes as a patch, and change nothing");
+}
+
+export function wantsFixes({ fix, diff, unsafeFixes, format }: FixOptions): boolean {
+  if (unsafeFixes && !fix && !diff) throw new UsageError("--unsafe-fixes needs --fix or --diff.");
+  if (diff && format !== "pretty" && format !== "concise")
+    throw new UsageError(`--diff prints a patch, and cannot be used with --format ${format}.`);
+  return Boolean(fix || diff);
+}
 
 /** Runs before the lint. An exit code means that the job is done, as after `--diff`. */
-export function runFixStep(_paths: readonly string[], _options: FixOptions): ExitCode | undefined {
-  return undefined;
+export function runFixStep(paths: readonly string[], options: FixOptions): ExitCode | undefined {
+  if (!wantsFixes(options)) return undefined;
+  if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, options);
+  const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult =>
+    fixAll(openWorkspace(files, hereWith(flagsOf(options))), paths, { unsafe: options.unsafeFixes, whyLocked });
+  const result = options.diff ? plan(disk) : changeFiles(plan);
+  noteOutcome(
+    result,
+    result.remaining.findings.filter(() => !options.unsafeFixes),
+    options.diff === true,
+  );
+  return options.diff ? showDiff(result, options) : undefined;
+}
+
+export function showDiff(result: FixAllResult, { exitZero }: FixOptions): ExitCode {
+  printDiff(result);
+  for (const failure of result.remaining.failures) printError(failure);
+  if (result.remaining.failures.length > 0) return Exit.failed;
+  return result.files.length > 0 && !exitZero ? Exit.errors : Exit.clean;
+}
+
+/** A filter: the fixed text goes to standard output, and what is left to standard error. */
+function fixInput(name: string, options: FixOptions): ExitCode {
+  const overlay = new OverlayReader(disk);
+  const workspace = openWorkspace(overlay, hereWith(flagsOf(options)));
+  const [input, bytes] = [workspace.absolute(name), readFileSync(0)];
+  overlay.files.set(input, decode(bytes));
+  const whyLocked: WhyLocked = (file) => (file === input ? undefined : `it changes ${file}, which is not the input`);
+  const result = fixAll(workspace, [name], { unsafe: options.unsafeFixes, whyLocked });
+  const { findings, failures } = result.remaining;
+  noteOutcome(
+    result,
+    findings.filter(() => !options.unsafeFixes),
+    options.diff === true,
+  );
+  if (options.diff) return showDiff(result, options);
+  process.stdout.write(result.files[0]?.after ?? bytes);
+  for (const finding of findings) note(oneLiner(finding));
+  for (const failure of failures) printError(failure);
+  if (failures.length > 0) return Exit.failed;
+  const fails = findings.some(({ severity }) => severity === "error" || (options.strict && severity === "warning"));
+  return fails && !options.exitZero ? Exit.errors : Exit.clean;
 }

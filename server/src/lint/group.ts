@@ -1,7 +1,7 @@
 import { groupBy, unique, uniqueBy } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
-import { comparePositions, type Location } from "../project/location.ts";
+import { comparePositions, isRealFile, type Location } from "../project/location.ts";
 import type { Fix } from "../rules/fix.ts";
 import { ruleById } from "../rules/registry.ts";
 import type { Case, Cases } from "../rules/rule.ts";
@@ -85,6 +85,8 @@ function commonFixes(group: readonly Judged[]): Fix[] {
       offers.flatMap((fix) => fix.operations),
       (operation) => JSON.stringify(operation),
     );
+    // What a flag sets cannot be edited.
+    if (operations.length === 0 || !operations.every(({ file }) => isRealFile(file))) return [];
     return [{ title, safe: offers.every((fix) => fix.safe), operations }];
   });
 }

@@ -3,6 +3,7 @@ import type { Position } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
 import type { Change } from "../yaml/edit-data.ts";
+import { childKeys } from "../yaml/nodes.ts";
 
 export interface Fix {
   readonly title: string;
@@ -14,7 +15,7 @@ export interface Fix {
 /** The operations of a fix are made in order. List indexes and positions are those of the file as it was checked. */
 export type Operation =
   | (Change & { readonly file: string })
-  /** For what is not data: a comment, a line that does not parse, a pin. A fix has at most one for a file. */
+  /** For what is not data: a comment, a line that does not parse, a pin. */
   | {
       readonly op: "replace-text";
       readonly file: string;
@@ -22,6 +23,9 @@ export type Operation =
       readonly end: Position;
       readonly text: string;
     }
+  /** Takes rules out of the ignore comment that starts there. */
+  | { readonly op: "unignore"; readonly file: string; readonly start: Position; readonly rules: readonly string[] }
+  /** A file that is a link, or that something else still names, is copied instead. */
   | { readonly op: "move-file"; readonly file: string; readonly to: string }
   | { readonly op: "create-file"; readonly file: string; readonly text: string };
 
@@ -45,6 +49,13 @@ export function set(place: Place, value: unknown): Operation {
 
 export function remove(place: Place): Operation {
   return { op: "remove", ...target(place) };
+}
+
+/** `remove`, along with the blocks that it would leave empty and that mean nothing then. */
+export function prune(place: Place): Operation {
+  const { parent } = originOf(place);
+  const isLast = parent && childKeys(parent.node).length === 1;
+  return isLast && /^(?:agent|run_limits|defaults)$/.test(String(parent.key)) ? prune(parent) : remove(place);
 }
 
 export function rename(place: Place, key: string): Operation {

@@ -1,3 +1,101 @@
-import type { Session } from "../session.ts";
+import { groupBy } from "../../base/collections.ts";
+import type { FileReader } from "../../base/file-reader.ts";
+import { countOf, listOf } from "../../base/words.ts";
+import { compare, type Releases, type Upgrade } from "../../features/upgrade/compare.ts";
+import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
+import { type Migration, migrate, whatIsLeft } from "../../features/upgrade/migrate.ts";
+import type { Finding } from "../../lint/finding.ts";
+import type { WhyLocked } from "../../lint/fix/draft.ts";
+import { openWorkspace } from "../../lint/lint.ts";
+import { disk, hereWith } from "../../node/disk.ts";
+import { changeFiles } from "../../node/write-changes.ts";
+import { note, noteOutcome } from "../fix-report.ts";
+import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
+import { oneLiner } from "../formats/concise.ts";
+import { jsonFinding, jsonReport } from "../formats/json.ts";
+import { findingBlocks } from "../formats/pretty.ts";
+import { describePin } from "../formats/summary.ts";
+import { Exit, type ExitCode, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
+import { colors, inert, print, printError, printJson } from "../terminal.ts";
 
-export function addUpgradeCommand(_session: Session): void {}
+export function addUpgradeCommand(session: Session): void {
+  const command = withSharedOptions(session.program.command("upgrade"))
+    .description("Shows what breaks, changes meaning or gets fixed between the pinned release and another.")
+    .argument("<version>", "the release of coder-eval to move to")
+    .argument("[paths...]", "files and folders to check (default: the working folder)")
+    .addOption(formatOption("pretty", "concise", "json"))
+    .action((version: string, paths: string[], options: FixOptions) => {
+      session.exitCode = runUpgrade(version, paths, options);
+    });
+  addFixOptions(command);
+}
+
+function runUpgrade(version: string, paths: readonly string[], options: FixOptions): ExitCode {
+  const open = (files: FileReader): Releases => ({
+    pinned: openWorkspace(files, hereWith(flagsOf(options))),
+    target: openWorkspace(files, hereWith({ ...flagsOf(options), release: version })),
+  });
+  const releases = open(disk);
+  if (!wantsFixes(options)) return report(compare(releases, paths), releases, options);
+  const plan = (files: FileReader, whyLocked?: WhyLocked): Migration =>
+    migrate(open(files), paths, { unsafe: options.unsafeFixes, whyLocked });
+  if (options.diff) return showDiff(noted(plan(disk), version, options), options);
+  // Once the pin is rewritten there is nothing to compare with.
+  const upgrade = compare(releases, paths);
+  const migration = noted(changeFiles(plan), version, options);
+  return report(whatIsLeft(upgrade, migration), open(disk), options);
+}
+
+function noted(migration: Migration, version: string, { diff = false, unsafeFixes }: FixOptions): Migration {
+  noteOutcome(migration, unsafeFixes ? [] : migration.left, diff);
+  for (const { pin, reason } of migration.pins) {
+    note(
+      reason
+        ? `${pin.file} still pins ${pin.version}: ${reason}.`
+        : `${pin.file} ${diff ? "would pin" : "now pins"} ${version}.`,
+    );
+  }
+  return migration;
+}
+
+function report(upgrade: Upgrade, releases: Releases, { format }: FixOptions): ExitCode {
+  const { findings, gone, from, failures } = upgrade;
+  if (format === "json") printJson({ ...jsonReport(upgrade), from: from[0]?.release, gone: gone.map(jsonFinding) });
+  else print(forPeople(upgrade, releases, format === "concise"));
+  for (const failure of failures) printError(failure);
+  if (failures.length > 0) return Exit.failed;
+  return findings.some(({ severity }) => severity === "error") ? Exit.errors : Exit.clean;
+}
+
+function forPeople(
+  { findings, gone, from, pins, files, isBreak }: Upgrade,
+  { target }: Releases,
+  isConcise: boolean,
+): string {
+  const breaks = findings.filter(isBreak);
+  const shifts = findings.filter(({ rule }) => rule === CHANGED_MEANING);
+  const others = findings.filter((finding) => !isBreak(finding) && finding.rule !== CHANGED_MEANING);
+  const lines = (some: readonly Finding[]): string[] => (some.length > 0 ? [some.map(oneLiner).join("\n")] : []);
+  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : findingBlocks(some, target));
+  const section = (title: string, parts: readonly string[]): string[] =>
+    parts.length > 0 ? [colors.bold(title), ...parts] : [];
+  const kinds = [...groupBy(shifts, ({ message }) => message).values()];
+  const counts = `${countOf(breaks.length, "break")}, ${countOf(shifts.length, "change")} of meaning, ${others.length} other new or different, ${gone.length} gone`;
+  const route = `coder-eval ${listOf(from.map(describePin))} to ${pins[0]?.release}, ${countOf(files.length, "file")}`;
+  const parts = [
+    ...section("What breaks", blocks(breaks)),
+    ...section("What changes meaning", isConcise ? lines(shifts) : kinds.flatMap(blocks)),
+    ...section("What else is new or different", blocks(others)),
+    ...section("What gets fixed", isConcise ? lines(gone) : tally(gone)),
+    `${colors.bold(counts)}.\n${inert(route)}.`,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+function tally(findings: readonly Finding[]): string[] {
+  const rows = [...groupBy(findings, ({ rule }) => rule)].map(
+    ([rule, alike]) =>
+      `  ${inert(rule)}: ${countOf(alike.length, "finding")} in ${countOf(new Set(alike.map(({ file }) => file)).size, "file")}`,
+  );
+  return rows.length > 0 ? [rows.join("\n")] : [];
+}

@@ -24,6 +24,9 @@ export interface FileChanges {
   readonly moves: readonly FileMove[];
 }
 
+/** Why a file may not be changed, made or moved, as a clause: "a.yaml is read-only". */
+export type WhyLocked = (file: string) => string | undefined;
+
 /** Fixes made in memory, over a workspace that stays as it is. */
 export class Draft {
   private readonly overlay: OverlayReader;
@@ -31,7 +34,10 @@ export class Draft {
   private readonly texts = new Map<string, string>();
   private readonly moves: FileMove[] = [];
 
-  constructor(private readonly base: Workspace) {
+  constructor(
+    private readonly base: Workspace,
+    private readonly whyLocked?: WhyLocked,
+  ) {
     this.overlay = new OverlayReader(base.reader);
     this.overlaid = new Workspace(this.overlay, base.options);
   }
@@ -44,7 +50,10 @@ export class Draft {
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
   apply(fix: Fix, checked?: readonly string[]): string | undefined {
     try {
-      const outcome = outcomeOf(this.workspace, fix);
+      const outcome = outcomeOf(this.workspace, fix, this.base);
+      const touched = [...outcome.texts.keys(), ...outcome.moves.flatMap(({ from, to }) => [from, to])];
+      const lock = touched.map((file) => this.whyLocked?.(file)).find(Boolean);
+      if (lock) return lock;
       this.layOver(outcome, checked);
       for (const [file, text] of outcome.texts) this.texts.set(file, text);
       this.moves.push(...outcome.moves);

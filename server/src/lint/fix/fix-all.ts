@@ -1,55 +1,65 @@
+import { dirname } from "pathe";
 import { cached } from "../../base/collections.ts";
 import { type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix, Operation } from "../../rules/fix.ts";
 import type { Finding } from "../finding.ts";
 import { type LintResult, lint } from "../lint.ts";
-import { Draft, type FileChanges } from "./draft.ts";
+import { Draft, type FileChanges, type WhyLocked } from "./draft.ts";
 
 export interface FixAllOptions {
   readonly unsafe?: boolean;
   /** Narrows the fixes to make, for instance to those in one file. */
   takes?(fix: Fix, finding: Finding): boolean;
+  readonly whyLocked?: WhyLocked;
+}
+
+export interface AppliedFix {
+  readonly finding: Finding;
+  readonly fix: Fix;
+}
+
+export interface DeclinedFix extends AppliedFix {
+  readonly reason: string;
 }
 
 export interface FixAllResult extends FileChanges {
-  readonly applied: readonly { readonly finding: Finding; readonly fix: Fix }[];
-  readonly declined: readonly { readonly finding: Finding; readonly fix: Fix; readonly reason: string }[];
+  readonly applied: readonly AppliedFix[];
+  readonly declined: readonly DeclinedFix[];
   /** The lint of the files as they would be. */
   readonly remaining: LintResult;
 }
 
-/** Far more than fixes need that build on each other. It ends two fixes that undo each other. */
+/** Far more than fixes need that build on each other. It ends two that undo each other. */
 const MAX_ROUNDS = 100;
 
-/** Makes the first allowed fix that works of each finding, and lints again, until none is left. Nothing is written. */
+/** Makes the first allowed fix of each finding, and lints again, until none is left. Nothing is written. */
 export function fixAll(workspace: Workspace, paths: readonly string[], options: FixAllOptions = {}): FixAllResult {
-  const draft = new Draft(workspace);
-  const applied: FixAllResult["applied"][number][] = [];
-  const reasons = new Map<string, string>();
+  return settle(new Draft(workspace, options.whyLocked), paths, options);
+}
+
+/** `fixAll` on a draft that may hold changes already. */
+export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }: FixAllOptions): FixAllResult {
+  const applied: AppliedFix[] = [];
   for (let round = 0; ; round++) {
     const remaining = lint(draft.workspace, paths);
-    const declined: FixAllResult["declined"][number][] = [];
+    const declined: DeclinedFix[] = [];
     const claims = new Claims();
-    for (const finding of round < MAX_ROUNDS ? remaining.findings : []) {
-      const fixes = finding.fixes.filter(
-        (fix) => (fix.safe || options.unsafe) && (options.takes?.(fix, finding) ?? true),
-      );
-      const refusals: typeof declined = [];
-      for (const fix of fixes) {
-        if (claims.overlap(fix)) break;
-        const identity = JSON.stringify(fix.operations);
-        const reason = reasons.get(identity) ?? draft.apply(fix, remaining.files);
-        if (reason === undefined) {
-          claims.add(fix);
-          applied.push({ finding, fix });
-          break;
-        }
-        // A syntax error may be mended in this round; any other answer would be as slow again, and the same.
-        if (!reason.includes("syntax error")) reasons.set(identity, reason);
-        refusals.push({ finding, fix, reason });
+    const offers = remaining.findings.flatMap((finding): AppliedFix[] => {
+      const fix = finding.fixes.find((each) => (each.safe || unsafe) && (takes?.(each, finding) ?? true));
+      return fix ? [{ finding, fix }] : [];
+    });
+    for (const offer of offers) {
+      if (claims.overlap(offer.fix)) continue;
+      const reason =
+        round === MAX_ROUNDS
+          ? `the fixes did not settle in ${MAX_ROUNDS} rounds`
+          : draft.apply(offer.fix, remaining.files);
+      if (reason !== undefined) declined.push({ ...offer, reason });
+      else {
+        claims.add(offer.fix);
+        applied.push(offer);
       }
-      if (refusals.length === fixes.length) declined.push(...refusals.slice(0, 1));
     }
     if (claims.isEmpty) return { ...draft.changes(), applied, declined, remaining };
   }
@@ -64,24 +74,38 @@ class Claims {
   }
 
   add({ operations }: Fix): void {
-    for (const operation of operations) cached(this.byFile, operation.file, () => []).push(...pathsOf(operation));
+    for (const [file, path] of operations.flatMap(placesOf)) cached(this.byFile, file, () => []).push(path);
   }
 
   overlap({ operations }: Fix): boolean {
-    return operations.some((operation) =>
-      this.byFile
-        .get(operation.file)
-        ?.some((taken) =>
-          pathsOf(operation).some((path) => startsWithPath(path, taken) || startsWithPath(taken, path)),
-        ),
-    );
+    return operations
+      .flatMap(placesOf)
+      .some(([file, path]) =>
+        this.byFile.get(file)?.some((taken) => startsWithPath(path, taken) || startsWithPath(taken, path)),
+      );
   }
 }
 
-function pathsOf(operation: Operation): KeyPath[] {
-  if (!("path" in operation)) return [[]];
+/** The empty path stands for a whole file, or for the folder that a new file goes into. */
+function placesOf(operation: Operation): [string, KeyPath][] {
+  const { file } = operation;
+  if (operation.op === "create-file") return [[dirname(file), []]];
+  if (operation.op === "move-file")
+    return [
+      [file, []],
+      [dirname(operation.to), []],
+    ];
+  if (!("path" in operation)) return [[file, []]];
   const { path } = operation;
-  if (operation.op === "move") return [path, operation.to];
-  if (operation.op === "rename") return [path, [...path.slice(0, -1), operation.key]];
-  return [operation.op === "remove" && typeof path.at(-1) === "number" ? path.slice(0, -1) : path];
+  if (operation.op === "move")
+    return [
+      [file, path],
+      [file, operation.to],
+    ];
+  if (operation.op === "rename")
+    return [
+      [file, path],
+      [file, [...path.slice(0, -1), operation.key]],
+    ];
+  return [[file, operation.op === "remove" && typeof path.at(-1) === "number" ? path.slice(0, -1) : path]];
 }

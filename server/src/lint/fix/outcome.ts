@@ -1,6 +1,9 @@
+import { basename, dirname } from "pathe";
 import { groupBy } from "../../base/collections.ts";
+import { describeFailure } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
+import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
 import { historyOf } from "../../framework/schema/shapes.ts";
 import { isRealFile } from "../../project/location.ts";
@@ -9,6 +12,8 @@ import type { Fix, Operation } from "../../rules/fix.ts";
 import { editYaml } from "../../yaml/edit.ts";
 import { type Change, EditRefused } from "../../yaml/edit-data.ts";
 import { applySplices } from "../../yaml/edit-layout.ts";
+import { isStillNamed } from "./mentions.ts";
+import { unignore } from "./unignore.ts";
 
 export interface FileMove {
   readonly from: string;
@@ -21,10 +26,11 @@ export interface Outcome {
   readonly moves: readonly FileMove[];
 }
 
-const EXPERIMENT_KEYS = /^(?:experiment_id|description|defaults|variants)$/;
-
-/** @throws EditRefused */
-export function outcomeOf(workspace: Workspace, { operations }: Fix): Outcome {
+/**
+ * `original` is the workspace before any fix. The search for a moved file's users is remembered there.
+ * @throws EditRefused
+ */
+export function outcomeOf(workspace: Workspace, { operations }: Fix, original: Workspace): Outcome {
   const texts = new Map<string, string>();
   const moves: FileMove[] = [];
   const claim = (path: string): string => {
@@ -39,24 +45,36 @@ export function outcomeOf(workspace: Workspace, { operations }: Fix): Outcome {
     else if (workspace.reader.kind(file) === "file") moves.push({ from: file, to: claim(first.to) });
     else throw new EditRefused(`${file} is not a file`);
   }
-  return { texts, moves };
+  const { reader } = workspace;
+  const isLink = (file: string): boolean =>
+    reader.list(dirname(file)).some((entry) => entry.isLink && entry.name === basename(file));
+  const copies = moves.filter(({ from }) => isLink(from) || isStillNamed(original, from, texts));
+  for (const { from, to } of copies) texts.set(to, textOf(workspace, from));
+  return { texts, moves: moves.filter((move) => !copies.includes(move)) };
+}
+
+function textOf({ reader }: Workspace, file: string): string {
+  const content = reader.read(file, LIMITS.yamlBytes);
+  if (content.failure) throw new EditRefused(`${file} ${describeFailure(content.failure, LIMITS.yamlBytes)}`);
+  if (!content.isUtf8) throw new EditRefused(`${file} is not UTF-8`);
+  return content.text;
 }
 
 function edited(workspace: Workspace, file: string, operations: readonly Operation[]): string {
-  const content = workspace.reader.read(file, LIMITS.yamlBytes);
-  if (content.failure) throw new EditRefused("the file cannot be read");
-  if (!content.isUtf8) throw new EditRefused("the file is not UTF-8");
-  const lines = new LineIndex(content.text);
-  const splices = operations
-    .filter((operation) => operation.op === "replace-text")
-    .map(({ start, end, text }) => ({ start: lines.offset(start), end: lines.offset(end), text }));
-  const text = applySplices(content.text, splices);
+  const before = textOf(workspace, file);
+  const lines = new LineIndex(before);
+  const splices = operations.flatMap((operation) => {
+    if (!("start" in operation)) return [];
+    const start = lines.offset(operation.start);
+    if (operation.op === "unignore") return unignore(before, start, operation.rules);
+    return { start, end: lines.offset(operation.end), text: operation.text };
+  });
+  const text = applySplices(before, splices);
   const changes = operations.filter((operation): operation is Change & Operation => "path" in operation);
   if (changes.length === 0) return text;
   if (workspace.projectOf(file).configFile === file) return editYaml(text, changes, { dialect: "yaml-1.2" });
   const isScratch = (key: string | number): boolean =>
     !changes.some(({ path }) => path[0] === key) &&
-    !EXPERIMENT_KEYS.test(String(key)) &&
-    historyOf(task, String(key)).length === 0;
+    [task, experiment].every((model) => historyOf(model, String(key)).length === 0);
   return editYaml(text, changes, { isScratch });
 }

@@ -1,11 +1,14 @@
 import { defineLoadRule } from "./load-rule.ts";
+import { isSlipOf, respell } from "./spelling.ts";
 
 export const invalidValue = defineLoadRule({
   id: "invalid-value",
   summary: "The value has the wrong type, or is out of range.",
   docs: {
     why: "coder-eval turns text into numbers and booleans, but nothing into text. YAML 1.1 reads a bare `yes`, `off`, `3.13` or `2026-01-02` as something other than text, so those need quotes.",
+    fix: "Quotes a value that has to be text, or corrects a misspelt choice. A correction is safe for a slip of one letter.",
     bad: "run_limits: { task_timeout: 10 }",
     good: "run_limits: { task_timeout: 600 }",
   },
+  fixes: ({ refusal }) => respell(refusal, isSlipOf),
 });

@@ -44,7 +44,8 @@ export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
           data,
           severity: level,
           atMost: doubt ? "warning" : undefined,
-          fixes: fixes?.(input, context),
+          // A file that the real release may load has more than one reading.
+          fixes: fixes?.(input, context).map((fix) => (doubt ? { ...fix, safe: false } : fix)),
         });
       },
     },

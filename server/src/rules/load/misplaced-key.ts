@@ -1,3 +1,13 @@
+import { formatKeyPath, type KeyPath } from "../../base/key-path.ts";
+import { experiment } from "../../framework/fields/experiment.ts";
+import { task } from "../../framework/fields/task.ts";
+import type { Framework } from "../../framework/framework.ts";
+import type { Origin } from "../../framework/origin.ts";
+import { fieldsAt, type Shape } from "../../framework/schema/shapes.ts";
+import { fieldIn, shapeAt } from "../../framework/schema/walk.ts";
+import { Setting } from "../../framework/setting.ts";
+import { childKeys, nodeAt } from "../../yaml/nodes.ts";
+import { move, prune } from "../fix.ts";
 import { defineLoadRule } from "./load-rule.ts";
 
 export const misplacedKey = defineLoadRule({
@@ -5,9 +15,40 @@ export const misplacedKey = defineLoadRule({
   summary: "The key exists, but in another block.",
   docs: {
     why: "At the top of a task the key is ignored, so the run goes ahead with an inherited value. Anywhere else the file is refused.",
+    fix: "Moves the key with its comments, or removes it where the right place has it already. A move is safe if the file does not load and only one block could take the key; an ignored key would start to apply.",
     bad: "turn_timeout: 500",
     good: `
       run_limits:
         turn_timeout: 500`,
   },
+  fixes({ refusal: { at, belongsAt, effect } }, { subject: { framework } }) {
+    if (!belongsAt) return [];
+    if (nodeAt(at.source.root.node, belongsAt))
+      return [{ title: `Remove ${at.key}`, safe: false, operations: [prune(at)] }];
+    if (!fitsAt(at, belongsAt, framework)) return [];
+    const safe = effect !== "ignored" && !hasRival(at, belongsAt, framework);
+    return [{ title: `Move to ${formatKeyPath(belongsAt)}`, safe, operations: [move(at, belongsAt)] }];
+  },
 });
+
+function shapeIn({ source }: Origin, path: KeyPath, { release }: Framework): Shape | undefined {
+  return shapeAt(source.kind === "task" ? task : experiment, path, release);
+}
+
+/** The value is valid there, and a block that has to be made for it needs no other key. */
+function fitsAt(at: Origin, path: KeyPath, framework: Framework): boolean {
+  const [shape, holder] = [shapeIn(at, path, framework), shapeIn(at, path.slice(0, -1), framework)];
+  const value = Setting.raw(at);
+  if (!shape || (value.isSet && framework.validate(value, shape).problems.length > 0)) return false;
+  if (holder?.kind !== "model" || nodeAt(at.source.root.node, path.slice(0, -1))) return true;
+  return [...fieldsAt(holder, framework.release)].every(([key, field]) => field.fallback || key === at.key);
+}
+
+/** Another block that the file has could take the key too, as simulation takes max_turns. */
+function hasRival(at: Origin, path: KeyPath, framework: Framework): boolean {
+  const base = path.slice(0, -2);
+  return childKeys(nodeAt(at.source.root.node, base)).some((block) => {
+    const shape = shapeIn(at, [...base, block], framework);
+    return block !== path.at(-2) && shape && fieldIn(shape, String(at.key), framework.release);
+  });
+}

@@ -1,10 +1,12 @@
 import { defineLoadRule } from "./load-rule.ts";
+import { respell } from "./spelling.ts";
 
 export const missingPath = defineLoadRule({
   id: "missing-path",
   summary: "A file or folder that the YAML names does not exist.",
   docs: {
     why: "Prompt files, datasets, Dockerfiles, templates and references are looked up from the YAML file that names them. A path under a variable is checked only if `variables` in task-lint.yaml declares it.",
+    fix: "Unsafe: writes the nearest path that exists, where one name in it is misspelt.",
     bad: `
       initial_prompt_file: promt.md
       # file: prompt.md
@@ -14,4 +16,5 @@ export const missingPath = defineLoadRule({
       # file: prompt.md
       Write out.txt.`,
   },
+  fixes: ({ refusal }) => respell(refusal, () => false),
 });

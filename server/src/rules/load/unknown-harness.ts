@@ -1,4 +1,5 @@
 import { defineRule } from "../rule.ts";
+import { respell } from "./spelling.ts";
 
 export const unknownHarness = defineRule({
   id: "unknown-harness",
@@ -6,6 +7,7 @@ export const unknownHarness = defineRule({
   summary: "The harness is neither built in nor declared.",
   docs: {
     why: "It may be a typo, which makes coder-eval skip the task, or a plugin's harness. Nothing is known of what it honors until `custom-harnesses` in task-lint.yaml says so.",
+    fix: "Unsafe: writes the built-in name that it resembles.",
     bad: "agent: { type: my-codex }",
     good: `
       agent: { type: my-codex }
@@ -14,9 +16,14 @@ export const unknownHarness = defineRule({
         my-codex: { extends: codex }`,
   },
   on: {
-    refusal({ refusal: { kind, at, message } }, { report }) {
+    refusal({ refusal }, { report }) {
+      const { kind, at, message } = refusal;
       if (kind === "unknown-harness")
-        report({ at, message: `${message} If a plugin adds it, declare it under custom-harnesses.` });
+        report({
+          at,
+          message: `${message} If a plugin adds it, declare it under custom-harnesses.`,
+          fixes: respell(refusal, () => false),
+        });
     },
   },
 });

@@ -1,4 +1,5 @@
 import { listOf } from "../../base/words.ts";
+import { safe } from "../fix.ts";
 import { defineRule } from "../rule.ts";
 
 export const unusedIgnore = defineRule({
@@ -7,13 +8,18 @@ export const unusedIgnore = defineRule({
   summary: "An ignore comment suppresses nothing.",
   docs: {
     why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, nor when flags replace the runs that the config declares.",
+    fix: "Takes the rule out of the comment, and the comment away with its last rule.",
     bad: "tags: [smoke] # task-lint: ignore[invalid-value] once upper case",
     good: "tags: [smoke]",
   },
   on: {
     ignore({ comment: { at }, unused }, { report }) {
       if (unused.length > 0)
-        report({ at, message: `Nothing here is reported by ${listOf(unused, "or")}. Remove it from the comment.` });
+        report({
+          at,
+          message: `Nothing here is reported by ${listOf(unused, "or")}. Remove it from the comment.`,
+          fixes: [safe("Remove the unused ignore", { op: "unignore", file: at.file, start: at.start, rules: unused })],
+        });
     },
   },
 });

@@ -1,7 +1,8 @@
 import { listOf } from "../../base/words.ts";
 import { vendorOf } from "../../framework/matrix/agent-rows.ts";
-import type { Origin } from "../../framework/origin.ts";
+import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Subject } from "../../project/subject.ts";
+import { set, unsafe } from "../fix.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
@@ -11,6 +12,7 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
   summary: "Another vendor's model id is sent to a harness.",
   docs: {
     why: "No adapter checks the model, and coder-eval's packaged default names a Claude model for every harness. It even beats `CODEX_MODEL` and `ANTIGRAVITY_MODEL`. The rule is silent for a run with `model-from-cli`.",
+    fix: "Unsafe: sets `model: null`, so that the harness chooses. Where a higher layer names the harness, it is set there, and the others keep their model.",
     bad: "agent: { type: codex }",
     good: "agent: { type: codex, model: null }",
   },
@@ -24,11 +26,13 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
       const isInherited = !setting.isAuthored;
       if (!(vendor && (vendorOf(model) ?? vendor) !== vendor) && !(needsProvider && isInherited)) return;
       const related = isInherited ? [{ at: setting, message: "the packaged default" }] : [];
+      const at = isInherited ? placeForModel(plan, subject) : setting.origin;
       report({
-        at: isInherited ? placeForModel(plan, subject) : setting,
+        at,
         harness,
         related,
         data: { model, isInherited },
+        fixes: [unsafe("Set model: null", set(narrowest(at, plan), null))],
       });
     },
   },
@@ -38,6 +42,14 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
     return `${source} is sent to ${listOf(harnessesOf(cases))} unchanged. Set a model for that harness, or model: null to let it choose.`;
   },
 });
+
+/** `model` in the highest of the blocks that name the harness and the model. */
+function narrowest(model: Origin, { config }: HarnessPlan): Origin {
+  const type = config.get("agent").get("type").origin;
+  const isAbove = (layer: Layer): boolean => type.layer === layer && model.layer !== "variant" && model.layer !== "cli";
+  const block = type === model || isAbove("variant") || isAbove("task") ? type.parent : undefined;
+  return block?.child("model") ?? model;
+}
 
 /** Beside the type that needs another model, or else in the widest agent block that the author has. */
 function placeForModel({ config, run }: HarnessPlan, { source }: Subject): Origin {

@@ -3,11 +3,13 @@ import { theyDo } from "../../base/words.ts";
 import type { Task } from "../../framework/fields/task.ts";
 import type { TurnData } from "../../framework/matrix/limit-rows.ts";
 import type { Setting } from "../../framework/setting.ts";
+import { type Fix, set, unsafe } from "../fix.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { mendedIn } from "./wording.ts";
 
 const TIGHT_CAP = 20;
 const HEADROOM = 1.5;
+const ROOMY_CAP = 50;
 
 interface Count extends TurnData {
   readonly cap: number;
@@ -25,6 +27,7 @@ export const maxTurnsUnit = defineRule<Count>({
   summary: "max_turns counts something other than model calls on a harness.",
   docs: {
     why: "A reply that makes twelve tool calls costs one turn on one harness and twelve on another, and a capped row that passes is still a SUCCESS. It is a warning where the cap is tight: 20 or less, or outside a dialog under 1.5 times `expected_turns`. Otherwise it is info.",
+    fix: "Unsafe, for a tight cap: raises it until the unit hardly matters, or lifts it if a timeout bounds the run.",
     bad: "run_limits: { max_turns: 10 }",
     good: "run_limits: { max_turns: null, turn_timeout: 300 }",
     releases: "0.10.1 to 0.12.12",
@@ -42,12 +45,14 @@ export const maxTurnsUnit = defineRule<Count>({
       const until = counted === release ? undefined : counted;
       const mended = until ? undefined : matrix.firstRelease("max_turns", harness, (cell) => !countsOtherUnit(cell));
       const data = { unit, stops, cap: cap.value, peers: peersOf(context), mended, until };
+      const isTight = cap.value <= TIGHT_CAP || cap.value < neededFor(config);
       report({
         at: cap,
         harness,
         data,
-        severity: isTight(cap.value, config) ? "warning" : "info",
+        severity: isTight ? "warning" : "info",
         atMost: until && "info",
+        fixes: isTight ? loosen(cap, config) : [],
       });
     },
   },
@@ -68,9 +73,20 @@ function countsOtherUnit({ unit }: Partial<TurnData>): boolean {
   return unit !== undefined && unit !== "model calls";
 }
 
-function isTight(cap: number, config: Setting<Task>): boolean {
+/** In a dialog the cap starts again with each exchange, so `expected_turns` says nothing of it. */
+function neededFor(config: Setting<Task>): number {
   const expected = config.get("run_limits").get("expected_turns").value ?? 0;
-  return cap <= TIGHT_CAP || (!config.get("simulation").get("enabled").value && cap < HEADROOM * expected);
+  return config.get("simulation").get("enabled").value ? 0 : Math.ceil(HEADROOM * expected);
+}
+
+function loosen(cap: Setting, config: Setting<Task>): Fix[] {
+  const raised = Math.max(ROOMY_CAP, neededFor(config));
+  const limits = config.get("run_limits");
+  const isBounded = limits.get("task_timeout").value || limits.get("turn_timeout").value;
+  return [
+    unsafe(`Raise max_turns to ${raised}`, set(cap, raised)),
+    ...(isBounded ? [unsafe("Lift max_turns, and let the timeouts bound the run", set(cap, null))] : []),
+  ];
 }
 
 function peersOf({ subject: { plans, pin }, matrix }: Context<Count>): string[] {

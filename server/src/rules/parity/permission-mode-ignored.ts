@@ -1,6 +1,9 @@
 import { theyDo } from "../../base/words.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
+import type { Matrix } from "../../framework/matrix/matrix.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
+import type { HarnessPlan } from "../scopes.ts";
+import { removeIfUnused } from "./removal.ts";
 
 export const permissionModeIgnored = defineRule<{ mode: string }>({
   id: "permission-mode-ignored",
@@ -9,21 +12,32 @@ export const permissionModeIgnored = defineRule<{ mode: string }>({
   summary: "A harness does not apply the permission mode.",
   docs: {
     why: "The agent has full access whatever the mode says. That is an error for `plan` and `default`, which are meant to hold it back, and info for `acceptEdits`. `bypassPermissions` asks for what it gets anyway.",
+    fix: "Unsafe: removes the key, if no harness that runs the task applies it.",
     bad: "agent: { permission_mode: plan }",
     good: "agent: { permission_mode: bypassPermissions }",
     flags: { release: "0.12.16", types: ["codex"] },
   },
   on: {
-    plan({ config, harness }, { matrix, report }) {
-      const setting = config.get("agent").get("permission_mode");
+    plan(plan, { matrix, subject, report }) {
+      const setting = plan.config.get("agent").get("permission_mode");
       const mode = setting.value;
-      if (!setting.isAuthored || !mode || mode === "bypassPermissions") return;
-      const cell = matrix.cell("permission_mode", harness);
-      const isLostToDocker = cell.lostUnderDocker && config.get("sandbox").get("driver").value === "docker";
-      if (!isIgnored(cell) && !isLostToDocker && (cell.applies?.includes(mode) ?? true)) return;
-      report({ at: setting, harness, severity: mode === "acceptEdits" ? "info" : "error", data: { mode } });
+      if (!setting.isAuthored || !mode || mode === "bypassPermissions" || applies(mode, plan, matrix)) return;
+      const fixes = removeIfUnused(setting, subject, (other) => applies(mode, other, matrix));
+      report({
+        at: setting,
+        harness: plan.harness,
+        severity: mode === "acceptEdits" ? "info" : "error",
+        data: { mode },
+        fixes,
+      });
     },
   },
   describe: (cases, release) =>
     `${theyDo(harnessesOf(cases), "ignore")} permission_mode: ${cases[0].data.mode} (coder-eval ${release}): the agent has full access. Check what it may not do with criteria.`,
 });
+
+function applies(mode: string, { config, harness }: HarnessPlan, matrix: Matrix): boolean {
+  const cell = matrix.cell("permission_mode", harness);
+  const isLostToDocker = cell.lostUnderDocker && config.get("sandbox").get("driver").value === "docker";
+  return !isIgnored(cell) && !isLostToDocker && (cell.applies?.includes(mode) ?? true);
+}

@@ -3,9 +3,17 @@ import { theyDo } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";
 import { projectPath } from "../../framework/mounts.ts";
+import { nearestSpelling } from "../../framework/paths.ts";
 import { type SkillLayout, skillLayoutOf } from "../../framework/plugins.ts";
+import { set, unsafe } from "../fix.ts";
 import { type Context, defineRule } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
+
+interface Fault {
+  readonly reason: string;
+  /** A path that does load. */
+  readonly better?: string;
+}
 
 export const pluginNotLoaded = defineRule<{ reason: string }>({
   id: "plugin-not-loaded",
@@ -14,6 +22,7 @@ export const pluginNotLoaded = defineRule<{ reason: string }>({
   summary: "A plugin's folder gives a harness no skills.",
   docs: {
     why: "The task then measures the agent without the skill, often with nothing in the log. Every harness loads `<path>/skills/<name>/SKILL.md`. A relative path starts where coder-eval is started, so it is known to be missing only in a run that declares `cwd`.",
+    fix: "Unsafe: names the folder that holds `skills/`, corrects a misspelt folder, or writes `$HOME` for `~`.",
     bad: `
       agent: { plugins: [{ type: local, path: $ROOT/skills }] }
       # file: skills/report/SKILL.md
@@ -34,11 +43,13 @@ export const pluginNotLoaded = defineRule<{ reason: string }>({
       for (const [index, plugin] of plan.config.get("agent").get("plugins").items().entries()) {
         const path = plugin.get("path");
         if (path.value === undefined) continue;
-        const reason =
+        const fault: Fault | undefined =
           cell.firstOnly && index > 0
-            ? "only the first plugin of the list is read"
+            ? { reason: "only the first plugin of the list is read" }
             : whyNotLoaded(path.value, cell, plan, context);
-        if (reason) context.report({ at: path, harness, data: { reason } });
+        if (!fault) continue;
+        const fixes = fault.better ? [unsafe(`Change to ${fault.better}`, set(path, fault.better))] : [];
+        context.report({ at: path, harness, data: { reason: fault.reason }, fixes });
       }
     },
   },
@@ -53,23 +64,37 @@ function whyNotLoaded(
   cell: CellOf<"plugins">,
   { config, run }: HarnessPlan,
   { subject, release, reader }: Context<unknown>,
-): string | undefined {
+): Fault | undefined {
   const isFromTask =
     config.get("sandbox").get("driver").value === "docker" && behaves(release, "docker-plugin-path-from-task");
-  if (path.startsWith("~")) return isFromTask ? undefined : "~ is not expanded. Write $HOME";
+  if (path.startsWith("~")) {
+    const better = /^~(?:\/|$)/.test(path) ? `$HOME${path.slice(1)}` : undefined;
+    return isFromTask ? undefined : { reason: "~ is not expanded. Write $HOME", better };
+  }
   if (cell.losesRelativePath && !isFromTask && !isAbsolute(path) && !path.startsWith("$")) {
-    return "a relative path becomes links that point nowhere. Start it with a variable that holds an absolute folder";
+    return {
+      reason:
+        "a relative path becomes links that point nowhere. Start it with a variable that holds an absolute folder",
+    };
   }
   const cwd = isFromTask ? (subject.role === "task" ? dirname(subject.source.path) : undefined) : run.cwd;
   const certain = projectPath(path, cwd, subject.framework);
-  if (certain && reader.kind(certain) !== "folder") return "there is no such folder";
+  if (certain && reader.kind(certain) !== "folder")
+    return { reason: "there is no such folder", better: nearestSpelling(reader, path, certain, "folder") };
   // Where the start is not known, a folder that does exist can still show the wrong shape.
   const folder =
     certain ??
     (isAbsolute(path)
       ? path
       : projectPath(path, subject.project.root ?? dirname(subject.source.path), subject.framework));
-  return folder === undefined ? undefined : shapeFault(skillLayoutOf(folder, subject.framework), cell);
+  const reason = folder && shapeFault(skillLayoutOf(folder, subject.framework), cell);
+  return reason ? { reason, better: aboveSkills(path) } : undefined;
+}
+
+/** `<root>` for `<root>/skills` and for `<root>/skills/<name>`. */
+function aboveSkills(path: string): string | undefined {
+  const match = /^(?:(.+)\/)?skills(?:\/[^/]+)?\/?$/.exec(path);
+  return match ? (match[1] ?? ".") : undefined;
 }
 
 function shapeFault(

@@ -1,5 +1,9 @@
 import { theyDo } from "../../base/words.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
+import type { Origin } from "../../framework/origin.ts";
+import type { Plan } from "../../framework/plan.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { type Fix, insert, type Operation, prune, remove, rename, set, unsafe } from "../fix.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import { mendedIn } from "./wording.ts";
 
@@ -10,6 +14,7 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
   summary: "A harness drops the system prompt.",
   docs: {
     why: "The agent runs without these instructions, and the results do not show it. The front of the task's prompt reaches every harness.",
+    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, or a variant's own prompt would take its place. Or removes the text.",
     bad: `
       agent:
         system_prompt: Never edit the tests.
@@ -18,13 +23,56 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
     flags: { release: "0.12.16", types: ["opencode"] },
   },
   on: {
-    plan({ config, harness }, { matrix, report }) {
+    plan({ config, harness }, { matrix, subject, report }) {
       const prompt = config.get("agent").get("system_prompt");
       if (!prompt.value?.trim() || !isIgnored(matrix.cell("system_prompt", harness))) return;
       const mended = matrix.firstRelease("system_prompt", harness, (cell) => !isIgnored(cell));
-      report({ at: prompt, harness, data: { key: String(prompt.origin.key), mended } });
+      const fixes = fixesFor(prompt, prompt.value.trim(), subject.plans);
+      report({ at: prompt, harness, data: { key: String(prompt.origin.key), mended }, fixes });
     },
   },
   describe: (cases, release) =>
     `${theyDo(harnessesOf(cases), "ignore")} ${cases[0].data.key} (coder-eval ${release}): the agent never sees this text. Put it at the front of the prompt.${mendedIn(cases)}`,
 });
+
+function fixesFor(system: Setting, text: string, plans: readonly Plan[]): Fix[] {
+  const { origin } = system;
+  const reached = plans.filter(({ config }) => config.get("agent").get("system_prompt").origin === origin);
+  const mode = origin.parent?.child("system_prompt_mode");
+  // Without a prompt the mode is refused, and the prompt of a lower layer would come to light.
+  const hidesAnother = reached.some((plan) =>
+    ["system_prompt", "system_prompt_file"]
+      .flatMap((key) => plan.layersAt(["agent", key]))
+      .some((lower) => lower.isSet && lower.origin.layer !== origin.layer),
+  );
+  const removal = [...(mode?.node ? [remove(mode)] : []), ...(hidesAnother ? erase(origin) : [prune(system)])];
+  const addition = inFrontOfPrompt(system, text, reached);
+  return [
+    ...(addition ? [unsafe("Move the text to the front of the prompt", ...removal, addition)] : []),
+    unsafe(`Remove ${origin.key}`, ...removal),
+  ];
+}
+
+function inFrontOfPrompt({ origin }: Setting, text: string, plans: readonly Plan[]): Operation | undefined {
+  const prompts = plans.map(({ config }) => config.get("initial_prompt"));
+  const [first] = prompts;
+  if (!first || prompts.some(({ value }) => typeof value !== "string")) return undefined;
+  if (prompts.every((prompt) => prompt.origin === first.origin) && first.origin.layer === origin.layer) {
+    // A prompt file may be shared, and a dataset would fill in what the system prompt leaves as it is.
+    const isOwnText = first.origin.key === "initial_prompt" && !text.includes("${row.");
+    return isOwnText ? set(first, `${text}\n\n${first.value}`) : undefined;
+  }
+  const mutations = origin.parent?.parent?.child("prompt_mutations");
+  if (
+    !mutations ||
+    origin.layer === "task" ||
+    origin.layer === "cli" ||
+    prompts.some((prompt) => prompt.origin.layer === "variant")
+  )
+    return undefined;
+  return insert(mutations, "end", { type: "prefix", content: text });
+}
+
+function erase(origin: Origin): Operation[] {
+  return [set(origin, null), ...(origin.key === "system_prompt" ? [] : [rename(origin, "system_prompt")])];
+}

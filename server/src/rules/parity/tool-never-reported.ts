@@ -1,6 +1,9 @@
 import { theyDo } from "../../base/words.ts";
+import { behaves } from "../../framework/behaviours.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { type Fix, remove, rename, set, unsafe } from "../fix.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule } from "../rule.ts";
 
@@ -13,6 +16,7 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
   summary: "A criterion filters on a tool name that a harness never reports.",
   docs: {
     why: "`tool_name` is compared exactly, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
+    fix: "Unsafe: turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Reads the spec., tool_name: Read, command_pattern: spec }`,
@@ -22,7 +26,7 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
     flags: { release: "0.12.16", types: ["codex"] },
   },
   on: {
-    criterion({ criterion, task }, { matrix, report }) {
+    criterion({ criterion, task }, { matrix, release, report }) {
       const name = criterion.as("command_executed")?.get("tool_name");
       const tool = name?.value;
       if (!name || !tool) return;
@@ -33,8 +37,13 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
         const isGuard = check.min_count === 0;
         const siblings = task.criteria.flatMap((other) => other.criterion.as("command_executed")?.value ?? []);
         if (isGuard && siblings.some((other) => isWorkingTwin(other, check, harness, matrix))) continue;
-        const severity = check.pass_threshold === 0 || check.weight === 0 ? "info" : isGuard ? "warning" : "error";
-        report({ at: name, harness, severity, data: { tool, reportedAs: cell.reportedAs, isGuard } });
+        const isAdvisory = check.pass_threshold === 0 || (check.weight === 0 && !behaves(release, "zero-weight-gates"));
+        const severity = isAdvisory ? "info" : isGuard ? "warning" : "error";
+        const fixes = [
+          ...asSkillCheck(criterion, check),
+          ...(check.command_pattern ? [unsafe("Drop tool_name", remove(name))] : []),
+        ];
+        report({ at: name, harness, severity, data: { tool, reportedAs: cell.reportedAs, isGuard }, fixes });
       }
     },
   },
@@ -48,6 +57,26 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
     return `This ${isGuard ? "guard can never fail" : "criterion can never pass"} where no call is named ${tool}: ${clauses.join("; ")}. ${isGuard || tool === "Skill" ? advice : "Drop tool_name, and match on the arguments."}`;
   },
 });
+
+function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
+  const skill = /^(?:[\w-]+:)?([\w-]+)$/.exec(check.command_pattern ?? "")?.[1];
+  const isPlainCount =
+    check.min_count === 0 ? check.max_count === 0 : check.min_count === 1 && check.max_count === null;
+  if (check.tool_name !== "Skill" || !skill || !isPlainCount || check.exclude_pattern) return [];
+  const [tool, pattern] = [origin.child("tool_name"), origin.child("command_pattern")];
+  const unused = ["min_count", "max_count", "require_success", "exclude_pattern"].map((key) => origin.child(key));
+  return [
+    unsafe(
+      "Use skill_triggered",
+      set(origin.child("type"), "skill_triggered"),
+      set(tool, skill),
+      rename(tool, "skill_name"),
+      set(pattern, check.min_count === 0 ? "" : skill),
+      rename(pattern, "expected_skill"),
+      ...unused.filter(({ node }) => node).map(remove),
+    ),
+  ];
+}
 
 function isWorkingTwin(other: Check, guard: Check, harness: string, matrix: Matrix): boolean {
   if (other.min_count > 0 || other.max_count === null) return false;

@@ -4,6 +4,8 @@ import { isIgnored } from "../../framework/matrix/cells.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { type Case, type Context, defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
+import { removeIfUnused } from "./removal.ts";
+import { addGuards, missingGuards } from "./tool-guards.ts";
 import { mendedIn } from "./wording.ts";
 
 type ListKey = "allowed_tools" | "disallowed_tools";
@@ -23,7 +25,8 @@ export const toolPolicyIgnored = defineRule<Loss>({
   speculates: true,
   summary: "A harness does not enforce a tool list, or a name in it.",
   docs: {
-    why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only to-do tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness.",
+    why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only to-do tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness, and the rule is silent where each denied tool has one.",
+    fix: "Unsafe: adds a `command_not_executed` guard for each denied tool, under the harness's name for it. codex reports edits as Write, so its guard for Edit forbids new files too. Or removes the list, if no harness that runs the task reads it.",
     bad: "agent: { disallowed_tools: [Bash] }",
     good: `
       success_criteria:
@@ -49,7 +52,7 @@ export const toolPolicyIgnored = defineRule<Loss>({
   },
 });
 
-function checkList(key: ListKey, plan: HarnessPlan, { matrix, report }: Context<Loss>): void {
+function checkList(key: ListKey, plan: HarnessPlan, { matrix, subject, report }: Context<Loss>): void {
   const { harness } = plan;
   const list = plan.config.get("agent").get(key);
   const cell = matrix.cell(key, harness);
@@ -61,6 +64,8 @@ function checkList(key: ListKey, plan: HarnessPlan, { matrix, report }: Context<
   const dropped = cell.understands && list.value.filter((name) => !cell.understands?.includes(name) && matters(name));
   if (dropped?.length === 0) return;
   const stillRuns = isDenial ? (dropped ?? list.value).filter(exists) : [];
+  const guards = stillRuns.length > 0 ? missingGuards(stillRuns, harness, subject) : [];
+  if (stillRuns.length > 0 && guards?.length === 0) return;
   const severity = isDenial
     ? stillRuns.length > 0
       ? "error"
@@ -69,7 +74,11 @@ function checkList(key: ListKey, plan: HarnessPlan, { matrix, report }: Context<
       ? "info"
       : "warning";
   const mended = dropped ? undefined : matrix.firstRelease(key, harness, (later) => !isIgnored(later));
-  report({ at: list, harness, severity, data: { key, dropped, stillRuns, mended } });
+  const fixes = [
+    ...(isDenial && guards ? [addGuards(guards, subject)] : []),
+    ...removeIfUnused(list, subject, (other) => !isIgnored(matrix.cell(key, other.harness))),
+  ];
+  report({ at: list, harness, severity, data: { key, dropped, stillRuns, mended }, fixes });
 }
 
 function hasNoSuchTool(cell: { state: string; reportedAs?: string } | undefined): boolean {

@@ -1,0 +1,109 @@
+import { dirname } from "pathe";
+import { UsageError } from "../../base/errors.ts";
+import { parseKeyPath } from "../../base/key-path.ts";
+import type { Release } from "../../base/release.ts";
+import { type Feature, ROWS } from "../../framework/matrix/matrix.ts";
+import type { Finding } from "../../lint/finding.ts";
+import { byPlace } from "../../lint/group.ts";
+import { type LintResult, lint } from "../../lint/lint.ts";
+import type { Pin } from "../../project/pin.ts";
+import { openFile, subjectOf } from "../../project/subject.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import { behaviourOf, groupShifts, type Shift, shiftsOf } from "./meaning.ts";
+
+/** The same files under the pinned release and under another. */
+export interface Releases {
+  readonly pinned: Workspace;
+  readonly target: Workspace;
+}
+
+/** A lint at the target, with only the findings that are new or different there, and the changes of meaning. */
+export interface Upgrade extends LintResult {
+  readonly from: readonly Pin[];
+  /** Whether a finding is an error that the pinned release does not have, or not on as many harnesses. */
+  isBreak(finding: Finding): boolean;
+  /** What the pinned release has and the target does not. */
+  readonly gone: readonly Finding[];
+}
+
+export function compare(releases: Releases, paths: readonly string[]): Upgrade {
+  const before = lintAtPin(releases, paths);
+  const after = lint(releases.target, paths);
+  const [earlier, later] = [before, after].map(
+    ({ findings }) => new Map(findings.map((each) => [placeKey(each), each])),
+  );
+  const changed = after.findings.filter((finding) => {
+    const old = earlier?.get(placeKey(finding));
+    return !old || isUnmigrated(finding) || signature(old, releases.pinned) !== signature(finding, releases.target);
+  });
+  const explained = new Set(
+    changed.flatMap(({ file, key, harnesses }) => harnesses.map((name) => `${file} ${key} ${name}`)),
+  );
+  const shifts = after.files
+    .flatMap((file) => shiftsIn(releases, file))
+    .filter(({ at, harness }) => !explained.has(`${at.file} ${at.key} ${harness}`));
+  return {
+    ...after,
+    from: before.pins,
+    isBreak: breaksSince(before),
+    findings: [...changed, ...groupShifts(shifts)].sort(byPlace),
+    // Whether a comment is used is not judged for a release that is only asked about.
+    gone: before.findings.filter((finding) => !later?.has(placeKey(finding)) && finding.rule !== "unused-ignore"),
+    failures: [...new Set([...before.failures, ...after.failures])],
+  };
+}
+
+export function lintAtPin({ pinned }: Releases, paths: readonly string[]): LintResult {
+  const result = lint(pinned, paths);
+  if (result.pins.every(({ source }) => source === "assumed"))
+    throw new UsageError(
+      "No pin says which release runs today. Give it with --coder-eval, or write it in .coder-eval-version.",
+    );
+  return result;
+}
+
+export function breaksSince({ findings }: LintResult): (finding: Finding) => boolean {
+  const onEach = (finding: Finding): string[] =>
+    ["", ...finding.harnesses].map((name) => `${identity(finding)} ${name}`);
+  const known = new Set(findings.filter(({ severity }) => severity === "error").flatMap(onEach));
+  return (finding) =>
+    finding.severity === "error" && (isUnmigrated(finding) || !onEach(finding).every((each) => known.has(each)));
+}
+
+/** Lines move as fixes are made, so a finding is known by its key. */
+export function identity({ rule, file, key }: Finding): string {
+  return `${rule} ${file} ${key}`;
+}
+
+/** It stays on the list after the pin has been rewritten, so that a second `upgrade --fix` can finish the job. */
+function isUnmigrated({ rule, effect }: Finding): boolean {
+  return rule === "removed-key" && effect !== "ignored";
+}
+
+function placeKey(finding: Finding): string {
+  return `${identity(finding)} ${finding.start.line}:${finding.start.column}`;
+}
+
+function signature({ file, key, severity, effect, harnesses }: Finding, workspace: Workspace): string {
+  const feature = String(parseKeyPath(key).at(-1));
+  const { matrix } = workspace.framework(workspace.projectOf(file), releaseOf(workspace, file));
+  const states = Object.hasOwn(ROWS, feature)
+    ? harnesses.map((name) => stateOf(matrix.cell(feature as Feature, name)))
+    : [];
+  return JSON.stringify([severity, effect, harnesses, states]);
+}
+
+function stateOf(cell: Parameters<typeof behaviourOf>[0]): string {
+  return `${cell.state} ${behaviourOf(cell)}`;
+}
+
+function releaseOf(workspace: Workspace, file: string): Release {
+  return workspace.pinAt(dirname(file)).release;
+}
+
+function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {
+  const source = releaseOf(pinned, file) === releaseOf(target, file) ? undefined : openFile(pinned, file);
+  if (source?.kind !== "task") return [];
+  const [before, after] = [subjectOf(pinned, source), subjectOf(target, source)];
+  return before.role === "task" && after.role === "task" ? shiftsOf(before, after) : [];
+}

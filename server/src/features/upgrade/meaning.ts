@@ -1,0 +1,139 @@
+import { groupBy, unique } from "../../base/collections.ts";
+import type { KeyPath } from "../../base/key-path.ts";
+import { listOf } from "../../base/words.ts";
+import { behaves } from "../../framework/behaviours.ts";
+import { type Cell, isIgnored } from "../../framework/matrix/cells.ts";
+import type { Origin } from "../../framework/origin.ts";
+import type { Plan } from "../../framework/plan.ts";
+import type { Setting } from "../../framework/setting.ts";
+import type { Finding } from "../../lint/finding.ts";
+import { byPlace, inHarnessOrder } from "../../lint/group.ts";
+import { type Location, locate } from "../../project/location.ts";
+import type { TaskSubject } from "../../project/subject.ts";
+
+export const CHANGED_MEANING = "changed-meaning";
+
+/** A value that loads in both releases, and does something else. */
+export interface Shift {
+  readonly at: Location;
+  readonly harness?: string;
+  /** What is different; it follows the names of the harnesses, if there are any. */
+  readonly text: string;
+  /** The opening sentence. */
+  readonly subject: string;
+  readonly isSkipped: boolean;
+}
+
+/** The settings that harnesses have come to treat differently. With `isPackagedFelt`, so has the packaged value. */
+const WATCHED = [
+  { feature: "max_turns", block: "run_limits", isPackagedFelt: true },
+  { feature: "allowed_tools", block: "agent", isPackagedFelt: true },
+  { feature: "disallowed_tools", block: "agent" },
+  { feature: "system_prompt", block: "agent" },
+  { feature: "permission_mode", block: "agent" },
+] as const;
+
+const CAP: KeyPath = ["run_limits", "max_turns"];
+
+type UnplacedShift = Omit<Shift, "at" | "isSkipped"> & { readonly at: Origin };
+
+/** One task, loaded for the old and for the new release. */
+export function shiftsOf(before: TaskSubject, after: TaskSubject): Shift[] {
+  const launch = ({ run, variant, harness }: Plan): string => `${run.id} ${variant.origin.key} ${harness}`;
+  const earlier = new Map(before.plans.map((plan) => [launch(plan), plan]));
+  const shifts = after.plans.flatMap((plan) => {
+    const old = earlier.get(launch(plan));
+    return old ? [...packagedCap(old, plan, before, after), ...onHarness(plan, before, after)] : [];
+  });
+  const isSkipped = after.task.view.get("skip").value === true;
+  return [...shifts, ...zeroWeights(before, after)].map((shift) => ({ ...shift, at: locate(shift.at), isSkipped }));
+}
+
+/** One finding for one place, however many tasks and harnesses it reaches. */
+export function groupShifts(shifts: readonly Shift[]): Finding[] {
+  const groups = groupBy(shifts, ({ at, subject }) => `${at.file} ${at.key} ${subject}`);
+  const harnessesOf = (some: readonly Shift[]): string[] =>
+    inHarnessOrder(some.flatMap(({ harness }) => harness ?? []));
+  const findings = [...groups.values()].map((group): Finding => {
+    const sentences = [...groupBy(group, ({ text }) => text)].map(([text, alike]) =>
+      alike[0].harness ? `On ${listOf(harnessesOf(alike))}: ${text}` : text,
+    );
+    return {
+      rule: CHANGED_MEANING,
+      severity: group.every(({ isSkipped }) => isSkipped) ? "info" : "warning",
+      message: [group[0].subject, ...unique(sentences)].join(" "),
+      ...group[0].at,
+      harnesses: harnessesOf(group),
+      related: [],
+      fixes: [],
+    };
+  });
+  return findings.sort(byPlace);
+}
+
+/** What a cell says that a harness does, without its wording. */
+export function behaviourOf(cell: Cell<{ unit: string; stops: string; builtIn: string }>): string {
+  const state = isIgnored(cell) ? "ignored" : cell.state === "partial" ? "honored" : cell.state;
+  return [state, cell.unit, cell.stops, cell.builtIn].join(" ");
+}
+
+function onHarness(plan: Plan, { framework: old }: TaskSubject, after: TaskSubject): UnplacedShift[] {
+  const { harness, config } = plan;
+  const { matrix, release } = after.framework;
+  return WATCHED.flatMap((watched): UnplacedShift[] => {
+    const { feature, block } = watched;
+    const setting = config.at([block, feature]);
+    const isFelt = setting.isAuthored || "isPackagedFelt" in watched;
+    if (!harness || !isFelt || asksForNothing(setting)) return [];
+    const [from, to] = [old.matrix.cell(feature, harness), matrix.cell(feature, harness)];
+    if (behaviourOf(from) === behaviourOf(to)) return [];
+    const subject = `${setting.isAuthored ? "" : "The packaged "}${feature}${shown(setting)} changes its meaning.`;
+    const text = `in ${old.release}, ${clause(from.note)}; in ${release}, ${clause(to.note)}.`;
+    return [
+      { at: setting.isAuthored ? setting.origin : placeFor([block, feature], plan, after), harness, subject, text },
+    ];
+  });
+}
+
+function packagedCap(old: Plan, plan: Plan, before: TaskSubject, after: TaskSubject): UnplacedShift[] {
+  const [from, to] = [old.config.at(CAP), plan.config.at(CAP)];
+  if (to.origin.layer !== "default" || from.value === to.value || plan.harness === "none") return [];
+  return [
+    {
+      at: placeFor(CAP, plan, after),
+      subject: `No layer sets max_turns, and the packaged cap goes from ${from.value} to ${to.value}.`,
+      text: `To keep the cap of ${before.framework.release}, set run_limits.max_turns: ${from.value}.`,
+    },
+  ];
+}
+
+function zeroWeights({ framework: old }: TaskSubject, { framework, task }: TaskSubject): UnplacedShift[] {
+  const gates = behaves(framework.release, "zero-weight-gates");
+  if (gates === behaves(old.release, "zero-weight-gates")) return [];
+  const text = `In ${framework.release} a criterion that fails ${gates ? "fails the task all the same" : "no longer fails the task"}.`;
+  return task.view
+    .get("success_criteria")
+    .items()
+    .map((criterion) => criterion.child("weight"))
+    .filter(({ value }) => value === 0)
+    .map(({ origin }) => ({ at: origin, subject: "weight: 0 changes its meaning.", text }));
+}
+
+function asksForNothing({ value }: Setting): boolean {
+  return !value || (Array.isArray(value) && value.length === 0) || value === "bypassPermissions";
+}
+
+/** Where the author would override a packaged value: once in the experiment, if there is one. */
+function placeFor(path: KeyPath, { run }: Plan, { source }: TaskSubject): Origin {
+  const experiment = run.experiment.source;
+  const start = experiment.kind === "experiment" ? experiment.root.child("defaults") : source.root;
+  return path.reduce((origin: Origin, key) => origin.child(key), start);
+}
+
+function shown({ value, isAuthored }: Setting): string {
+  return isAuthored ? "" : ` (${Array.isArray(value) ? value.join(", ") : value})`;
+}
+
+function clause(note: string): string {
+  return note.charAt(0).toLowerCase() + note.slice(1).replace(/\.$/, "").replaceAll(";", ",");
+}

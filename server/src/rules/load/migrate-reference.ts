@@ -1,0 +1,75 @@
+import { basename, dirname, extname, join, relative } from "pathe";
+import type { FileReader } from "../../base/file-reader.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { CriterionOf } from "../../framework/fields/criteria.ts";
+import type { Origin } from "../../framework/origin.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { isWithin } from "../../project/globs.ts";
+import type { Subject } from "../../project/subject.ts";
+import { toPlain } from "../../yaml/nodes.ts";
+import { type Fix, type Operation, remove, rename, safe, set, unsafe } from "../fix.ts";
+import type { RefusalInput } from "../scopes.ts";
+
+/** For `reference.file` and `reference.code`. Judges see all of `directory`, so the reference gets a folder to itself. */
+export function migrateReference({ refusal: { at } }: RefusalInput, subject: Subject): Fix[] {
+  const value = toPlain(at.node);
+  if (value === null) return [safe(`Remove ${at.key}`, remove(at))];
+  if (typeof value !== "string" || at.parent?.child("directory").node) return [];
+  const { reader } = subject.framework;
+  const taskFolder = dirname(subject.source.path);
+  if (at.key === "code") {
+    const name = `solution${extname(comparisonsOf(subject)[0]?.get("agent_file").value ?? "") || ".txt"}`;
+    const file = placeFor(name, value, taskFolder, reader);
+    return [
+      inFolder(`Put the code in ${relative(taskFolder, file)}`, at, subject, file, {
+        op: "create-file",
+        file,
+        text: value,
+      }),
+    ];
+  }
+  const from = join(taskFolder, value);
+  const content = reader.read(from, LIMITS.yamlBytes);
+  if (content.failure || !content.isUtf8) return [];
+  // The sandbox has to stay as it is, so a file that a template folder supplies is copied.
+  const isStaged = templateFolders(subject).some((folder) => isWithin(folder, reader.realPath(from)));
+  const to = placeFor(basename(from), content.text, isStaged ? taskFolder : dirname(from), reader);
+  const transfer: Operation = isStaged
+    ? { op: "create-file", file: to, text: content.text }
+    : { op: "move-file", file: from, to };
+  return [inFolder(`Put ${basename(from)} in a folder of its own`, at, subject, to, transfer)];
+}
+
+function inFolder(title: string, at: Origin, subject: Subject, file: string, transfer: Operation): Fix {
+  const unnamed = comparisonsOf(subject)
+    .map((criterion) => criterion.get("reference_file"))
+    .filter(({ isWritten }) => !isWritten);
+  return unsafe(
+    title,
+    set(at, relative(dirname(subject.source.path), dirname(file))),
+    rename(at, "directory"),
+    ...unnamed.map((name) => set(name, basename(file))),
+    ...(subject.framework.reader.kind(file) ? [] : [transfer]),
+  );
+}
+
+/** In a new folder, or in the one that another task has made for the same reference. */
+function placeFor(name: string, text: string, parent: string, reader: FileReader): string {
+  for (let count = 1; ; count++) {
+    const folder = join(parent, count === 1 ? "reference" : `reference-${count}`);
+    const file = `${folder}/${name}`;
+    if (!reader.kind(folder)) return file;
+    if (reader.list(folder).length === 1 && reader.read(file, LIMITS.yamlBytes).text === text) return file;
+  }
+}
+
+function comparisonsOf(subject: Subject): Setting<CriterionOf<"reference_comparison">>[] {
+  const criteria = subject.role === "task" ? subject.task.written.get("success_criteria").items() : [];
+  return criteria.flatMap((criterion) => criterion.as("reference_comparison") ?? []);
+}
+
+function templateFolders({ plans }: Subject): string[] {
+  return plans
+    .flatMap(({ config }) => config.get("sandbox").get("template_sources").items())
+    .flatMap((source) => source.as("template_dir")?.get("path").value ?? []);
+}

@@ -1,0 +1,13 @@
+import type { Setting } from "../../framework/setting.ts";
+import type { Subject } from "../../project/subject.ts";
+import { type Fix, prune, unsafe } from "../fix.ts";
+import { plansOf } from "../inputs/plans.ts";
+import type { HarnessPlan } from "../scopes.ts";
+
+/** Removes a key of the agent, unless a plan has a use for it. */
+export function removeIfUnused(setting: Setting, subject: Subject, isUsed: (plan: HarnessPlan) => boolean): Fix[] {
+  const { origin } = setting;
+  const key = String(origin.key);
+  const reached = plansOf(subject).filter(({ config }) => config.get("agent").child(key).origin === origin);
+  return reached.some(isUsed) ? [] : [unsafe(`Remove ${key}`, prune(setting))];
+}

@@ -1,0 +1,41 @@
+import { describe, expect, test } from "vitest";
+import { applyFix, checkFix, fixTitles } from "../support/fix.ts";
+import { checkRule } from "../support/fixture.ts";
+import { FIX_CASES, WITHHELD } from "./cases.ts";
+
+describe.each(Object.entries(FIX_CASES))("%s", (rule, cases) => {
+  test.each(cases)("%j", (before, after, isSafe, flags) => {
+    expect(checkFix(rule, before, after, flags).safe).toBe(isSafe);
+  });
+});
+
+test.each(WITHHELD)("%s withholds a fix from %j", (rule, fixture, titles, flags) => {
+  expect(fixTitles(rule, fixture, flags)).toEqual(titles);
+});
+
+test("a guard that cannot fail does not stand in for a deny list", () => {
+  const fixture = (extra, marker) => `
+    agent: { disallowed_tools: [Bash] } ${marker}
+    success_criteria: [{ type: command_not_executed, description: d, tool_name: Bash, ${extra} }]`;
+  checkRule("tool-policy-ignored", fixture("weight: 2", ""), { types: ["codex"] });
+  checkRule("tool-policy-ignored", fixture("pass_threshold: 0", "#! error"), { types: ["codex"] });
+  checkRule("tool-policy-ignored", fixture("command_pattern: rm", "#! error"), { types: ["codex"] });
+});
+
+describe("a reference file", () => {
+  const REFERENCE = "reference: { file: answer.md }";
+  const filesOf = (fixture) => Object.keys(applyFix("removed-key", `${fixture}\n# file: answer.md\n42`).files);
+
+  test("is moved where only prose names it", () => {
+    expect(filesOf(`${REFERENCE}\ndescription: Like answer.md.`)).toEqual(["task.yaml", "reference/answer.md"]);
+  });
+
+  test.each([
+    ["a command", `${REFERENCE}\npost_run: [{ command: 'cat "$TASK_DIR"/answer.md' }]`],
+    ["a script beside it", `${REFERENCE}\n# file: check.py\nopen("answer.md")`],
+    ["a task elsewhere", `${REFERENCE}\n# file: other/notes.yaml\nfile: ../answer.md`],
+    ["a template folder", `${REFERENCE}\nsandbox: { template_sources: [{ type: template_dir, path: . }] }`],
+  ])("is copied where %s needs it", (_, fixture) => {
+    expect(filesOf(fixture)).toEqual(expect.arrayContaining(["answer.md", "reference/answer.md"]));
+  });
+});
