@@ -1,3 +1,6 @@
+import { splitWords } from "../base/python.ts";
+import { CONFIG_NAME } from "../project/config.ts";
+import type { Policy } from "../project/config-fields.ts";
 import { dedent } from "../rules/example.ts";
 import { RULE_GROUPS } from "../rules/registry.ts";
 import type { Rule } from "../rules/rule.ts";
@@ -21,15 +24,29 @@ export function explainRule({ id, severity, summary, docs }: Rule): string {
   return `${sections.join("\n\n")}\n`;
 }
 
-export function listRules(): string {
-  const width = Math.max(
-    ...Object.values(RULE_GROUPS)
-      .flat()
-      .map(({ id }) => id.length),
+/** What a project's config says of one of its policies. The team's own words stand in code blocks, so they stay text. */
+export function explainPolicy({ id, severity, message, forbid, require, each, files }: Policy): string {
+  const block = (text: string): string => text.trim().replace(/^/gm, "    ");
+  const sections = [
+    `# ${id}`,
+    `A policy of this project's ${CONFIG_NAME}. Level: ${severity}.`,
+    block(message),
+    `## ${forbid === null ? "Requires" : "Forbids"}`,
+    block(forbid ?? require ?? ""),
+    ...(each === null ? [] : ["## For each item of", block(each)]),
+    ...(files === null ? [] : ["## Only in", block(files.join("\n"))]),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+export function listRules(policies: readonly Policy[] = []): string {
+  type Entry = Pick<Rule, "id" | "severity" | "summary">;
+  const own = policies.map(({ id, severity, message }) => ({ id, severity, summary: splitWords(message).join(" ") }));
+  const groups = Object.entries<readonly Entry[]>({ ...RULE_GROUPS, Policies: own }).filter(
+    ([, all]) => all.length > 0,
   );
-  const line = ({ id, severity, summary }: Rule): string =>
+  const width = Math.max(...groups.flatMap(([, entries]) => entries.map(({ id }) => id.length)));
+  const line = ({ id, severity, summary }: Entry): string =>
     `  ${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}\n`;
-  return Object.entries(RULE_GROUPS)
-    .map(([group, rules]) => `${group}\n${rules.map(line).join("")}`)
-    .join("\n");
+  return groups.map(([group, entries]) => `${group}\n${entries.map(line).join("")}`).join("\n");
 }

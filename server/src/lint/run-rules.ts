@@ -8,7 +8,8 @@ import { originOf } from "../rules/fix.ts";
 import { commandsOf } from "../rules/inputs/commands.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
 import { regexesOf } from "../rules/inputs/regexes.ts";
-import type { Context, FileReport, Report, Rule } from "../rules/rule.ts";
+import { policiesOf } from "../rules/policy/policy.ts";
+import type { Check, Context, FileReport, Report } from "../rules/rule.ts";
 import type { FileScopes } from "../rules/scopes.ts";
 import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import { lowest, type Sighting } from "./finding.ts";
@@ -22,10 +23,12 @@ export interface RuleOutcome {
   readonly failures: string[];
 }
 
-/** Calls each rule with the inputs of its scopes, and keeps what it reports as plain data. */
-export function runRules(rules: readonly Rule[], subject: Subject, workspace: Workspace): RuleOutcome {
+/** Calls each rule and each policy with the inputs of its scopes, and keeps what it reports as plain data. */
+export function runRules(rules: readonly Check[], subject: Subject, workspace: Workspace): RuleOutcome {
   const engine = new Engine(
-    rules.filter(({ id }) => subject.project.levelOf(id, subject.source.path) !== "off"),
+    [...rules, ...policiesOf(subject.project)].filter(
+      ({ id }) => subject.project.levelOf(id, subject.source.path) !== "off",
+    ),
     subject,
   );
   const refusals = refusalsOf(subject, workspace);
@@ -54,10 +57,10 @@ class Engine {
   readonly failures: string[] = [];
   private readonly seen = new Map<Origin, Set<string>>();
   private readonly context: Context<unknown>;
-  private rule: Rule | undefined;
+  private rule: Check | undefined;
 
   constructor(
-    private readonly rules: readonly Rule[],
+    private readonly rules: readonly Check[],
     private readonly subject: Subject,
   ) {
     const { release, matrix, reader } = subject.framework;
@@ -67,7 +70,7 @@ class Engine {
   visit<S extends keyof FileScopes>(
     scope: S,
     makeInputs: () => readonly FileScopes[S][],
-    takesPart = (_: Rule): boolean => true,
+    takesPart = (_: Check): boolean => true,
   ): void {
     let inputs: readonly FileScopes[S][] | undefined;
     for (const rule of this.rules) {
@@ -86,12 +89,12 @@ class Engine {
   }
 
   private record(report: Report<unknown>): void {
-    const rule = this.rule as Rule;
+    const rule = this.rule as Check;
     const origin = originOf(report.at);
     const says = "message" in report ? { message: report.message } : { data: report.data };
     // The plans of several runs mostly repeat each other.
     const identity = JSON.stringify([
-      report.rule ?? rule.id,
+      rule.id,
       report.harness,
       report.severity,
       report.topic,
@@ -110,7 +113,7 @@ class Engine {
       !subject.plans.some(({ harness }) => harness === report.harness);
     const isSkipped = !rule.isLoadRule && subject.role === "task" && subject.task.view.get("skip").value === true;
     this.sightings.push({
-      rule: report.rule ?? rule.id,
+      rule: rule.id,
       at: locate(origin, spanOf(report, origin)),
       topic: report.topic,
       severity: report.severity ?? rule.severity,

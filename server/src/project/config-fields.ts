@@ -1,5 +1,5 @@
 import { matchRelease } from "../base/release.ts";
-import { texts } from "../framework/fields/common.ts";
+import { nonBlank, texts } from "../framework/fields/common.ts";
 import { STATES } from "../framework/matrix/cells.ts";
 import { BUILT_IN_HARNESSES, ROWS } from "../framework/matrix/matrix.ts";
 import { anything, defaulted, dictionary, list, model, optional, required } from "../framework/schema/describe.ts";
@@ -54,15 +54,23 @@ const policy = model(
   "a policy",
   {
     id: required(text, "Its name in findings, rule levels and ignore comments."),
-    message: required(text, "What a finding says."),
-    forbid: optional(text, "A JMESPath expression over the task as written. A true result is a finding.", {
-      role: "jmespath",
-    }),
-    require: optional(text, "A JMESPath expression over the task as written. A false result is a finding.", {
-      role: "jmespath",
-    }),
-    each: optional(text, "The key path of a list to check item by item."),
-    at: optional(text, "The key path to report at."),
+    message: required(nonBlank, "What a finding says."),
+    forbid: optional(
+      text,
+      "A JMESPath expression over the task as written. A true result is a finding. It can use `$path`, `$name`, `$folder` and `$folders`.",
+      {
+        role: "jmespath",
+      },
+    ),
+    require: optional(
+      text,
+      "A JMESPath expression over the task as written. A false or empty result is a finding. It can use `$path`, `$name`, `$folder` and `$folders`.",
+      {
+        role: "jmespath",
+      },
+    ),
+    each: optional(text, "The key path of a list to check item by item. The expression then sees one item."),
+    at: optional(text, "The key path to report at; with `each`, inside the item."),
     files: optional(globs, "The tasks that it applies to. Unset means all."),
     severity: defaulted(oneOf("error", "warning", "info"), "error", "The level of its findings."),
   },

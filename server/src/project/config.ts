@@ -9,6 +9,7 @@ import { cannotRead, type Origin, readSource, Source } from "../framework/origin
 import { validate } from "../framework/schema/validate.ts";
 import type { Setting } from "../framework/setting.ts";
 import { type Config, configShape } from "./config-fields.ts";
+import { faultOf } from "./config-policies.ts";
 import { type Location, locate } from "./location.ts";
 
 export const CONFIG_NAME = "task-lint.yaml";
@@ -40,6 +41,8 @@ function parseConfig(source: Source, ruleIds: readonly string[]): Setting<Config
   const [first] = diagnose([...problems, ...repeatedKeys(source)], NEWEST_RELEASE, "aborts");
   if (first) throw new ConfigError(first.at, first.message, first.span);
   checkRuleIds(written, ruleIds);
+  const fault = written.get("policies").items().map(faultOf).find(Boolean);
+  if (fault) throw new ConfigError(fault.at.origin, fault.message, fault.span);
   return written;
 }
 

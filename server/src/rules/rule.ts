@@ -9,18 +9,22 @@ import type { Subject } from "../project/subject.ts";
 import type { Fix, Place } from "./fix.ts";
 import type { FileScopes, SuiteScopes } from "./scopes.ts";
 
-export interface Rule<Data = unknown> {
+/** What the engine runs: a built-in rule, or a project's policy. */
+export interface Check<Data = unknown> {
   readonly id: string;
   /** Unless a report gives its own. */
   readonly severity: Severity;
-  /** One sentence that says what is wrong. */
-  readonly summary: string;
-  readonly docs: RuleDocs;
   /** With no harness declared, it is also asked what the other harnesses would do. Those findings are info. */
   readonly speculates?: boolean;
   /** It reports what coder-eval refuses, so its level holds for a task with `skip: true` too. */
   readonly isLoadRule?: boolean;
   readonly on: Visitors<Data>;
+}
+
+export interface Rule<Data = unknown> extends Check<Data> {
+  /** One sentence that says what is wrong. */
+  readonly summary: string;
+  readonly docs: RuleDocs;
   /** The message for all reports at one place. A rule without it reports a `message`. */
   describe?(cases: Cases<Data>, release: Release): string;
 }
@@ -73,8 +77,6 @@ export interface FileReport extends ReportBase {
   readonly related?: readonly { readonly at: Place; readonly message: string }[];
   /** The highest level that what we know supports, whatever the config asks for. */
   readonly atMost?: Severity;
-  /** The id to report under, for a rule that stands for many. */
-  readonly rule?: string;
 }
 
 export type Report<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });

@@ -1,21 +1,28 @@
 import { UsageError } from "../../base/errors.ts";
-import { didYouMean } from "../../base/words.ts";
-import { explainRule, listRules } from "../../features/explain.ts";
+import { didYouMean, quoted } from "../../base/words.ts";
+import { explainPolicy, explainRule, listRules } from "../../features/explain.ts";
+import { openWorkspace } from "../../lint/lint.ts";
+import { disk, hereWith } from "../../node/disk.ts";
 import { RULE_IDS, ruleById } from "../../rules/registry.ts";
-import type { Session } from "../session.ts";
-import { print } from "../terminal.ts";
+import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
+import { inert, print } from "../terminal.ts";
 
 export function addExplainCommand({ program }: Session): void {
-  program
-    .command("explain")
+  withSharedOptions(program.command("explain"))
     .description("say what a rule finds and why, or list all rules")
-    .argument("[rule]", "a rule id")
-    .action((id: string | undefined) => {
-      const rule = id === undefined ? undefined : ruleById(id);
-      if (id !== undefined && !rule)
-        throw new UsageError(
-          `There is no rule "${id}".${didYouMean(id, RULE_IDS) || " task-lint explain lists them."}`,
-        );
-      print(rule ? explainRule(rule) : listRules());
-    });
+    .argument("[rule]", "the id of a rule or of a policy")
+    .action((id: string | undefined, options: SharedOptions) => print(explain(id, options).replace(/[^\n]+/g, inert)));
+}
+
+function explain(id: string | undefined, options: SharedOptions): string {
+  // Before the config is read, so that a fault in it does not hide the docs.
+  const rule = id === undefined ? undefined : ruleById(id);
+  if (rule) return explainRule(rule);
+  const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
+  const policies = workspace.projectAt(workspace.options.cwd).config.get("policies").value ?? [];
+  if (id === undefined) return listRules(policies);
+  const policy = policies.find((each) => each.id === id);
+  if (policy) return explainPolicy(policy);
+  const hint = didYouMean(id, [...RULE_IDS, ...policies.map((each) => each.id)]);
+  throw new UsageError(`There is no rule ${quoted(id)}.${hint || " task-lint explain lists them."}`);
 }

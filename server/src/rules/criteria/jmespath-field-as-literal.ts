@@ -1,12 +1,7 @@
-import { type Expression, subexpressions } from "../../syntax/jmespath/tree.ts";
+import { asLiteral, mistakenKeys } from "../../syntax/jmespath/mistaken-keys.ts";
 import { defineRule } from "../rule.ts";
 import { assertionsOf } from "./assertions.ts";
 import { inRow, rewrite } from "./rows.ts";
-
-type Field = Extract<Expression, { type: "Field" }>;
-
-const SEARCHES = ["contains", "starts_with", "ends_with"];
-const BOOLEAN = /^(?:[Tt]rue|[Ff]alse)$/;
 
 export const jmespathFieldAsLiteral = defineRule({
   id: "jmespath-field-as-literal",
@@ -35,9 +30,7 @@ export const jmespathFieldAsLiteral = defineRule({
   on: {
     criterion({ criterion, row }, { report }) {
       for (const { expression: at, tree } of assertionsOf(criterion)) {
-        const fields = (tree ? subexpressions(tree) : [])
-          .flatMap(mistakenIn)
-          .sort((a, b) => a.span.start - b.span.start);
+        const fields = tree ? mistakenKeys(tree) : [];
         const [first] = fields;
         if (!first) continue;
         const text = at.value ?? "";
@@ -55,19 +48,3 @@ export const jmespathFieldAsLiteral = defineRule({
     },
   },
 });
-
-function mistakenIn(node: Expression): Field[] {
-  if (node.type !== "Comparator" && !(node.type === "Function" && SEARCHES.includes(node.name))) return [];
-  const [left] = node.children;
-  return node.children.filter((side): side is Field => {
-    if (side.type !== "Field") return false;
-    return side.isQuoted ? side !== left && left?.type !== "Literal" : BOOLEAN.test(side.name);
-  });
-}
-
-function asLiteral({ name, isQuoted }: Field): string {
-  if (!isQuoted) return `\`${name.toLowerCase()}\``;
-  return name.includes("\\")
-    ? `\`${JSON.stringify(name).replaceAll("`", "\\`")}\``
-    : `'${name.replaceAll("'", "\\'")}'`;
-}
