@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { REPOSITORY, temporaryFolder } from "../support/command.ts";
+import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { expectAgreement, startServer } from "../support/lsp.ts";
 import { config, DENY_BASH, experiment, SYSTEM_PROMPT, startSuite, task } from "./suite.ts";
 
@@ -104,6 +104,12 @@ describe("a finding in an experiment", () => {
     expect(await editor.rules("nightly.yaml")).toEqual([]);
   });
 
+  test("shows though the config includes only the tasks", async () => {
+    const editor = await startSuite({ ...files, "task-lint.yaml": `include: [tasks]\n${config("opencode")}` });
+    await editor.open("nightly.yaml");
+    expect(await expectAgreement(editor, "nightly.yaml")).toMatchObject([{ rule: "system-prompt-dropped" }]);
+  });
+
   test("shows before a large suite is checked, and what only its tasks reveal follows", async () => {
     const tasks = Array.from({ length: 40 }, (_, n) => [`tasks/${n}.yaml`, task(`t${n}`)]);
     const editor = await startSuite({
@@ -119,6 +125,29 @@ describe("a finding in an experiment", () => {
     expect(last).toMatchObject([{ code: "system-prompt-dropped" }, { code: "max-turns-unit", severity: 2 }]);
     expect(await editor.rules("tasks/z.yaml")).toEqual([]);
   });
+});
+
+test("in a tree of many folders, a task's own findings do not wait for the search of the others", async () => {
+  const folders = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`data/${n}/note.txt`, ""]));
+  const editor = await startSuite({ ...folders, [A]: task("a", DENY_BASH), "tasks/b.yaml": task("a") });
+  await editor.open(A);
+  await editor.diagnostics(A);
+  await editor.change(A, task("a"));
+  await editor.diagnostics(A);
+  expect(editor.publications(A).map(({ diagnostics }) => diagnostics.map(({ code }) => code))).toEqual([
+    ["tool-policy-ignored"],
+    ["duplicate-task-id", "tool-policy-ignored"],
+    ["duplicate-task-id"],
+  ]);
+});
+
+test("leaves out what the baseline knows, as soon as it is written", async () => {
+  const editor = await startSuite({ [A]: task("a", DENY_BASH) });
+  await editor.open(A);
+  expect(await editor.rules(A)).toEqual(["tool-policy-ignored"]);
+  taskLint(["--update-baseline"], { cwd: editor.root });
+  await editor.changedOnDisk(".");
+  expect(await editor.rules(A)).toEqual([]);
 });
 
 describe("a broken config", () => {

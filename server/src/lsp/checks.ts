@@ -1,16 +1,20 @@
 import { setTimeout } from "node:timers/promises";
 import { checkFile } from "../lint/check-file.ts";
+import { hintsOf } from "../lint/hints.ts";
+import { yamlFilesIn } from "../project/discover.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Publisher } from "./publisher.ts";
-import { filesUnder, reportAlone, reportOf } from "./report.ts";
+import { reportAlone, reportOf } from "./report.ts";
 import type { Slices } from "./slices.ts";
+import { attempt, filesUnder, governsLargeSuite, hasManyFolders, suiteOf } from "./workload.ts";
 
-/** A suite of this many files is checked between two keystrokes. */
-const SMALL_SUITE = 20;
+type Step = "short" | "long";
 
 /** Keeps the reports on the open files current: the edited file at once, and the others in slices after it. */
 export class Checks {
   private readonly edited = new Set<string>();
+  /** The suites whose files have been searched for ids, by root. */
+  private readonly searched = new Set<string>();
   private round = 0;
   private running: Promise<void> = Promise.resolve();
 
@@ -35,8 +39,9 @@ export class Checks {
     const { workspace } = this.files;
     for (const path of this.edited) {
       if (!this.files.documentAt(path)) continue;
-      const isQuick = filesUnder(workspace, path).length <= SMALL_SUITE;
-      this.publisher.set(path, isQuick ? reportOf(workspace, path) : reportAlone(workspace, path));
+      const root = this.unsearchedSuiteOf(path);
+      const isSlow = (root !== undefined && hasManyFolders(workspace, root)) || governsLargeSuite(workspace, path);
+      this.publisher.set(path, (isSlow ? reportAlone : reportOf)(workspace, path));
     }
     this.edited.clear();
     this.publisher.publish();
@@ -48,34 +53,49 @@ export class Checks {
     if (round !== this.round) return;
     if (this.edited.size > 0) this.slices.giveWay();
     this.flush();
-    const steps = this.steps();
-    do await this.slices.pause();
-    while (round === this.round && !steps.next().done);
+    for (const step of this.steps()) {
+      await (step === "long" ? this.slices.awaitLull() : this.slices.pause());
+      if (round !== this.round) return;
+    }
   }
 
-  private *steps(): Generator<void> {
+  /** It yields before each piece of work, and says how long that is. */
+  private *steps(): Generator<Step> {
     const { workspace, openPaths } = this.files;
-    const jobs = openPaths.map((path) => ({ path, under: [] as readonly string[] }));
-    for (const job of jobs) {
-      job.under = filesUnder(workspace, job.path);
-      if (job.under.length === 0) this.update(job.path);
-      yield;
+    const governing: string[] = [];
+    for (const path of openPaths) {
+      yield "short";
+      yield* this.searchSuiteOf(path);
+      if (governsLargeSuite(workspace, path)) governing.push(path);
+      else this.update(path);
     }
-    for (const { path, under } of jobs.filter((job) => job.under.length > 0)) {
-      for (const file of under) yield this.warm(file);
-      yield this.update(path);
+    for (const path of governing) {
+      for (const file of filesUnder(workspace, path)) {
+        yield "short";
+        attempt(() => checkFile(workspace, file));
+      }
+      yield "long";
+      this.update(path);
     }
+  }
+
+  private unsearchedSuiteOf(path: string): string | undefined {
+    const root = suiteOf(this.files.workspace, path);
+    return root === undefined || this.searched.has(root) ? undefined : root;
+  }
+
+  private *searchSuiteOf(path: string): Generator<Step> {
+    const { workspace } = this.files;
+    const root = this.unsearchedSuiteOf(path);
+    if (root === undefined) return;
+    for (const file of attempt(() => yamlFilesIn(workspace, root)) ?? []) {
+      yield "short";
+      attempt(() => hintsOf(workspace, file));
+    }
+    this.searched.add(root);
   }
 
   private update(path: string): void {
     if (this.publisher.set(path, reportOf(this.files.workspace, path))) this.publisher.publish();
-  }
-
-  private warm(file: string): void {
-    try {
-      checkFile(this.files.workspace, file);
-    } catch {
-      // The failure is remembered too, and the report explains it.
-    }
   }
 }

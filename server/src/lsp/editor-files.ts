@@ -60,16 +60,13 @@ export class EditorFiles implements FeatureHost {
   /** Opens the document if it is new. */
   edit(path: string, document: TextDocument): void {
     const known = this.tabs.get(path);
-    const isInSuite = known?.isDeleted === false;
-    const tab = known ?? {
-      document,
+    const { names, isUtf8 } = known ?? {
       names: new Set([path, this.disk.realPath(path)]),
       isUtf8: this.isUtf8OnDisk(path),
-      isDeleted: false,
     };
-    tab.isDeleted = false;
+    const tab = { document, names, isUtf8, isDeleted: false };
     this.tabs.set(path, tab);
-    this.show(tab, isInSuite ? "content" : "existence");
+    this.show(tab, known?.isDeleted === false ? "content" : "existence");
   }
 
   close(path: string): void {

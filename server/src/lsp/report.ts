@@ -2,7 +2,8 @@ import { basename, dirname } from "pathe";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { parseFile } from "../framework/origin.ts";
-import { checkFile } from "../lint/check-file.ts";
+import { applyBaselines } from "../lint/baseline.ts";
+import { checkFile, type FileResult } from "../lint/check-file.ts";
 import type { Finding } from "../lint/finding.ts";
 import { groupSightings, inHarnessOrder } from "../lint/group.ts";
 import { Judge } from "../lint/judge.ts";
@@ -10,7 +11,7 @@ import { lint } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { Suite } from "../lint/suite.ts";
 import { CONFIG_NAME, ConfigError } from "../project/config.ts";
-import { isYamlFile, yamlFilesIn } from "../project/discover.ts";
+import { isYamlFile } from "../project/discover.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import { mayBeOurs, roleOf } from "../project/recognize.ts";
@@ -35,7 +36,7 @@ export function isFinding(problem: Problem): problem is Finding {
   return "rule" in problem;
 }
 
-function isConfig(path: string): boolean {
+export function isConfig(path: string): boolean {
   return basename(path) === CONFIG_NAME;
 }
 
@@ -56,36 +57,26 @@ export function reportOf(workspace: Workspace, path: string): Report {
   );
 }
 
-/** The other files that `reportOf` has to check: all of the suite, for its config or the experiment of a run. */
-export function filesUnder(workspace: Workspace, path: string): readonly string[] {
-  try {
-    const project = workspace.projectOf(path);
-    const result = ownResult(workspace, path);
-    const runs = result?.role === "experiment" ? declaredRuns(workspace, project, result.pin.release) : [];
-    const governs = isConfig(path) || runs.some(({ run }) => run.experiment.source.path === path);
-    return governs && project.root ? yamlFilesIn(workspace, project.root) : [];
-  } catch {
-    // `reportOf` meets the same failure at once, and explains it.
-    return [];
-  }
-}
-
-/** What a config or an experiment shows with no task laid over it. It stands in while the suite is being checked. */
+/** What a file shows without the rest of its suite. It stands in while that is being read. */
 export function reportAlone(workspace: Workspace, path: string): Report {
   return explainingFailure(workspace, path, () => {
     const result = kindOf(workspace, path) && ownResult(workspace, path);
     if (!result) return NOT_OURS;
     const judge = new Judge(workspace, new Suite(workspace, select(workspace, [path]), [result]), [result]);
     judge.admit([...result.sightings, ...result.sightingsAlone], result);
+    const findings = groupSightings(judge.judged).filter(({ file }) => file === path);
     return {
-      problems: groupSightings(judge.judged).filter(({ file }) => file === path),
+      problems: applyBaselines(workspace, { findings, files: [path], isSettled: () => false }).findings,
       status: statusOf(result.role, result.pin, inHarnessOrder(result.harnesses)),
     };
   });
 }
 
-function ownResult(workspace: Workspace, path: string): ReturnType<typeof checkFile> {
-  return isYamlFile(path) && workspace.projectOf(path).takes(path) ? checkFile(workspace, path) : undefined;
+export function ownResult(workspace: Workspace, path: string): FileResult | undefined {
+  if (!isYamlFile(path)) return undefined;
+  const project = workspace.projectOf(path);
+  const result = project.takes(path) ? checkFile(workspace, path) : undefined;
+  return result ?? (project.experiments.includes(path) ? checkFile(workspace, path, "experiment") : undefined);
 }
 
 function kindOf(workspace: Workspace, path: string): Status["kind"] | undefined {

@@ -1,7 +1,10 @@
+import { setFlagsFromString } from "node:v8";
 import {
   type ClientCapabilities,
   type Connection,
   createConnection,
+  MessageType,
+  ShowMessageNotification,
   TextDocumentSyncKind,
   TextDocuments,
 } from "vscode-languageserver/node";
@@ -11,6 +14,7 @@ import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { disk } from "../node/disk.ts";
 import { Checks } from "./checks.ts";
+import { CODE_ACTION_OPTIONS, CodeActions } from "./code-actions.ts";
 import { DiskWatcher } from "./disk-watcher.ts";
 import { EditorFiles } from "./editor-files.ts";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features.ts";
@@ -18,8 +22,11 @@ import { type DocumentParams, STATUS_REQUEST } from "./protocol.ts";
 import { Publisher } from "./publisher.ts";
 import { Slices } from "./slices.ts";
 import { pathOf, pathsOf } from "./uris.ts";
+import { serveViews } from "./views.ts";
 
 export function serveOverStdio(): void {
+  // Left alone, V8 lets the garbage of each edit pile up to several times the live data.
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=20");
   serve(createConnection(process.stdin, process.stdout), disk);
 }
 
@@ -52,6 +59,7 @@ export function serve(connection: Connection, reader: FileReader): void {
       serverInfo: { name: "task-lint", version },
       capabilities: {
         ...LANGUAGE_CAPABILITIES,
+        codeActionProvider: CODE_ACTION_OPTIONS,
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
@@ -80,6 +88,18 @@ export function serve(connection: Connection, reader: FileReader): void {
     await checks.settled();
     return publisher.statusOf(pathOf(textDocument.uri) ?? "") ?? null;
   });
+  connection.onCodeAction((params) => {
+    const file = files.openFile(params.textDocument.uri);
+    if (!file) return [];
+    checks.flush();
+    return new CodeActions(files, client).list(params, file, publisher.problemsIn(file.path));
+  });
+  connection.onCodeActionResolve((action) =>
+    new CodeActions(files, client).resolve(action, (message) =>
+      connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
+    ),
+  );
+  serveViews(connection, files.workspace);
   serveLanguageFeatures(connection, files);
   documents.listen(connection);
   connection.listen();

@@ -3,21 +3,33 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 const SLICE_MS = 2;
 /** Reading a message and writing the answer take several turns of the event loop, and a slice would delay each. */
 const GIVE_WAY_MS = 25;
+/** Longer than the gap between two keystrokes. */
+const LULL_MS = 300;
 
-/** Lets long work share the thread with typing: a loop awaits `pause` between its steps. */
+/** Lets long work share the thread with typing. */
 export class Slices {
   private sliceEnd = 0;
-  private resumeAt = 0;
+  private lastEdit = -Infinity;
 
   giveWay(): void {
     this.sliceEnd = 0;
-    this.resumeAt = performance.now() + GIVE_WAY_MS;
+    this.lastEdit = performance.now();
   }
 
+  /** A loop awaits this between its steps. */
   async pause(): Promise<void> {
-    if (performance.now() < this.sliceEnd) return;
+    if (performance.now() >= this.sliceEnd) await this.awaitQuiet(GIVE_WAY_MS);
+  }
+
+  /** For a step that cannot be sliced. */
+  awaitLull(): Promise<void> {
+    return this.awaitQuiet(LULL_MS);
+  }
+
+  private async awaitQuiet(duration: number): Promise<void> {
     await setImmediate();
-    while (performance.now() < this.resumeAt) await setTimeout(this.resumeAt - performance.now());
+    const rest = (): number => this.lastEdit + duration - performance.now();
+    while (rest() > 0) await setTimeout(rest());
     this.sliceEnd = performance.now() + SLICE_MS;
   }
 }

@@ -1,0 +1,118 @@
+import {
+  type ClientCapabilities,
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
+import { uniqueBy } from "../base/collections.ts";
+import { ignoreLineFor } from "../features/ignore.ts";
+import type { Finding } from "../lint/finding.ts";
+import { fixAll } from "../lint/fix/fix-all.ts";
+import { type FixPlan, planFix } from "../lint/fix/plan-fix.ts";
+import { openFile } from "../project/subject.ts";
+import type { Fix } from "../rules/fix.ts";
+import { toDiagnostic } from "./diagnostics.ts";
+import type { EditorFiles } from "./editor-files.ts";
+import type { OpenFile } from "./language-features.ts";
+import { isFinding, type Problem } from "./report.ts";
+import { governsLargeSuite } from "./workload.ts";
+import { documentEdit, toWorkspaceEdit } from "./workspace-edit.ts";
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.task-lint`;
+export const CODE_ACTION_OPTIONS = { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL], resolveProvider: true };
+
+/** Editors ask at every move of the cursor. Past this many findings, an action's edit is worked out when it is chosen. */
+const MAX_EAGER = 5;
+const REASON = "TODO: say why";
+
+/** What an action's edit is made from: a fix, a finding to ignore, or with neither, all the safe fixes. */
+interface Recipe {
+  readonly uri: string;
+  readonly version: number;
+  readonly fix?: Fix;
+  readonly ignored?: Finding;
+}
+
+export class CodeActions {
+  constructor(
+    private readonly files: EditorFiles,
+    private readonly client: ClientCapabilities,
+  ) {}
+
+  list({ range, context: { only } }: CodeActionParams, file: OpenFile, problems: readonly Problem[]): CodeAction[] {
+    const wants = (kind: string): boolean => only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? true;
+    const findings = problems.filter(isFinding);
+    const here = wants(CodeActionKind.QuickFix)
+      ? findings.filter(({ start, end }) => start.line - 1 <= range.end.line && range.start.line <= end.line - 1)
+      : [];
+    const isMany = here.length > MAX_EAGER;
+    const recipe: Recipe = { uri: file.document.uri, version: file.document.version };
+    const quickFix = (title: string, finding: Finding): CodeAction => ({
+      title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [toDiagnostic(finding, this.files)],
+    });
+    const fixes = here.flatMap((finding) =>
+      finding.fixes.flatMap((fix) => {
+        const isSlow = isMany || fix.operations.some((each) => governsLargeSuite(file.workspace, each.file));
+        return this.offer({ ...quickFix(fix.title, finding), isPreferred: fix.safe }, { ...recipe, fix }, isSlow);
+      }),
+    );
+    const ignores = uniqueBy(here, ({ rule, start }) => `${rule} ${start.line}`).flatMap((ignored) =>
+      this.offer(quickFix(`Ignore ${ignored.rule} here, with a reason`, ignored), { ...recipe, ignored }, isMany),
+    );
+    const canFixAll = wants(FIX_ALL) && findings.some(({ fixes }) => fixes.some((fix) => isSafeIn(file.path, fix)));
+    const all = canFixAll ? this.offer({ title: "Make all safe task-lint fixes", kind: FIX_ALL }, recipe, true) : [];
+    return [...fixes, ...ignores, ...all];
+  }
+
+  resolve(action: CodeAction, warn: (message: string) => void): CodeAction {
+    if (action.edit) return action;
+    const edit = this.editFor(action.data);
+    if (typeof edit !== "string") return { ...action, edit };
+    warn(`"${action.title}" changed nothing: ${edit}.`);
+    return action;
+  }
+
+  /** An action that would fail is left out, unless finding that out is slow and can wait. */
+  private offer(action: CodeAction, recipe: Recipe, isSlow: boolean): CodeAction[] {
+    const canWait = this.client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit");
+    if (isSlow && canWait) return [{ ...action, data: recipe }];
+    const edit = this.editFor(recipe);
+    return typeof edit === "string" ? [] : [{ ...action, edit }];
+  }
+
+  /** The edit, or the reason why there is none. */
+  private editFor({ uri, version, fix, ignored }: Recipe): WorkspaceEdit | string {
+    const file = this.files.openFile(uri);
+    if (file?.document.version !== version) return "the file has changed since";
+    if (ignored) return this.ignoreEdit(file, ignored) ?? "no comment can cover this place";
+    const plan = fix ? planFix(file.workspace, fix) : planFixAll(file);
+    if (plan.reason !== undefined) return plan.reason;
+    return toWorkspaceEdit(plan, this.files, this.client) ?? "this editor cannot create or move files";
+  }
+
+  private ignoreEdit({ workspace, path, document }: OpenFile, finding: Finding): WorkspaceEdit | undefined {
+    const source = openFile(workspace, path);
+    const line = source && ignoreLineFor(source, finding);
+    if (!line) return undefined;
+    const { offset, before, after } = line;
+    const range = { start: document.positionAt(offset), end: document.positionAt(offset) };
+    if (!this.client.workspace?.workspaceEdit?.snippetEditSupport)
+      return { changes: { [document.uri]: [{ range, newText: before + REASON + after }] } };
+    // The placeholder is selected, so that the author types over it.
+    const snippet = { kind: "snippet", value: `${before}\${1:${REASON}}$0${after}` } as const;
+    return { documentChanges: [documentEdit(path, [{ range, snippet }], this.files)] };
+  }
+}
+
+/** Editors run this on saving a file, so it changes no other. */
+function planFixAll({ workspace, path }: OpenFile): FixPlan {
+  const result = fixAll(workspace, [path], { takes: (fix) => isSafeIn(path, fix) });
+  return result.applied.length > 0 ? result : { reason: result.declined[0]?.reason ?? "no safe fix is left" };
+}
+
+function isSafeIn(path: string, { safe, operations }: Fix): boolean {
+  return safe && operations.every(({ file }) => file === path);
+}

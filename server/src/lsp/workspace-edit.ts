@@ -1,0 +1,44 @@
+import {
+  type ClientCapabilities,
+  CreateFile,
+  RenameFile,
+  type TextDocumentEdit,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
+import { LineIndex } from "../base/text.ts";
+import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
+import { rangeOf } from "./diagnostics.ts";
+import type { EditorFiles } from "./editor-files.ts";
+
+/** Undefined where the editor cannot make or move a file, and the changes need that. */
+export function toWorkspaceEdit(
+  changes: FileChanges,
+  files: EditorFiles,
+  { workspace }: ClientCapabilities,
+): WorkspaceEdit | undefined {
+  const { documentChanges, resourceOperations = [] } = workspace?.workspaceEdit ?? {};
+  const created = changes.files.filter(({ before }) => before === undefined);
+  const operations = [
+    ...created.map(({ file }) => CreateFile.create(files.uriOf(file))),
+    ...changes.moves.map(({ from, to }) => RenameFile.create(files.uriOf(from), files.uriOf(to))),
+  ];
+  if (!operations.every(({ kind }) => documentChanges && resourceOperations.includes(kind))) return undefined;
+  const edits = changes.files.map((edit) => ({ file: edit.file, edits: textEditsOf(edit, files) }));
+  return documentChanges
+    ? { documentChanges: [...operations, ...edits.map(({ file, edits }) => documentEdit(file, edits, files))] }
+    : { changes: Object.fromEntries(edits.map(({ file, edits }) => [files.uriOf(file), edits])) };
+}
+
+/** It names the version, so that the editor refuses it if the text has changed since. */
+export function documentEdit(path: string, edits: TextDocumentEdit["edits"], files: EditorFiles): TextDocumentEdit {
+  return { textDocument: { uri: files.uriOf(path), version: files.documentAt(path)?.version ?? null }, edits };
+}
+
+function textEditsOf({ file, before = "", edits }: FileEdit, files: EditorFiles): TextEdit[] {
+  const lines = new LineIndex(before);
+  return edits.map(({ start, end, text }) => ({
+    range: rangeOf({ file, start: lines.position(start), end: lines.position(end) }, files),
+    newText: text,
+  }));
+}
