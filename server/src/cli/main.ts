@@ -33,6 +33,7 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
     .version(`task-lint ${version} (coder-eval ${OLDEST_RELEASE} to ${NEWEST_RELEASE})`)
     .enablePositionalOptions()
     .helpCommand("help [command]", "show the options of a command")
+    .hook("preSubcommand", refuseEarlyOptions)
     .exitOverride();
   const session: Session = { program, exitCode: Exit.clean };
   for (const add of COMMANDS) add(session);
@@ -44,6 +45,12 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
     printError(describe(error));
     return Exit.failed;
   }
+}
+
+/** Options before a command are the linter's own, and the command would never see them. */
+function refuseEarlyOptions(program: Command, command: Command): void {
+  if (program.options.some((option) => program.getOptionValueSource(option.attributeName()) === "cli"))
+    throw new UsageError(`Put the command first: task-lint ${command.name()} [options].`);
 }
 
 function describe(error: unknown): string {

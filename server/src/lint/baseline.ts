@@ -1,4 +1,5 @@
-import { dirname, resolve } from "pathe";
+import { dirname } from "pathe";
+import { absolutePath } from "../base/absolute-path.ts";
 import { cached, groupBy, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { ConfigError } from "../project/config.ts";
@@ -38,7 +39,7 @@ export function baselinePathAt(workspace: Workspace, folder: string, named = wor
   const project = workspace.projectAt(folder);
   const configured = project.config.get("baseline").value;
   if (configured) return project.path(configured);
-  return resolve(project.root ?? workspace.repositoryRoot(folder) ?? workspace.options.cwd, BASELINE_NAME);
+  return absolutePath(project.root ?? workspace.repositoryRoot(folder) ?? workspace.options.cwd, BASELINE_NAME);
 }
 
 export function applyBaselines(
@@ -114,7 +115,7 @@ class Baseline {
   }
 
   fileOf({ file }: BaselineEntry): string {
-    return isRealFile(file) ? resolve(dirname(this.path), file) : file;
+    return isRealFile(file) ? absolutePath(dirname(this.path), file) : file;
   }
 
   /** Two files that clash at one key are blamed in turn, as each is checked alone. An entry for either covers both. */

@@ -1,4 +1,5 @@
 import { basename, dirname } from "pathe";
+import { groupBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import { isYamlFile, yamlFilesIn } from "../project/discover.ts";
@@ -48,7 +49,15 @@ export function select(workspace: Workspace, paths: readonly string[]): Selectio
     files.add(user);
     standIns.add(used);
   }
-  return { files: [...files].sort(), folders, named, standIns };
+  // One search finds each file once, but several paths may reach it through links.
+  const distinct = folders.length + named.size > 1 ? withoutAliases(workspace, [...files]) : [...files];
+  return { files: distinct.sort(), folders, named, standIns };
+}
+
+function withoutAliases({ reader }: Workspace, files: readonly string[]): string[] {
+  return [...groupBy(files, (file) => reader.realPath(file))].map(([real, names]) =>
+    names.includes(real) ? real : names[0],
+  );
 }
 
 /** Undefined for a file that is no config, pin or baseline. */

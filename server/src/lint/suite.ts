@@ -33,6 +33,7 @@ export class Suite implements SuiteInput {
     const isWholeRun = !task.hasDeclaredRun && this.selection.folders.some((folder) => isWithin(folder, file));
     const candidates = root === undefined || isWholeRun ? [] : (this.uncheckedIn(root).get(task.id) ?? []);
     const unchecked = candidates
+      .filter((other) => workspace.reader.realPath(other) !== workspace.reader.realPath(file))
       .map((other) => checkFile(workspace, other)?.summary)
       .filter((other) => other?.id === task.id);
     return [...unchecked.filter(isDefined), ...(this.byId.get(task.id) ?? [])].filter(

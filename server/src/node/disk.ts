@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, normalize, resolve } from "pathe";
+import { join, normalize } from "pathe";
+import { absolutePath } from "../base/absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
 import type { Flags, WorkspaceOptions } from "../project/workspace.ts";
 
@@ -58,7 +59,7 @@ export function decode(bytes: Buffer): FileContent {
 
 /** The options of a workspace in this process. */
 export function hereWith(flags: Flags, cwd = process.cwd()): Omit<WorkspaceOptions, "ruleIds"> {
-  return { ...flags, cwd: resolve(cwd), home: normalize(homedir()) };
+  return { ...flags, cwd: absolutePath(process.cwd(), cwd), home: normalize(homedir()) };
 }
 
 function kindOf(entry: Dirent | Stats): FileKind {

@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from "ignore";
+import { absolutePath } from "../base/absolute-path.ts";
 import { LIMITS } from "../base/limits.ts";
 import { foldersAbove } from "../base/recording-reader.ts";
 import { CONFIG_NAME } from "./config.ts";
@@ -91,7 +92,7 @@ class Search {
   private ignoreFileIn(folder: string): IgnoreFile[] {
     const { reader } = this.workspace;
     if (!reader.list(folder).some(({ name }) => name === ".gitignore")) return [];
-    const { text = "" } = reader.read(`${folder}/.gitignore`, LIMITS.yamlBytes);
+    const { text = "" } = reader.read(absolutePath(folder, ".gitignore"), LIMITS.yamlBytes);
     return [{ folder, rules: ignore({ allowRelativePaths: true }).add(text) }];
   }
 }

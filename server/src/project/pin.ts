@@ -1,4 +1,5 @@
 import { basename, dirname } from "pathe";
+import { absolutePath } from "../base/absolute-path.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";
@@ -62,9 +63,9 @@ export function workflowRoot(file: string): string | undefined {
 export function pinIn(reader: FileReader, folder: string): Pin | undefined {
   const names = reader.list(folder).map(({ name }) => name);
   const search = (paths: readonly string[], patterns: readonly RegExp[], isGenerated = false): Pin | undefined =>
-    firstOf(paths, (path) => pinInFile(reader, `${folder}/${path}`, patterns, isGenerated));
+    firstOf(paths, (path) => pinInFile(reader, absolutePath(folder, path), patterns, isGenerated));
   const workflows = (): string[] =>
-    (names.includes(".github") ? reader.list(`${folder}/.github/workflows`) : []).map(
+    (names.includes(".github") ? reader.list(absolutePath(folder, ".github/workflows")) : []).map(
       ({ name }) => `.github/workflows/${name}`,
     );
   return (
@@ -75,7 +76,7 @@ export function pinIn(reader: FileReader, folder: string): Pin | undefined {
         isGenerated,
       ),
     ) ??
-    (names.includes(".venv") ? installedPin(reader, `${folder}/.venv`) : undefined) ??
+    (names.includes(".venv") ? installedPin(reader, absolutePath(folder, ".venv")) : undefined) ??
     search([...names.filter((name) => MAKEFILE.test(name)), ...workflows()], [VARIABLE, REQUIREMENT])
   );
 }

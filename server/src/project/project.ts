@@ -1,4 +1,5 @@
-import { dirname, resolve } from "pathe";
+import { dirname } from "pathe";
+import { absolutePath } from "../base/absolute-path.ts";
 import type { CustomHarness } from "../framework/matrix/matrix.ts";
 import type { Setting } from "../framework/setting.ts";
 import type { Config } from "./config-fields.ts";
@@ -62,7 +63,7 @@ export class Project {
   }
 
   path(written: string): string {
-    return resolve(this.root ?? "/", written);
+    return absolutePath(this.root ?? "/", written);
   }
 
   globs(patterns: readonly string[] | null | undefined): Globs | undefined {

@@ -1,4 +1,5 @@
-import { dirname, resolve } from "pathe";
+import { dirname } from "pathe";
+import { absolutePath } from "../base/absolute-path.ts";
 import { isDefined } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
@@ -48,7 +49,7 @@ export class Workspace {
   }
 
   absolute(path: string): string {
-    return resolve(this.options.cwd, path);
+    return absolutePath(this.options.cwd, path);
   }
 
   /** The project of the nearest config at or above a folder. */
@@ -56,7 +57,7 @@ export class Workspace {
     if (this.options.config !== undefined) return this.project(this.absolute(this.options.config));
     return this.reader.remember(`project at ${folder}`, () => {
       if (this.reader.list(folder).some(({ name }) => name === CONFIG_NAME))
-        return this.project(resolve(folder, CONFIG_NAME));
+        return this.project(absolutePath(folder, CONFIG_NAME));
       const parent = this.parentOf(folder);
       return parent ? this.projectAt(parent) : this.project(undefined);
     });

@@ -67,10 +67,8 @@ export function addLintCommand(session: Session): void {
 function refuseMistypedCommand([first]: readonly string[], program: Command): void {
   if (first === undefined || !/^[a-z-]+$/i.test(first) || existsSync(first)) return;
   const commands = program.commands.map((command) => command.name());
-  const hint = commands.includes(first)
-    ? ` Put the command first: task-lint ${first} [options].`
-    : didYouMean(first, commands) || " To lint, give only paths. task-lint --help lists the commands.";
-  throw new UsageError(`${first} does not exist as a path${commands.includes(first) ? "" : " or a command"}.${hint}`);
+  const hint = didYouMean(first, commands) || " To lint, give only paths. task-lint --help lists the commands.";
+  throw new UsageError(`${first} does not exist as a path or a command.${hint}`);
 }
 
 function runLint(paths: readonly string[], options: LintOptions): ExitCode {

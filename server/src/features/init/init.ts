@@ -1,4 +1,5 @@
-import { dirname, resolve } from "pathe";
+import { dirname } from "pathe";
+import { absolutePath } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";
@@ -24,11 +25,11 @@ export interface Draft {
 
 /** A config for the suite in the working folder, or for that around `options.config`. */
 export function draftConfig(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">): Draft {
-  const file = resolve(options.cwd, options.config ?? CONFIG_NAME);
+  const file = absolutePath(options.cwd, options.config ?? CONFIG_NAME);
   if (files.kind(file)) throw new UsageError(`${file} is there already, and init never overwrites it.`);
   const root = dirname(file);
   // An empty config in its place keeps any above it out of the search.
-  const overlay = new OverlayReader(files).set(resolve(root, CONFIG_NAME), "");
+  const overlay = new OverlayReader(files).set(absolutePath(root, CONFIG_NAME), "");
   const workspace = openWorkspace(overlay, { ...options, config: undefined });
   const layout = findLayout(workspace, root);
   const pin = workspace.pinAt(dirname(layout.tasks[0] ?? layout.experiments[0] ?? file));

@@ -1,4 +1,5 @@
-import { basename, dirname, isAbsolute, join, resolve } from "pathe";
+import { basename, dirname } from "pathe";
+import { absolutePath } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { BOM } from "../../base/text.ts";
@@ -115,7 +116,7 @@ function runsOf(launch: Launch, cwd: string, source: string, layout: Layout, isW
     cwd: pathFrom(layout.root, cwd),
     os: isWindows ? "windows" : undefined,
   };
-  const experiments = launch.experiments.map((written) => resolve(cwd, written)).filter(layout.isExperiment);
+  const experiments = launch.experiments.map((written) => absolutePath(cwd, written)).filter(layout.isExperiment);
   const names = launch.experiments.length === 0 ? [undefined] : experiments.map((file) => pathFrom(layout.root, file));
   return names.map((experiment) => ({ entry: { experiment, ...entry }, sources: [source], guesses }));
 }
@@ -123,11 +124,12 @@ function runsOf(launch: Launch, cwd: string, source: string, layout: Layout, isW
 /** The config's globs for a launch's task arguments: none if they take every task, and undefined if they take none. */
 function taskGlobs(patterns: readonly string[], cwd: string, { root, tasks }: Layout): string[] | undefined {
   const globs = patterns
-    .map((pattern) =>
-      isAbsolute(pattern) || !isWithin(root, cwd)
-        ? pathFrom(root, resolve(cwd, pattern))
-        : join(literalGlob(pathFrom(root, cwd)), pattern),
-    )
+    .map((pattern) => {
+      // The working folder's name is no pattern, whatever characters it has.
+      const path = absolutePath(cwd, pattern);
+      const folder = isWithin(root, cwd) && isWithin(cwd, path) && cwd !== root ? cwd : undefined;
+      return folder ? literalGlob(pathFrom(root, folder)) + path.slice(folder.length) : pathFrom(root, path);
+    })
     .filter((glob) => tasks.some(matcher(root, [glob])));
   if (globs.length === 0) return undefined;
   return tasks.every(matcher(root, globs)) ? [] : globs;

@@ -1,5 +1,6 @@
-import { isAbsolute, resolve } from "pathe";
+import { dirname, isAbsolute } from "pathe";
 import { type Assignment, type Command, parse, type SyntaxNode, type Word } from "unbash";
+import { absolutePath } from "../../base/absolute-path.ts";
 
 /** Shell text, with what is known of where it runs. Nothing is ever run. */
 export interface Script {
@@ -65,7 +66,7 @@ class Shell {
     for (const part of [...prefix, ...args]) if (part.type === "Assignment") this.assign(part);
     const words = [name, ...args].flatMap((word) => (word?.type === "Word" ? this.words(word) : []));
     const [first, target] = words;
-    if (first === "cd" && target && isKnown(target)) this.cwd = resolve(this.cwd, target);
+    if (first === "cd" && target && isKnown(target)) this.cwd = absolutePath(this.cwd, target);
     const start = words.findIndex((word, index) => PROGRAM.test(word) && words[index + 1] === "run");
     if (start >= 0 && first !== "echo" && first !== "printf")
       this.invocations.push({ args: words.slice(start + 2), cwd: this.cwd, variables: new Map(this.variables) });
@@ -90,9 +91,9 @@ class Shell {
         const name = braced ?? bare;
         return (name === "PWD" ? this.cwd : this.variables.get(name)) ?? fallback ?? UNKNOWN;
       })
-      .replace(/\$\(dirname (?:-- )?"?\$\{BASH_SOURCE\[0\]\}"?\)/g, () => resolve(this.variables.get("0") ?? "", ".."))
-      .replace(/\$\(dirname (?:-- )?"?([^"$()]+)"?\)/g, (_, path: string) => resolve(this.cwd, path, ".."))
-      .replace(/\$\((?:cd "?([^"$()]+?)"? *(?:&&|;) *)?pwd\)/g, (_, path = ".") => resolve(this.cwd, path))
+      .replace(/\$\(dirname (?:-- )?"?\$\{BASH_SOURCE\[0\]\}"?\)/g, () => dirname(this.variables.get("0") ?? ""))
+      .replace(/\$\(dirname (?:-- )?"?([^"$()]+)"?\)/g, (_, path: string) => dirname(absolutePath(this.cwd, path)))
+      .replace(/\$\((?:cd "?([^"$()]+?)"? *(?:&&|;) *)?pwd\)/g, (_, path = ".") => absolutePath(this.cwd, path))
       .replace(/\$\(git rev-parse --show-toplevel\)/g, () => this.variables.get("GITHUB_WORKSPACE") ?? UNKNOWN)
       .replace(/\$\(find ([\w./-]+)(?: -type f| -name ["']?\*\.ya?ml["']?)*(?: \| sort)?\)/g, "$1");
     return text.length > MAX_VALUE_LENGTH ? UNKNOWN : text;

@@ -1,4 +1,5 @@
 import { isAbsolute } from "pathe";
+import { absolutePath } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { foldersAbove } from "../../base/recording-reader.ts";
@@ -36,10 +37,10 @@ export function findVariables(
   });
   const top = workspace.repositoryRoot(layout.root) ?? layout.root;
   return [...groupBy(uses, ({ name }) => name)].map(([name, all]): FoundVariable => {
-    const given = unique(invocations.flatMap(({ variables }) => variables.get(name) ?? [])).filter(
-      (value) => isAbsolute(value) && isWithin(top, reader.realPath(value)) && reader.kind(value) === "folder",
-    );
-    const stated = unique(given.map((value) => pathFrom(layout.root, reader.realPath(value))));
+    const given = invocations.flatMap(({ variables }) => variables.get(name) ?? []).filter(isAbsolute);
+    const stated = unique(given.map((value) => absolutePath(top, value)))
+      .filter((folder) => isWithin(top, folder) && reader.kind(folder) === "folder")
+      .map((folder) => pathFrom(layout.root, folder));
     if (stated.length === 1) return { name, folder: stated[0] };
     const paths = unique(all.map(({ rest }) => rest)).filter((rest) => /\w/.test(rest));
     const [best] = foldersAbove(all[0].file)

@@ -1,4 +1,4 @@
-import { resolve } from "pathe";
+import { absolutePath } from "../../base/absolute-path.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { childKeys, childNode, nodeAt, type YamlNode } from "../../yaml/nodes.ts";
 import { parseYaml } from "../../yaml/parse.ts";
@@ -29,7 +29,7 @@ export function workflowScripts(file: string, text: string, checkout: string): S
       return {
         text: isAction ? actionCommand(read(step, "with", "args") ?? "") : (read(step, "run") ?? ""),
         file,
-        folders: [folder && isKnown(folder) ? resolve(checkout, folder) : checkout],
+        folders: [folder && isKnown(folder) ? absolutePath(checkout, folder) : checkout],
         variables,
         isWindows: runners.some((runner) => /^[^{]*windows/i.test(runner ?? "")),
       };

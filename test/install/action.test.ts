@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { exampleFiles } from "../../server/src/rules/example.ts";
+import { RULES } from "../../server/src/rules/registry.ts";
+import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
+import { task } from "../support/tasks.ts";
+import { freshCheckout, run, tool } from "./support.ts";
+
+const ACTION_TEXT = readFileSync(join(REPOSITORY, "action.yml"), "utf8");
+const ACTION = parse(ACTION_TEXT);
+
+function validate(schema, name, text) {
+  return run(temporaryFolder({ [name]: text }), [tool("bin/check-jsonschema"), ...schema, name]);
+}
+
+const validateAction = (text) => validate(["--builtin-schema", "vendor.github-actions"], "action.yml", text);
+const validateSarif = (text) => validate(["--schemafile", tool("sarif-2.1.0-rtm.5.json")], "log.json", text);
+
+/** One step of the action, as the runner starts it. */
+function runStep(step, given, env) {
+  const fill = (text) =>
+    text.replace(/\$\{\{ inputs\.([\w-]+) \}\}/g, (_, name) => given[name] ?? ACTION.inputs[name].default);
+  const stepEnv = Object.fromEntries(Object.entries(step.env ?? {}).map(([name, value]) => [name, fill(value)]));
+  const cwd = join(env.GITHUB_WORKSPACE, fill(step["working-directory"] ?? "."));
+  return run(cwd, ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.run], { ...env, ...stepEnv });
+}
+
+test("action.yml is valid, and no input is spliced into a script", () => {
+  expect(validateAction(ACTION_TEXT)).toMatchObject({ status: 0 });
+  expect(validateAction(ACTION_TEXT.replace("shell: bash", "")).status).toBe(1);
+  for (const step of ACTION.runs.steps) expect(step.run).not.toContain("${{");
+});
+
+test("the action builds itself, annotates, and writes the summary and SARIF", () => {
+  const odd = "$(touch ran); *.yaml";
+  const workspace = temporaryFolder({
+    "evals/good.yaml": task("good", "owner: x"),
+    [`evals/${odd}`]: task("bad", "tags: [Bad]"),
+  });
+  const env = {
+    GITHUB_ACTION_PATH: freshCheckout(temporaryFolder()),
+    GITHUB_WORKSPACE: workspace,
+    GITHUB_STEP_SUMMARY: join(temporaryFolder(), "summary.md"),
+  };
+  const [build, check] = ACTION.runs.steps;
+  expect(runStep(build, {}, env)).toMatchObject({ status: 0 });
+
+  const failed = runStep(
+    check,
+    { "working-directory": "evals", paths: `${odd}\n`, "sarif-file": "out/log.sarif" },
+    env,
+  );
+  expect(failed.stdout.match(/^::.*?,/gm)).toEqual([`::error file=evals/${odd},`]);
+  expect(failed.status).toBe(1);
+  expect(existsSync(join(workspace, "evals/ran"))).toBe(false);
+  expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toContain("| error | invalid-value | 1 |");
+  expect(JSON.parse(readFileSync(join(workspace, "evals/out/log.sarif"), "utf8")).runs[0].results).toHaveLength(1);
+
+  expect(runStep(check, {}, env).status).toBe(1);
+  expect(runStep(check, { paths: "evals/good.yaml" }, env).status).toBe(0);
+  expect(runStep(check, { paths: "evals/good.yaml", args: " --strict\n\n--type\ncodex" }, env).status).toBe(1);
+});
+
+test("SARIF is valid for every rule's example, a policy, a flag and a clean suite", () => {
+  const examples = RULES.flatMap(({ id, docs }) =>
+    Object.entries(exampleFiles(docs.bad)).map(([path, text]) => [`${id}/${path}`, text]),
+  );
+  const cwd = temporaryFolder({
+    ...Object.fromEntries(examples),
+    "own é/task-lint.yaml": "policies: [{ id: needs-tags, require: tags, message: Add tags. }]",
+    "own é/a.yaml": task("a"),
+  });
+  const flags = ["--coder-eval", "0.11.2", "--type", "codex", "-D", "run_limits.max_turns=5"];
+  const { stdout } = taskLint(["--format", "sarif", ...flags], { cwd });
+  const {
+    tool: { driver },
+    results,
+  } = JSON.parse(stdout).runs[0];
+  expect(driver.rules.length).toBeGreaterThan(20);
+  expect(driver.rules.map(({ id }) => id)).toContain("needs-tags");
+  expect(results.some(({ message }) => message.text.startsWith("On the command line"))).toBe(true);
+  expect(results.map(({ ruleIndex }) => driver.rules[ruleIndex].id)).toEqual(results.map(({ ruleId }) => ruleId));
+  expect(validateSarif(stdout)).toMatchObject({ status: 0 });
+  expect(validateSarif(stdout.replace('"level": "error"', '"level": "info"')).status).toBe(1);
+
+  const clean = taskLint(["--format", "sarif"], { cwd: temporaryFolder({ "a.yaml": task("a") }) });
+  expect(validateSarif(clean.stdout)).toMatchObject({ status: 0 });
+});
