@@ -1,9 +1,12 @@
+import { dirname } from "pathe";
 import * as z from "zod/mini";
+import { absolutePath } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { describeFailure, type FileReader } from "../base/file-reader.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { LIMITS } from "../base/limits.ts";
 import { BOM } from "../base/text.ts";
+import { isRealFile, pathFrom } from "../project/location.ts";
 import type { Severity } from "../project/project.ts";
 import { SEVERITIES } from "./finding.ts";
 
@@ -14,7 +17,7 @@ const VERSION = 1;
 
 /** One known finding. */
 export interface BaselineEntry {
-  /** Relative to the baseline. */
+  /** Absolute here; the file holds it relative to itself. */
   readonly file: string;
   readonly rule: string;
   /** The key path, with `[]` for every list position. */
@@ -54,15 +57,16 @@ export function readBaseline(reader: FileReader, path: string): BaselineEntry[] 
     item: z.optional(z.string()),
   });
   const parsed = z.object({ version: z.literal(VERSION), findings: z.array(entry) }).safeParse(data);
-  if (parsed.success) return parsed.data.findings;
+  const locate = (file: string): string => (isRealFile(file) ? absolutePath(dirname(path), file) : file);
+  if (parsed.success) return parsed.data.findings.map((each) => ({ ...each, file: locate(each.file) }));
   throw damaged(`has no valid ${formatKeyPath((parsed.error.issues[0]?.path ?? []) as KeyPath) || "version"}`);
 }
 
 /** One entry a line, sorted, so that a diff shows just the findings that came and went. */
-export function formatBaseline(entries: readonly BaselineEntry[]): string {
+export function formatBaseline(entries: readonly BaselineEntry[], path: string): string {
   const lines = entries
     .map(({ file, rule, key, level, harnesses, cap, item }) =>
-      JSON.stringify({ file, rule, key, level, harnesses, cap, item }),
+      JSON.stringify({ file: pathFrom(dirname(path), file), rule, key, level, harnesses, cap, item }),
     )
     .sort()
     .map((line) => `\n    ${line}`);

@@ -27,14 +27,9 @@ export function steadyKey(key: string): string {
   return key.replace(/\[\d+\]/g, "[]");
 }
 
-export function candidatesOf(
-  findings: readonly Finding[],
-  reader: FileReader,
-  nameOf: (file: string) => string,
-): Candidate[] {
-  return [...groupBy(findings, ({ file }) => file)].flatMap(([path, inFile]) => {
-    const file = nameOf(path);
-    const text = (): string => reader.read(path, LIMITS.yamlBytes).text ?? "";
+export function candidatesOf(findings: readonly Finding[], reader: FileReader): Candidate[] {
+  return [...groupBy(findings, ({ file }) => file)].flatMap(([file, inFile]) => {
+    const text = (): string => reader.read(file, LIMITS.yamlBytes).text ?? "";
     const lines = lazy(() => new LineIndex(text()));
     const root = lazy(() => parseYaml(text()).root);
     const marked = ({ start, end }: Finding): string =>
@@ -57,6 +52,17 @@ export function candidatesOf(
 
 /** Pairs findings with entries. An entry answers for one finding that is no worse than it. */
 export function match(candidates: readonly Candidate[], entries: readonly BaselineEntry[]): Match {
+  const { fresh, unused } = matchByKind(candidates, entries);
+  // Two files that clash at one key are blamed in turn, as each is checked alone. An entry for either covers both.
+  const mirrored = fresh.map((candidate) => {
+    const twin = candidate.finding.related.find(({ key }) => key === candidate.finding.key);
+    return { ...candidate, file: twin?.file ?? candidate.file };
+  });
+  const rest = matchByKind(mirrored, unused);
+  return { ...rest, fresh: rest.fresh.map((candidate) => ({ ...candidate, file: candidate.finding.file })) };
+}
+
+function matchByKind(candidates: readonly Candidate[], entries: readonly BaselineEntry[]): Match {
   const kinds = new Map<string, Match>();
   const kindOf = ({ file, rule, key }: Candidate | BaselineEntry): Match =>
     cached(kinds, `${file}\0${rule}\0${key}`, () => ({ fresh: [], unused: [] }));
