@@ -16,7 +16,9 @@ function validate(schema, name, text) {
 }
 
 const validateAction = (text) => validate(["--builtin-schema", "vendor.github-actions"], "action.yml", text);
-const validateSarif = (text) => validate(["--schemafile", tool("sarif-2.1.0-rtm.5.json")], "log.json", text);
+// One pattern of the schema is not valid in Unicode mode.
+const validateSarif = (text) =>
+  validate(["--regex-variant", "nonunicode", "--schemafile", tool("sarif-2.1.0-rtm.5.json")], "log.json", text);
 
 /** One step of the action, as the runner starts it. */
 function runStep(step, given, env) {
