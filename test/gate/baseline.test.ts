@@ -235,6 +235,14 @@ describe("the command", () => {
     });
   });
 
+  test("hides nothing from upgrade", () => {
+    const cwd = suite({ "a.yaml": capped(5), ".coder-eval-version": "0.11.2" });
+    const flags = ["--type", "codex", "--model", "m"];
+    expect(taskLint(["--update-baseline", ...flags], { cwd }).stdout).toContain("1 known finding");
+    const { gone } = JSON.parse(taskLint(["upgrade", "0.12.16", ...flags, "--format", "json"], { cwd }).stdout);
+    expect(gone).toMatchObject([{ rule: "max-turns-unit" }]);
+  });
+
   test("never overwrites a file that it cannot read as a baseline", () => {
     const cwd = suite({ "notes.json": '{"name": "x"}' });
     expect(taskLint(["--baseline", "notes.json", "--update-baseline"], { cwd }).status).toBe(2);

@@ -35,12 +35,13 @@ export function formatOption(...formats: [string, ...string[]]): Option {
 }
 
 export interface BaselineOptions {
-  readonly baseline?: string | false;
+  /** True for the project's own. Only the linter sets it: the other commands see every finding. */
+  readonly baseline?: string | boolean;
   readonly updateBaseline?: boolean;
 }
 
 export function flagsOf(options: SharedOptions & BaselineOptions): Flags {
-  const { coderEval, config, experiment, type, model, set, baseline, updateBaseline } = options;
+  const { coderEval, config, experiment, type, model, set, baseline = false, updateBaseline } = options;
   return {
     release: coderEval,
     config,
@@ -48,6 +49,6 @@ export function flagsOf(options: SharedOptions & BaselineOptions): Flags {
     types: type,
     model,
     defines: set,
-    baseline: updateBaseline ? false : baseline,
+    baseline: updateBaseline ? false : baseline === true ? undefined : baseline,
   };
 }

@@ -55,7 +55,8 @@ export function addLintCommand(session: Session): void {
     .option("--baseline <file>", `the known findings to leave out (default: ${BASELINE_NAME}, if there is one)`)
     .option("--no-baseline", "show known findings too")
     .addOption(new Option("--update-baseline", "record today's findings as known").conflicts(["stdinFilename", "diff"]))
-    .action((paths: string[], options: LintOptions) => {
+    .action((paths: string[], given: LintOptions) => {
+      const options = { baseline: true, ...given };
       refuseMistypedCommand(paths, session.program);
       session.exitCode = runFixStep(paths, options) ?? runLint(paths, options);
     });
@@ -93,7 +94,7 @@ function writeBaselines(paths: readonly string[], options: LintOptions): ExitCod
   const all = survey(workspace, paths);
   if (all.failures.length > 0) throw new UsageError(`The baseline was not updated. ${all.failures.join(" ")}`);
   if (all.files.length === 0) throw new UsageError("The baseline was not updated: no task or experiment was named.");
-  const updates = updatedBaselines(workspace, all, options.baseline);
+  const updates = updatedBaselines(workspace, all, options.baseline === true ? undefined : options.baseline);
   for (const { path, text } of updates) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, text);
