@@ -3,21 +3,26 @@ import { countOf } from "../base/words.ts";
 import type { Finding } from "../lint/finding.ts";
 import type { FileChanges } from "../lint/fix/draft.ts";
 import type { FixAllResult } from "../lint/fix/fix-all.ts";
-import { colors, inert, placeOf, print, relativePath } from "./terminal.ts";
+import { colors, cwd, inert, placeOf, print, relativePath } from "./terminal.ts";
 
 /** On standard error, so that standard output stays the report. */
 export function note(message: string): void {
-  process.stderr.write(`${inert(message.replaceAll(`${process.cwd().replaceAll("\\", "/")}/`, ""))}\n`);
+  process.stderr.write(`${inert(message.replaceAll(`${cwd}/`, ""))}\n`);
 }
 
-/** `waiting` are the findings whose fixes `--unsafe-fixes` would make. */
-export function noteOutcome(result: FixAllResult, waiting: readonly Finding[], isDryRun: boolean): void {
+/** `left` are the findings that were to be fixed and are still there. */
+export function noteOutcome(
+  result: FixAllResult,
+  left: readonly Finding[],
+  { diff: isDryRun, unsafeFixes }: { readonly diff?: boolean; readonly unsafeFixes?: boolean },
+): void {
   const { applied, declined, files, moves } = result;
   for (const { finding, fix, reason } of declined) note(`${placeOf(finding)}: left alone (${fix.title}): ${reason}.`);
   const moved = moves.length > 0 ? `, and ${isDryRun ? "move" : "moved"} ${countOf(moves.length, "file")}` : "";
   const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}${moved}`;
-  const unsafe = waiting.filter(({ fixes }) => fixes.length > 0 && !fixes.some(({ safe }) => safe)).length;
-  const hint = unsafe > 0 ? ` --unsafe-fixes would fix ${unsafe}${applied.length > 0 ? " more" : ""}.` : "";
+  const unsafe = left.filter(({ fixes }) => fixes.length > 0 && !fixes.some(({ safe }) => safe)).length;
+  const hint =
+    unsafe > 0 && !unsafeFixes ? ` --unsafe-fixes would fix ${unsafe}${applied.length > 0 ? " more" : ""}.` : "";
   note((applied.length > 0 ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
 }
 

@@ -8,7 +8,7 @@ import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { decode, disk, hereWith } from "../node/disk.ts";
 import { changeFiles } from "../node/write-changes.ts";
-import { note, noteOutcome, printDiff } from "./fix-report.ts";
+import { noteOutcome, printDiff } from "./fix-report.ts";
 import { oneLiner } from "./formats/concise.ts";
 import { Exit, type ExitCode, flagsOf, type SharedOptions } from "./session.ts";
 import { printError } from "./terminal.ts";
@@ -40,15 +40,11 @@ export function wantsFixes({ fix, diff, unsafeFixes, format }: FixOptions): bool
 /** Runs before the lint. An exit code means that the job is done, as after `--diff`. */
 export function runFixStep(paths: readonly string[], options: FixOptions): ExitCode | undefined {
   if (!wantsFixes(options)) return undefined;
-  if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, options);
+  if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, paths, options);
   const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult =>
     fixAll(openWorkspace(files, hereWith(flagsOf(options))), paths, { unsafe: options.unsafeFixes, whyLocked });
   const result = options.diff ? plan(disk) : changeFiles(plan);
-  noteOutcome(
-    result,
-    result.remaining.findings.filter(() => !options.unsafeFixes),
-    options.diff === true,
-  );
+  noteOutcome(result, result.remaining.findings, options);
   return options.diff ? showDiff(result, options) : undefined;
 }
 
@@ -60,7 +56,9 @@ export function showDiff(result: FixAllResult, { exitZero }: FixOptions): ExitCo
 }
 
 /** A filter: the fixed text goes to standard output, and what is left to standard error. */
-function fixInput(name: string, options: FixOptions): ExitCode {
+function fixInput(name: string, paths: readonly string[], options: FixOptions): ExitCode {
+  if (paths.some((path) => path !== "-" && path !== name))
+    throw new UsageError("--stdin-filename fixes one text, and takes no other paths.");
   const overlay = new OverlayReader(disk);
   const workspace = openWorkspace(overlay, hereWith(flagsOf(options)));
   const [input, bytes] = [workspace.absolute(name), readFileSync(0)];
@@ -68,14 +66,10 @@ function fixInput(name: string, options: FixOptions): ExitCode {
   const whyLocked: WhyLocked = (file) => (file === input ? undefined : `it changes ${file}, which is not the input`);
   const result = fixAll(workspace, [name], { unsafe: options.unsafeFixes, whyLocked });
   const { findings, failures } = result.remaining;
-  noteOutcome(
-    result,
-    findings.filter(() => !options.unsafeFixes),
-    options.diff === true,
-  );
+  noteOutcome(result, findings, options);
   if (options.diff) return showDiff(result, options);
   process.stdout.write(result.files[0]?.after ?? bytes);
-  for (const finding of findings) note(oneLiner(finding));
+  process.stderr.write(findings.map((finding) => `${oneLiner(finding)}\n`).join(""));
   for (const failure of failures) printError(failure);
   if (failures.length > 0) return Exit.failed;
   const fails = findings.some(({ severity }) => severity === "error" || (options.strict && severity === "warning"));

@@ -31,9 +31,11 @@ export function addUpgradeCommand(session: Session): void {
 }
 
 function runUpgrade(version: string, paths: readonly string[], options: FixOptions): ExitCode {
+  // What a baseline holds back today may still change.
+  const flags = { ...flagsOf(options), baseline: false } as const;
   const open = (files: FileReader): Releases => ({
-    pinned: openWorkspace(files, hereWith(flagsOf(options))),
-    target: openWorkspace(files, hereWith({ ...flagsOf(options), release: version })),
+    pinned: openWorkspace(files, hereWith(flags)),
+    target: openWorkspace(files, hereWith({ ...flags, release: version })),
   });
   const releases = open(disk);
   if (!wantsFixes(options)) return report(compare(releases, paths), releases, options);
@@ -46,13 +48,13 @@ function runUpgrade(version: string, paths: readonly string[], options: FixOptio
   return report(whatIsLeft(upgrade, migration), open(disk), options);
 }
 
-function noted(migration: Migration, version: string, { diff = false, unsafeFixes }: FixOptions): Migration {
-  noteOutcome(migration, unsafeFixes ? [] : migration.left, diff);
+function noted(migration: Migration, version: string, options: FixOptions): Migration {
+  noteOutcome(migration, migration.left, options);
   for (const { pin, reason } of migration.pins) {
     note(
       reason
         ? `${pin.file} still pins ${pin.version}: ${reason}.`
-        : `${pin.file} ${diff ? "would pin" : "now pins"} ${version}.`,
+        : `${pin.file} ${options.diff ? "would pin" : "now pins"} ${version}.`,
     );
   }
   return migration;

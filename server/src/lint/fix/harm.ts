@@ -3,27 +3,25 @@ import { unique } from "../../base/collections.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
 import type { Refusal } from "../../framework/problem.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/discover.ts";
-import { declaredRuns } from "../../project/runs.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { checkFile } from "../check-file.ts";
+import { filesThatMayRunUnder } from "../dependents.ts";
 
 /** For each launch of a file (run, variant and harness), what keeps it from running, by place. */
 type Obstacles = ReadonlyMap<string, ReadonlyMap<string, string>>;
 
 /** The edited tasks and experiments, and the tasks that inherit from an edited file. */
 export function filesReached(workspace: Workspace, edited: readonly string[], checked?: readonly string[]): string[] {
+  const { experiment, cwd } = workspace.options;
   return unique(
     edited.flatMap((file) => {
-      const project = workspace.projectOf(file);
-      const suite = (): readonly string[] =>
-        (workspace.options.experiment !== undefined && checked) ||
-        yamlFilesIn(workspace, project.root ?? workspace.options.cwd);
-      if (file === project.configFile) return suite();
-      if (!isYamlFile(file) || !workspace.reader.kind(file)) return [];
-      const runs = declaredRuns(workspace, project, workspace.pinAt(dirname(file)).release);
-      if (!runs.some(({ run }) => run.experiment.source.path === file)) return [file];
-      return [file, ...suite().filter((other) => checkFile(workspace, other)?.experiments.includes(file))];
+      if (!isYamlFile(file) || !workspace.reader.kind(file)) {
+        return workspace.projectOf(file).configFile === file ? yamlFilesIn(workspace, dirname(file)) : [];
+      }
+      const isFlagged = experiment !== undefined && workspace.absolute(experiment) === file;
+      const suite = isFlagged ? (checked ?? yamlFilesIn(workspace, cwd)) : filesThatMayRunUnder(workspace, file, true);
+      return [file, ...suite.filter((other) => checkFile(workspace, other)?.experiments.includes(file))];
     }),
   );
 }

@@ -1,0 +1,157 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { compare } from "../../server/src/features/upgrade/compare.ts";
+import { exampleFiles } from "../../server/src/rules/example.ts";
+import { taskLint, temporaryFolder } from "../support/command.ts";
+import { openFixture } from "../support/fixture.ts";
+
+function between(from, to, fixture, ...types) {
+  const [pinned, target] = [from, to].map((release) => openFixture(fixture, { release, types }).workspace);
+  return compare({ pinned, target }, []);
+}
+
+const brief = (findings) => findings.map(({ rule, key, harnesses }) => `${rule} ${key} ${harnesses}`.trim());
+const NO_MODEL = "agent: { model: null }";
+
+describe("what it reports", () => {
+  test("the unit of max_turns, on the harnesses where it changes", () => {
+    const { findings, gone } = between("0.12.5", "0.12.6", "run_limits: { max_turns: 4 }", "claude-code", "codex");
+    expect(brief(findings)).toEqual(["changed-meaning run_limits.max_turns codex"]);
+    expect(findings[0].message).toMatch(/0\.12\.5, counts finished tool calls.*0\.12\.6, counts model calls/);
+    expect(brief(gone)).toEqual(["max-turns-unit run_limits.max_turns codex"]);
+  });
+
+  test("a change that a rule reports is not reported twice", () => {
+    const { findings, gone } = between("0.9.6", "0.10.1", "run_limits: { max_turns: 4 }", "codex");
+    expect([brief(findings), brief(gone)]).toEqual([
+      ["max-turns-unit run_limits.max_turns codex"],
+      ["max-turns-ignored run_limits.max_turns codex"],
+    ]);
+  });
+
+  test("the packaged cap, unless a layer sets its own", () => {
+    const { findings } = between("0.11.0", "0.11.1", "");
+    expect(findings.map(({ key, message }) => [key, message])).toEqual([
+      ["run_limits.max_turns", expect.stringContaining("from 20 to 100")],
+    ]);
+    expect(between("0.11.0", "0.11.1", "run_limits: { max_turns: 30 }").findings).toEqual([]);
+  });
+
+  test("an allow list that starts to be enforced, the packaged one too", () => {
+    const changes = (fixture) => brief(between("0.12.9", "0.12.10", fixture, "antigravity", "claude-code").findings);
+    expect(changes("agent: { allowed_tools: [Read] }")).toEqual(["changed-meaning agent.allowed_tools antigravity"]);
+    expect(changes(NO_MODEL)).toEqual(["changed-meaning agent.allowed_tools antigravity"]);
+    expect(changes("agent: { allowed_tools: null }")).toEqual([]);
+  });
+
+  test("a weight of 0 that stops gating", () => {
+    const fixture =
+      "success_criteria: [{ type: file_exists, description: d, path: a, weight: 0 }, { type: file_exists, description: d, path: b }]";
+    expect(brief(between("0.8.8", "0.8.9", fixture).findings)).toContain("changed-meaning success_criteria[0].weight");
+  });
+
+  test("an error on fewer harnesses is listed, but is no break", () => {
+    const { findings, isBreak } = between(
+      "0.12.9",
+      "0.12.10",
+      "agent: { disallowed_tools: [Bash], allowed_tools: null }",
+      "codex",
+      "antigravity",
+    );
+    expect(brief(findings)).toContain("tool-policy-ignored agent.disallowed_tools codex");
+    expect(findings.filter(isBreak)).toEqual([]);
+  });
+
+  test("nothing that stays as it is", () => {
+    const { findings, gone } = between("0.12.15", "0.12.16", "owner: qa\nagent: { disallowed_tools: [Bash] }", "codex");
+    expect([findings, gone]).toEqual([[], []]);
+  });
+});
+
+describe("the command", () => {
+  const OLD = `
+    owner: qa
+    run_limits: { max_turns: 30, stop_early: true }
+    reference: { file: answer.md }
+    success_criteria: [{ type: command_executed, description: d, command_pattern: pytest, stop_when: pass }]
+    # file: answer.md
+    42`;
+
+  function suite(files) {
+    const cwd = temporaryFolder({ ...exampleFiles(OLD), ...files });
+    return {
+      run: (...args) => taskLint(["upgrade", ...args], { cwd }),
+      read: (name) => readFileSync(join(cwd, name), "utf8"),
+    };
+  }
+
+  test("prints what breaks, for people and as JSON", () => {
+    const { run } = suite({ ".coder-eval-version": "0.9.4" });
+    expect(run("0.12.16")).toMatchObject({ status: 1, stdout: expect.stringMatching(/^What breaks\n.*3 breaks/s) });
+    const report = JSON.parse(run("0.12.16", "--format", "json").stdout);
+    expect(report).toMatchObject({
+      version: 1,
+      release: "0.12.16",
+      from: "0.9.4",
+      files: 1,
+      gone: [{ rule: "max-turns-ignored" }],
+    });
+    expect(report.findings.filter(({ severity }) => severity === "error").map(({ key }) => key)).toEqual([
+      "run_limits.stop_early",
+      "reference.file",
+      "success_criteria[0].stop_when",
+    ]);
+  });
+
+  test("--fix migrates, rewrites the pin and says what is left, which a second run finishes", () => {
+    const { run, read } = suite({ ".coder-eval-version": "0.9.4\r\n" });
+    const first = run("0.12.16", "--fix", "--format", "json");
+    expect([first.status, read(".coder-eval-version")]).toEqual([1, "0.12.16\r\n"]);
+    expect(first.stderr).toContain("--unsafe-fixes would fix 1 more.\n.coder-eval-version now pins 0.12.16.");
+    expect(JSON.parse(first.stdout).findings.filter(({ severity }) => severity === "error")).toMatchObject([
+      { key: "reference.file" },
+    ]);
+    expect(run("0.12.16", "--fix", "--unsafe-fixes").status).toBe(0);
+    expect(read("reference/answer.md")).toBe("42\n");
+    expect(read("task.yaml")).toMatch(
+      /^owner: qa\nrun_limits: \{ max_turns: 30 \}\n.*stop_early: \{ on_pass: stop \}/s,
+    );
+  });
+
+  test.each([
+    ["task-lint.yaml", '\uFEFFcoder-eval: "0.9.4" # ours\n'],
+    ["requirements.txt", "pytest==0.9.4\ncoder-eval[codex]==0.9.4\n"],
+    ["Makefile", "CODER_EVAL_VERSION ?= 0.9.4\nall:\n\ttrue\n"],
+    [".github/workflows/eval.yml", "env:\n  CODER_EVAL_VERSION: 0.9.4\n"],
+  ])("--fix rewrites the pin in %s", (name, text) => {
+    const { run, read } = suite({ [name]: text });
+    run("0.10.2", "--fix");
+    expect(read(name)).toBe(text.replace(/(.*)0\.9\.4/s, "$10.10.2"));
+  });
+
+  test.each([
+    [{ "uv.lock": 'name = "coder-eval"\nversion = "0.9.4"\n' }, [], "uv.lock still pins 0.9.4: it is generated"],
+    [
+      { ".coder-eval-version": "0.9.4", "b.yaml": exampleFiles("task_id: b")["task.yaml"] },
+      ["task.yaml"],
+      "it also governs 1 task outside",
+    ],
+  ])("--fix leaves a pin that it should not rewrite (%#)", (files, paths, message) => {
+    const { run, read } = suite(files);
+    expect(run("0.10.2", "--fix", ...paths).stderr).toContain(message);
+    for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);
+  });
+
+  test("--diff shows the pin too, and writes nothing", () => {
+    const { run, read } = suite({ ".coder-eval-version": "0.9.4\n" });
+    expect(run("0.10.2", "--diff").stdout).toContain("-0.9.4\n+0.10.2\n");
+    expect(read(".coder-eval-version")).toBe("0.9.4\n");
+  });
+
+  test("needs a pin and a known release", () => {
+    expect(suite({}).run("0.12.16")).toMatchObject({ status: 2, stderr: expect.stringContaining("--coder-eval") });
+    expect(suite({}).run("0.12.16", "--coder-eval", "0.9.4").status).toBe(1);
+    expect(suite({}).run("9.9.9")).toMatchObject({ status: 2, stderr: expect.stringContaining("9.9.9") });
+  });
+});
