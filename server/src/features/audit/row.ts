@@ -1,0 +1,71 @@
+import type { Framework } from "../../framework/framework.ts";
+import { type Cell, isIgnored } from "../../framework/matrix/cells.ts";
+import type { TurnData, TurnUnit } from "../../framework/matrix/limit-rows.ts";
+import { countModelCalls, countToolCalls } from "./counts.ts";
+import type { TaskRecord } from "./record.ts";
+
+/** What the cap counts: `ignored` where it is never read, `unused` where no agent runs. */
+export type CapUnit = TurnUnit | "ignored" | "unused";
+
+/** Where a row ran. Rows are summed up and compared by this. */
+export interface Arm {
+  readonly harness: string;
+  readonly variant: string;
+  readonly release: string | null;
+}
+
+/** All that is kept of a record. Null is a figure that the record cannot give. */
+export interface Row extends Arm {
+  readonly task: string;
+  readonly status: string;
+  readonly capped: boolean | null;
+  readonly toolCalls: number | null;
+  readonly modelCalls: number | null;
+  /** Null too where there was no cap. */
+  readonly maxTurns: number | null;
+  readonly unit: CapUnit | null;
+  readonly file: string;
+}
+
+export interface Provenance {
+  readonly file: string;
+  readonly release: string | null;
+  readonly framework: Framework | undefined;
+  /** The built-in harness whose way of recording this one shares. */
+  readonly recorder: string;
+}
+
+export function rowOf(record: TaskRecord, { file, release, framework, recorder }: Provenance): Row {
+  const exchanges = record.iterations ?? [];
+  const cap = record.task_config?.resolved?.run_limits?.max_turns;
+  const cell = framework?.matrix.cell("max_turns", record.agent_type);
+  return {
+    task: record.task_id,
+    variant: record.variant_id ?? "default",
+    harness: record.agent_type,
+    release,
+    status: record.final_status,
+    capped: wasCapped(record),
+    toolCalls: countToolCalls(exchanges),
+    modelCalls: countModelCalls(exchanges, recorder, cell?.unit),
+    maxTurns: typeof cap === "number" ? cap : null,
+    unit: cell ? unitOf(cell) : null,
+    file,
+  };
+}
+
+/** The record's own flag misses a cap that is hit in the exchange that ends a dialog. */
+function wasCapped({ max_turns_exhausted, iterations }: TaskRecord): boolean | null {
+  if (max_turns_exhausted || iterations?.some((exchange) => exchange.max_turns_exhausted)) return true;
+  return iterations?.length ? false : null;
+}
+
+function unitOf(cell: Cell<TurnData>): CapUnit | null {
+  return isIgnored(cell) ? "ignored" : cell.state === "unused" ? "unused" : (cell.unit ?? null);
+}
+
+export function armOf({ harness, variant, release }: Arm): Arm {
+  return { harness, variant, release };
+}
+
+export const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
