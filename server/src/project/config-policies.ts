@@ -39,7 +39,8 @@ export function faultOf(policy: Setting<Policy>): PolicyFault | undefined {
     const { node, source } = at.origin;
     return { at, message, span: node?.kind === "scalar" ? spanInScalar(source.text, node, within) : undefined };
   };
-  if (tree instanceof ExpressionError) return inside(tree.span, `${at.name} is not valid JMESPath: ${tree.message}.`);
+  if (tree instanceof ExpressionError)
+    return inside(tree.span, `${at.name} ${tree.code ? "cannot be used" : "is not valid JMESPath"}: ${tree.message}.`);
   const [key] = mistakenKeys(tree);
   if (key) return inside(key.span, `JMESPath reads this as the name of a key. For the value, write ${asLiteral(key)}.`);
   const each = policy.get("each");

@@ -53,10 +53,16 @@ export const contradiction = defineRule({
       if (!counts.some(({ check }) => check.get("max_count").isSet)) return;
       const gating = counts.filter(({ criterion }) => gates(criterion, release));
       for (const alike of groupBy(gating, ({ check }) => check.get("command_pattern").value).values()) {
+        const demands = groupBy(
+          alike.filter(({ check }) => check.get("min_count").value),
+          ({ row }) => row,
+        );
         for (const guard of alike.filter(({ check }) => check.get("max_count").isSet)) {
-          const demand = alike.find(
-            ({ check, row }) => (!row || !guard.row || row === guard.row) && cannotBothPass(check, guard.check),
-          );
+          // Two rows are two tasks.
+          const rivals = guard.row
+            ? [demands.get(undefined) ?? [], demands.get(guard.row) ?? []]
+            : [...demands.values()];
+          const demand = rivals.flat().find(({ check }) => cannotBothPass(check, guard.check));
           if (!demand) continue;
           const [needed, allowed] = [demand.check.get("min_count").value, guard.check.get("max_count").value];
           report({

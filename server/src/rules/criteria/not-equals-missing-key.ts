@@ -28,12 +28,16 @@ export const notEqualsMissingKey = defineRule({
       for (const { operator, expected, tree } of assertionsOf(criterion)) {
         const path = operator.value === "not_equals" && expected.isSet && tree ? keyPathOf(tree) : undefined;
         if (!path?.length) continue;
-        const file = criterion.child("path").value;
-        const isCovered = task.criteria.some(
-          ({ criterion: other }) =>
-            other.child("path").value === file &&
-            (other === criterion || gates(other, release)) &&
-            (other.child("json_schema").isSet || assertionsOf(other).some((sibling) => failsWithout(sibling, path))),
+        // The others as written, since there may be one for each of many rows.
+        const written = task.task.view.get("success_criteria").items();
+        const file = written[Number(criterion.origin.key)]?.child("path").value;
+        const others = written.filter(
+          (other) =>
+            other.origin.key !== criterion.origin.key && other.child("path").value === file && gates(other, release),
+        );
+        const isCovered = [criterion, ...others].some(
+          (each) =>
+            each.child("json_schema").isSet || assertionsOf(each).some((sibling) => failsWithout(sibling, path)),
         );
         if (isCovered) continue;
         const isBlank = expected.value === "";
@@ -56,10 +60,10 @@ function keyPathOf(node: Expression): Key[] | undefined {
   return left && right && [...left, ...right];
 }
 
+/** True also where that cannot be told. */
 function failsWithout({ tree, operator, expected }: Assertion, path: KeyPath): boolean {
-  if (!tree) return false;
+  if (!tree) return true;
   const own = keyPathOf(tree);
-  // What a function or a comparison makes of null is not worked out, so it gets the benefit of the doubt.
   if (!own) return mentions(tree, path);
   if (!startsWithPath(own, path)) return false;
   if (operator.value === "equals" || operator.value === "not_equals")

@@ -5,6 +5,9 @@ import { nodeWidth } from "../../syntax/regex/width.ts";
 import { defineRule } from "../rule.ts";
 import { IF_NOTHING_MATCHES, jsonToolOf, onValidPattern, useOf } from "./patterns.ts";
 
+/** As much as is searched of the JSON. In a longer pattern, many anchors could make the check slow. */
+const MAX_LENGTH = 2000;
+
 export const patternVsJson = defineRule({
   id: "pattern-vs-json",
   severity: "error",
@@ -21,7 +24,7 @@ export const patternVsJson = defineRule({
   on: {
     regex: onValidPattern((input) => {
       const tool = jsonToolOf(input);
-      const node = tool && obstacleIn(input.regex.branches, [], []);
+      const node = tool && input.text.length <= MAX_LENGTH && obstacleIn(input.regex.branches, [], []);
       if (!node) return undefined;
       const cause =
         node.kind !== "anchor"

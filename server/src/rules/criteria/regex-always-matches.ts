@@ -10,7 +10,7 @@ export const regexAlwaysMatches = defineRule({
   severity: "warning",
   summary: "A pattern is found in every text.",
   docs: {
-    why: "Patterns are searched for, so one that can match nothing at all is always found: a stray `|`, a pattern that is optional as a whole, or a `(?!.*x)` without `^`, which holds at the end of any text. A lone `.*` is left alone where it plainly means every call: beside `tool_name`, or under a `max_count` above 0.",
+    why: "Patterns are searched for, so one that can match nothing at all is always found: a stray `|`, a pattern that is optional as a whole, or a `(?!.*x)` without `^`, which holds at the end of any text. A lone `.*` is left alone where it plainly means every call: beside `tool_name`, or under a `max_count`.",
     bad: `
       success_criteria:
         - { type: file_matches_regex, description: No errors., path: out.txt, pattern: '(?!.*error)' }`,
@@ -42,7 +42,7 @@ export const regexAlwaysMatches = defineRule({
 
 function meansEveryCall({ criterion, text }: ValidPattern): boolean {
   const check = criterion.as("command_executed");
-  return !!check && ANY_TEXT.test(text) && (check.get("tool_name").isSet || !!check.get("max_count").value);
+  return !!check && ANY_TEXT.test(text) && (check.get("tool_name").isSet || check.get("max_count").isSet);
 }
 
 function outcomeOf(use: PatternUse, { criterion }: ValidPattern): string {

@@ -1,5 +1,6 @@
 import * as jmespath from "jmespath";
 import { messageOf } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { countOf, didYouMean, listOf } from "../../base/words.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { type Token, tokenize, valueOfToken } from "./tokens.ts";
@@ -64,7 +65,7 @@ function isAtom({ kind, text }: Token): boolean {
 }
 
 function endsValue(token: Token): boolean {
-  return isAtom(token) || [")", "]", "[]", "}"].includes(token.text);
+  return isAtom(token) || [")", "]", "[]", "}", "*"].includes(token.text);
 }
 
 function standIn(token: Token, index: number): string {
@@ -102,15 +103,18 @@ function unfinished(tokens: readonly Token[]): ExpressionError {
   return new ExpressionError(last ? "it ends too early" : "it is empty", last ?? { start: 0, end: 0 });
 }
 
-function convert(node: PackageNode | undefined, tokens: readonly Token[]): Expression {
+function convert(node: PackageNode | undefined, tokens: readonly Token[], depth = 0): Expression {
   if (!node) throw unfinished(tokens);
+  const whole = { start: 0, end: tokens.at(-1)?.end ?? 0 };
+  if (depth > LIMITS.nesting)
+    throw new ExpressionError(`it nests past task-lint's limit of ${LIMITS.nesting}`, whole, "too-large");
   const tokenOf = (word: unknown): Token => {
     const token = tokens[Number(String(word).slice(1))];
     if (token) return token;
-    throw new ExpressionError("only a function's name can stand before (", { start: 0, end: tokens.at(-1)?.end ?? 0 });
+    throw new ExpressionError("only a function's name can stand before (", whole);
   };
   const parts = (node.children ?? []) as readonly PackageNode[];
-  const children = (nodes = parts): Expression[] => nodes.map((child) => convert(child, tokens));
+  const children = (nodes = parts): Expression[] => nodes.map((child) => convert(child, tokens, depth + 1));
   switch (node.type) {
     case "Field": {
       const token = tokenOf(node.name);

@@ -7,17 +7,17 @@ export interface Token extends Span {
   readonly text: string;
 }
 
-/** Far above real use, and short enough that the deepest nesting fits on the stack. */
+/** Far above real use. */
 const MAX_LENGTH = 2000;
 const KINDS = ["name", "number", "quoted", "raw", "json", "variable", "symbol", "stray"] as const;
 const TOKEN =
-  /([A-Za-z_]\w*)|(-?\d+)|("(?:\\.|[^"\\])*")|('(?:\\.|[^'\\])*')|(`(?:\\.|[^`\\])*`)|(\$[a-z]+)|(\[[?\]]|\|\||&&|[<>=!]=|[.*[\],:@(){}|&<>!])|([^ \t\r\n])/gsu;
+  /([A-Za-z_]\w*)|(-?\d+(?:\.\d+)?)|("(?:\\.|[^"\\])*")|('(?:\\.|[^'\\])*')|(`(?:\\.|[^`\\])*`)|(\$[a-z]+)|(\[[?\]]|\|\||&&|[<>=!]=|[.*[\],:@(){}|&<>!])|([^ \t\r\n])/gsu;
 
 /** The tokens of Python's `jmespath`, and `$name`. */
 export function tokenize(expression: string): Token[] {
   if (expression.length > MAX_LENGTH) {
     const message = `it is longer than task-lint's limit of ${MAX_LENGTH} characters`;
-    throw new ExpressionError(message, { start: 0, end: expression.length }, "too-long");
+    throw new ExpressionError(message, { start: 0, end: expression.length }, "too-large");
   }
   return [...expression.matchAll(TOKEN)].map(({ index: start, ...groups }) => {
     const text = groups[0] as string;

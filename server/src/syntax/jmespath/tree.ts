@@ -27,7 +27,7 @@ export class ExpressionError extends Error {
     message: string,
     readonly span: Span,
     /** Set where the expression may be valid. */
-    readonly code?: "too-long",
+    readonly code?: "too-large",
   ) {
     super(message);
   }

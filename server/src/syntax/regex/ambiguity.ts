@@ -183,7 +183,12 @@ function isListable(node: RegexNode | undefined): node is CharacterNode {
 function isSameText(left: Branch, right: Branch): boolean {
   const spell = (branch: Branch): string =>
     JSON.stringify(branch, (key, value) => (key === "start" || key === "end" ? undefined : value));
-  return left.length === right.length && spell(left) === spell(right);
+  return (
+    left.length === right.length &&
+    left.every(isCharacterNode) &&
+    right.every(isCharacterNode) &&
+    spell(left) === spell(right)
+  );
 }
 
 function listedCodes(node: CharacterNode): number[] {
