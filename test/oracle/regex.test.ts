@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { test } from "vitest";
+import { matchesEveryText } from "../../server/src/syntax/regex/empty-match.ts";
 import { parseRegex } from "../../server/src/syntax/regex/parse.ts";
 import { parseTemplate, substitute } from "../../server/src/syntax/regex/substitute.ts";
 import { RegexError } from "../../server/src/syntax/regex/tree.ts";
@@ -96,4 +97,14 @@ test("a replacement is read as re.sub reads it", () => {
   const piece = oneOf(String.raw`\ \ \ \g< \g<n> \g<1> \g<01> \g<3> g < > n m 0 1 2 3 7 8 a b x u N - + _ é 😀 \\`);
   const cases = sample(joined(piece, 5), 10_000).map((replacement) => ["(?P<n>a)(b)?", 0, replacement, "ab a"]);
   expectAgreement(SUBSTITUTE, cases, ourSubstitution);
+});
+
+test("a pattern that is said to match every text is found in each", () => {
+  const script = `import re
+def answer(pattern):
+    return all(re.search(pattern, text) for text in ["", "a", "ab", "ba\\n", "\\nc1 ", "bbb", "!"])`;
+  const isEverywhere = (source) => parseRegex(source).branches?.some(matchesEveryText);
+  const cases = sample(pattern, 20_000).map((source) => [source]);
+  // A few texts cannot prove the converse.
+  expectAgreement(script, cases, isEverywhere, ({ python, ours }) => python === true && ours === false);
 });
