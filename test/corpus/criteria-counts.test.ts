@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
+import { disk } from "../../server/src/node/disk.ts";
 import { CRITERION_RULES } from "../../server/src/rules/criteria/index.ts";
-import { taskLint } from "../support/command.ts";
 import { corpus, sourcePackage } from "../support/suites.ts";
 
 function countsIn(cwd) {
-  const { stdout, stderr } = taskLint(["--format", "json", "--no-cache"], { cwd });
-  expect(stderr).toBe("");
-  const { files, findings } = JSON.parse(stdout);
+  const { files, findings, failures } = lint(openWorkspace(disk, { cwd }), []);
+  expect(failures).toEqual([]);
   const counts = {};
   for (const { rule, severity } of findings.filter((finding) => CRITERION_RULES.some(({ id }) => id === finding.rule)))
     counts[`${rule} ${severity}`] = (counts[`${rule} ${severity}`] ?? 0) + 1;
@@ -25,6 +25,6 @@ test("the Criteria rules on the corpus", () => {
 
 test("the Criteria rules are silent on coder-eval's own tasks", () => {
   const { files, counts } = countsIn(sourcePackage());
-  expect(files).toBeGreaterThan(50);
+  expect(files.length).toBeGreaterThan(50);
   expect(counts).toEqual({});
 });

@@ -111,6 +111,8 @@ describe("regex-exponential", () => {
     raw`(?:(?!go\s)[^;])*x`,
     raw`(?:\s+-\S+(?:\s+\S+)?)*x`,
     raw`(?:\w|\d)*x`,
+    raw`(?:(?:\w|a)|b)*x`,
+    "(?:.|(?:a|.)+a)*$",
     "(a+)+",
     "(a+)+b?",
     "(a++)+b",

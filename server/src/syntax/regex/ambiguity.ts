@@ -53,7 +53,9 @@ class Search {
       for (const [index, node] of branch.entries()) {
         if (isCharacterNode(node.kind === "repeat" ? node.body : node)) continue;
         const rest = (): Branch => [...branch.slice(index + 1), ...after()];
-        const found = this.at(node, rest) ?? this.in(branchesOf(node), isFinal(node) ? () => [] : rest);
+        const again: Branch = node.kind === "repeat" && node.max > 1 ? [{ ...node, min: 0 }] : [];
+        const afterInner = (): Branch => (isFinal(node) ? [] : [...again, ...rest()]);
+        const found = this.at(node, rest) ?? this.in(branchesOf(node), afterInner);
         if (found) return found;
       }
     }
@@ -124,7 +126,7 @@ class Search {
 
   private choice(branches: readonly Branch[]): Fragment {
     const [[...model] = [], ...others] = branches;
-    const tails = branches.map((branch) => branch.at(-1));
+    const tails = branches.flatMap((branch) => alternativesOf(branch.at(-1)));
     const head = model.slice(0, -1);
     // Python turns branches that differ only in a last, listed character into one set.
     if (others.length > 0 && tails.every(isListable) && others.every((other) => isSameText(other.slice(0, -1), head)))
@@ -174,6 +176,12 @@ class Search {
 function isFinal(node: RegexNode): boolean {
   if (node.kind === "repeat") return node.mode === "possessive";
   return isLookaround(node) || (node.kind === "group" && node.type === "atomic");
+}
+
+/** Python drops the brackets of a plain group. */
+function alternativesOf(node: RegexNode | undefined): (RegexNode | undefined)[] {
+  const isPlain = node?.kind === "group" && node.type === "plain" && node.branches.every(({ length }) => length === 1);
+  return isPlain ? node.branches.flatMap(([only]) => alternativesOf(only)) : [node];
 }
 
 function isListable(node: RegexNode | undefined): node is CharacterNode {
