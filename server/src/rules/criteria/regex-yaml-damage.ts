@@ -52,7 +52,7 @@ export const regexYamlDamage = defineRule({
         report({
           at: pattern,
           within: first,
-          message: `${describeEscape(first)}, so ${outcome()}. ${isMendable ? "Use single quotes." : "Use single quotes, and \\\\ for a backslash."}`,
+          message: `${describeEscape(first)}, so ${outcome()}. ${isMendable ? "Double the backslash, or use single quotes." : "Use single quotes, and \\\\ for a backslash."}`,
           fixes: rewrite("Keep the backslashes", pattern, isMendable ? mended : undefined),
         });
       } else if (endsBlock(pattern) && !(regex.flags & Flag.verbose)) {
