@@ -1,12 +1,12 @@
-import { cached } from "../../server/src/base/collections.ts";
+import { cached, groupBy } from "../../server/src/base/collections.ts";
 import { resolveTask } from "../../server/src/features/resolve.ts";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
 import { ask, firstDifference, ourRelease } from "./oracle.ts";
 
 /**
- * Resolves each request (see docs/agreement.md) with a real release and with task-lint. Gives a line for each
- * disagreement, and the requests that coder-eval accepts.
+ * Resolves each request (see docs/agreement.md) with a real release and with task-lint. Gives a line for each kind
+ * of disagreement, and the requests that coder-eval accepts.
  */
 export async function compare(version, requests) {
   const workspaces = new Map();
@@ -25,10 +25,12 @@ export async function compare(version, requests) {
     );
     const theirs = parseAnswer(line, version);
     const disagreement = disagreementOf(theirs, resolveTask(workspace, task));
-    if (disagreement) disagreements.push(`${disagreement}, in ${id}`);
+    if (disagreement) disagreements.push({ disagreement, id });
     if (theirs.ok) accepted.push(request);
   }
-  return { disagreements, accepted };
+  const kinds = [...groupBy(disagreements, ({ disagreement }) => disagreement.replace(/\/\d+/g, "/n"))];
+  const describe = ([kind, [{ id }, ...more]]) => `${kind}, in ${id}${more.length ? ` and ${more.length} more` : ""}`;
+  return { disagreements: kinds.map(describe), accepted };
 }
 
 function disagreementOf(theirs, ours) {
@@ -59,8 +61,9 @@ function differenceInRuns(theirs, ours) {
 function layersAs(lineage, origin, config, experiment) {
   const layerAt = (path) => {
     const value = path.split(".").reduce((holder, key) => holder?.[key], config);
-    const layer =
-      value?.constructor === Object || path === "sandbox.template_sources" ? undefined : origin[path]?.layer;
+    const isInlined = path === "agent.system_prompt" && "agent.system_prompt_file" in lineage;
+    if (value?.constructor === Object || path === "sandbox.template_sources" || isInlined) return undefined;
+    const layer = origin[path]?.layer;
     // Without -e it applies the packaged default a second time, as the experiment.
     return layer === "default" && experiment === null ? "experiment-defaults" : layer;
   };

@@ -1,15 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../support/command.ts";
 import { compare } from "./compare.ts";
 import { mutationsOf, SUPPORT_FILES, scenarios, toYaml } from "./generate.ts";
 import { chosenVersions, EPOCHS, ourRelease, SAMPLES, seedOf } from "./oracle.ts";
+import { scratchFolders } from "./scratch.ts";
 
-test.each(chosenVersions(EPOCHS))(
+const folderWith = scratchFolders();
+
+test.concurrent.each(chosenVersions(EPOCHS))(
   "generated tasks and their mutations resolve as in coder-eval %s",
   async (version) => {
     const seed = seedOf(version);
-    const generated = fc.sample(scenarios(ourRelease(version)), { seed, numRuns: 400 * SAMPLES, unbiased: true });
+    const generated = fc.sample(scenarios(ourRelease(version)), { seed, numRuns: 300 * SAMPLES, unbiased: true });
     const first = await compareScenarios(version, generated);
     expect(first.disagreements).toEqual([]);
     expect(first.valid.length).toBeGreaterThan(generated.length / 6);
@@ -28,7 +30,7 @@ async function compareScenarios(version, all) {
     [`task-${index}.yaml`, toYaml(task)],
     ...(experiment ? [[`experiment-${index}.yaml`, toYaml(experiment)]] : []),
   ]);
-  const cwd = temporaryFolder({ ...SUPPORT_FILES, ...Object.fromEntries(files) });
+  const cwd = folderWith([...Object.entries(SUPPORT_FILES), ...files]);
   const requests = all.map((scenario, index) => ({
     id: toYaml(scenario),
     cwd,

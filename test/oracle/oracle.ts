@@ -13,14 +13,14 @@ const TOOLS = join(REPOSITORY, "tools/oracle");
 export const EPOCHS = [
   "0.8.2", "0.8.4", "0.8.5", "0.8.9", "0.8.10",
   "0.9.0", "0.9.1", "0.9.2", "0.9.3", "0.9.5", "0.9.6",
-  "0.10.1",
-  "0.11.0", "0.11.1", "0.11.2", "0.11.3", "0.11.5",
+  "0.10.1", "0.10.2",
+  "0.11.0", "0.11.1", "0.11.3", "0.11.5",
   "0.12.0", "0.12.1", "0.12.5", "0.12.7", "0.12.12", "0.12.13", "0.12.16",
 ];
 
 /** The versions of TASK_LINT_RELEASES, or else the usual ones. */
 export function chosenVersions(usual) {
-  return process.env.TASK_LINT_RELEASES?.split(",") ?? usual;
+  return process.env.TASK_LINT_RELEASES?.match(/[^,\s]+/g) ?? usual;
 }
 
 /** Multiplies the number of generated inputs, for a longer hunt. */

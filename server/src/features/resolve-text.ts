@@ -1,7 +1,7 @@
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { countOf } from "../base/words.ts";
 import { isRealFile } from "../project/location.ts";
-import { resolvePlain } from "../yaml/scalars.ts";
+import { block, inline } from "../yaml/edit-write.ts";
 import type { Resolution, ResolvedRun, ResolveRefusal, ValueOrigin } from "./resolve.ts";
 
 /** Turns an absolute path into the one that the reader knows. */
@@ -52,45 +52,24 @@ function comment(text: string): string {
 }
 
 function entryLines(mapping: object, path: KeyPath, run: ResolvedRun): Line[] {
-  return Object.entries(mapping).flatMap(([key, value]) => valueLines(`${inline(key)}:`, value, [...path, key], run));
+  return Object.entries(mapping).flatMap(([key, value]) =>
+    valueLines(`${inline(key, false)}:`, value, [...path, key], run),
+  );
 }
 
 /** `lead` is a key with its colon, or the dash of an item. */
 function valueLines(lead: string, value: unknown, path: KeyPath, run: ResolvedRun): Line[] {
   const name = formatKeyPath(path);
   const origin = Object.hasOwn(run.origin, name) ? run.origin[name] : undefined;
-  if (typeof value === "string" && fitsBlock(value)) {
-    const header = { text: `${lead} |${value.endsWith("\n") ? "" : "-"}`, origin };
-    return [
-      header,
-      ...value
-        .replace(/\n$/, "")
-        .split("\n")
-        .map((text) => ({ text: text && `  ${text}` })),
-    ];
+  if (origin || typeof value !== "object") {
+    const { head, body } = Array.isArray(value) ? { head: ` ${inline(value, false)}`, body: [] } : block(value, 2);
+    return origin || lead !== "-" ? [{ text: lead + head, origin }, ...body.map((text) => ({ text }))] : [];
   }
-  if (origin || (typeof value !== "object" && lead !== "-")) return [{ text: `${lead} ${inline(value)}`, origin }];
-  if (typeof value !== "object" || value === null) return [];
+  if (value === null) return [];
   const inner = Array.isArray(value)
     ? value.flatMap((item, index) => valueLines("-", item, [...path, index], run))
     : entryLines(value, path, run);
   const [first, ...rest] = inner.map((line) => ({ ...line, text: line.text && `  ${line.text}` }));
   if (!first) return [];
   return lead === "-" ? [{ ...first, text: `-${first.text.slice(1)}` }, ...rest] : [{ text: lead }, first, ...rest];
-}
-
-function fitsBlock(text: string): boolean {
-  return (
-    text.includes("\n") && /^\S/.test(text) && !text.endsWith("\n\n") && !/[^\P{C}\n\t]|[\u2028\u2029]/u.test(text)
-  );
-}
-
-function inline(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  if (typeof value === "number" && !Number.isFinite(value))
-    return String(value).replace(/Inf.*|NaN/, (word) => `.${word.slice(0, 3).toLowerCase()}`);
-  if (typeof value === "object") return JSON.stringify(value);
-  if (typeof value !== "string") return String(value);
-  const isPlain = /^[\p{L}\d_/$](?:[\p{L}\d_/$.()' -]|:(?=\S))*(?<! )$/u.test(value);
-  return isPlain && resolvePlain(value, "pyyaml")?.type === "string" ? value : JSON.stringify(value);
 }

@@ -131,10 +131,16 @@ function trace(setting: Setting, value: unknown, path: KeyPath, origins: Record<
   const inner = isWhole ? {} : origins;
   if (Array.isArray(value))
     return value.map((item, index) => trace(setting.child(index), item, [...path, index], inner));
-  if (typeof value === "object" && value !== null)
-    return Object.fromEntries(
-      parts.map(([key, part]) => [key, trace(setting.child(key), part, [...path, key], inner)]),
-    );
+  if (typeof value === "object" && value !== null) {
+    const entries = parts.map(([key, part]) => {
+      const child = setting.child(key);
+      const written = child.origin.keyNode?.datum;
+      // JSON spells these keys otherwise than Python does.
+      const name = written?.type === "bool" || written?.type === "date" ? String(written.value) : key;
+      return [name, trace(child, part, [...path, name], inner)];
+    });
+    return Object.fromEntries(entries);
+  }
   const { datum } = setting;
   return datum?.type === "int" && !Number.isSafeInteger(value) ? BigInt(datum.printed ?? datum.value) : value;
 }

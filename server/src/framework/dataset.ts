@@ -34,7 +34,7 @@ interface RawRow {
 
 const ROW_ID = /^\w[\w.-]*\n?$/;
 const STRING_OR_NUMBER =
-  /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN|true|false/g;
+  /("[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN|true|false)(\s*:)?/gs;
 
 /** The rows of a task's dataset that can run; undefined for a task without a valid one. */
 export function readDataset(task: Setting<Task>, { reader }: Framework): Dataset | undefined {
@@ -91,9 +91,8 @@ function readLines(text: string, at: Setting, records: RawRow[]): Problem | unde
 /** Numbers and booleans become their Python text first, because `JSON.parse` would turn `1.0` into `1`. */
 function parseCells(json: string): Row["cells"] | undefined {
   if (!json.startsWith("{")) return undefined;
-  const printed = (token: string, offset: number): string => {
-    if (token.startsWith('"') || /^\s*:/.test(json.slice(offset + token.length, offset + token.length + 8)))
-      return token;
+  const printed = (whole: string, token: string, colon: string | undefined): string => {
+    if (token.startsWith('"') || colon) return whole;
     if (token === "true" || token === "false") return token === "true" ? '"True"' : '"False"';
     return `"${/^-?\d+$/.test(token) ? BigInt(token) : floatText(Number(token))}"`;
   };

@@ -4,11 +4,9 @@ import { closest, listOf, quoted } from "../base/words.ts";
 import { experiment } from "./fields/experiment.ts";
 import { task } from "./fields/task.ts";
 import type { Origin } from "./origin.ts";
-import type { Effect, Problem, Refusal } from "./problem.ts";
+import type { Effect, ModelPlace, Problem, Refusal } from "./problem.ts";
 import { branchesAt, fieldsAt, historyOf, lookUp, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
-
-type StrayPlace = NonNullable<Problem["strayIn"]>;
 
 /** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
 export function diagnose(problems: readonly Problem[], release: Release, stageEffect: Effect): Refusal[] {
@@ -17,7 +15,7 @@ export function diagnose(problems: readonly Problem[], release: Release, stageEf
     const { strayIn, at } = problem;
     if (!strayIn) return { ...problem, effect: problem.effect ?? stageEffect };
     const effect = strayIn.model.extraKeys === "ignored" ? "ignored" : stageEffect;
-    return { ...problem, span: at.keySpan, effect, ...explainStrayKey(at, strayIn, release) };
+    return { ...problem, span: at.keySpan, effect, ...explainStrayKey(at, strayIn.key, strayIn, release) };
   });
   const missing = refusals.filter(({ kind }) => kind === "missing-key");
   const explained = new Set<Refusal>();
@@ -37,8 +35,7 @@ function standsFor({ at, suggestion, belongsAt, strayIn }: Refusal, missing: Ori
   return !!path && at.source === missing.source && formatKeyPath(path) === formatKeyPath(missing.path);
 }
 
-function explainStrayKey(at: Origin, place: StrayPlace, release: Release): Partial<Problem> {
-  const key = String(at.key);
+function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Release): Partial<Problem> {
   const fields = fieldsAt(place.model, release);
   const canonical = [...fields].find(([, field]) => field.alias === key)?.[0];
   if (canonical)
@@ -70,7 +67,7 @@ function explainStrayKey(at: Origin, place: StrayPlace, release: Release): Parti
 
 function explainByRelease(
   key: string,
-  { model, union, tag }: StrayPlace,
+  { model, union, tag }: ModelPlace,
   release: Release,
 ): Partial<Problem> | undefined {
   const retired = lookUp(model.retired, key);
@@ -92,7 +89,7 @@ function explainByRelease(
   };
 }
 
-function explainByHarness(key: string, place: StrayPlace, release: Release): Partial<Problem> | undefined {
+function explainByHarness(key: string, place: ModelPlace, release: Release): Partial<Problem> | undefined {
   const owners = place.union?.untagged ? branchesWith(key, place, release) : [];
   if (owners.length === 0) return undefined;
   const message = place.tag
@@ -101,12 +98,12 @@ function explainByHarness(key: string, place: StrayPlace, release: Release): Par
   return { kind: "harness-rejects-field", harness: place.tag, message };
 }
 
-function otherTypesHint(key: string, place: StrayPlace, release: Release): string {
+function otherTypesHint(key: string, place: ModelPlace, release: Release): string {
   const owners = branchesWith(key, place, release);
   return owners.length > 0 && owners.length <= 3 ? ` It is a key of ${listOf(owners)}.` : "";
 }
 
-function branchesWith(key: string, { union }: StrayPlace, release: Release): string[] {
+function branchesWith(key: string, { union }: ModelPlace, release: Release): string[] {
   return (union ? branchesAt(union, release) : [])
     .filter(([, model]) => fieldsAt(model, release).has(key))
     .map(([tag]) => tag);

@@ -9,13 +9,13 @@ export function mergeLayers(shape: Shape, layers: readonly Setting[], release: R
   for (const layer of layers) {
     // Nothing is known of a block that one layer got wrong as a whole.
     if (layer.content === "invalid") return layer;
-    if (layer.children) merged = merged ? mergeMappings(shape, merged, layer, release) : layer;
+    if (layer.children) merged = needsMerging(merged, layer) ? mergeMappings(shape, merged, layer, release) : layer;
   }
   return merged;
 }
 
-function mergeMappings(shape: Shape | undefined, base: Setting, patch: Setting, release: Release): Setting {
-  const children = new Map(base.children);
+function mergeMappings(shape: Shape | undefined, base: Setting | undefined, patch: Setting, release: Release): Setting {
+  const children = new Map(base?.children);
   const exclusive = (shape && modelsOf(shape, release)[0]?.exclusive) ?? [];
   if (exclusive.some((key) => patch.children?.get(key)?.isSet)) for (const key of exclusive) children.delete(key);
   for (const [key, value] of patch.children ?? []) {
@@ -37,5 +37,10 @@ export function mergeValue(
     const items = field.merge === "append" ? [...base.content, ...patch.content] : [...patch.content, ...base.content];
     return new Setting(patch.origin, items);
   }
-  return base?.children && patch.children ? mergeMappings(field?.shape, base, patch, release) : patch;
+  return needsMerging(base, patch) ? mergeMappings(field?.shape, base, patch, release) : patch;
+}
+
+/** Only a flag can give null to a list that adds up, and that is dropped even where no layer has the block yet. */
+function needsMerging(base: Setting | undefined, patch: Setting): boolean {
+  return !!patch.children && (!!base?.children || patch.origin.layer === "cli");
 }

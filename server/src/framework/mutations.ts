@@ -21,9 +21,10 @@ export function compileMutation(setting: Setting<Mutation>): Edit | Problem | un
       case "suffix":
         return (prompt) => prompt + mutation.separator + mutation.content;
       case "template":
+        // The mapping's own order: an object would move names that are numbers to the front.
         return (prompt) =>
-          Object.entries(mutation.variables).reduce(
-            (text, [name, value]) => replaceAll(text, `{${name}}`, value),
+          [...(setting.child("variables").children ?? [])].reduce(
+            (text, [name, { value }]) => replaceAll(text, `{${name}}`, String(value)),
             prompt,
           );
       case "replace":

@@ -7,8 +7,8 @@ import { parseYaml } from "../yaml/parse.ts";
 import { task } from "./fields/task.ts";
 import { Origin, Source } from "./origin.ts";
 import type { Problem } from "./problem.ts";
-import { fieldsAt } from "./schema/shapes.ts";
-import { modelsOf, shapeAt } from "./schema/walk.ts";
+import { fieldsAt, type Shape } from "./schema/shapes.ts";
+import { fieldIn, modelsOf } from "./schema/walk.ts";
 import { Setting } from "./setting.ts";
 
 export const COMMAND_LINE = "<command line>";
@@ -24,10 +24,12 @@ export interface Override {
 
 /** `-D run_limits.max_turns=5`. The value is YAML, except that yes, no, on and off stay words. */
 export function parseDefine(assignment: string): Override {
-  const [, path, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
-  if (path === undefined || value === undefined) throw new UsageError(`-D takes path=value, not "${assignment}".`);
+  const equals = assignment.indexOf("=");
+  const [path, value] = [assignment.slice(0, Math.max(equals, 0)).trim(), assignment.slice(equals + 1)];
+  if (path === "") throw new UsageError(`-D takes path=value, not "${assignment}".`);
   const prefix = `-D ${path}=`;
-  const { root, problems } = parseYaml(value.includes("\n") ? value : " ".repeat(prefix.length) + value);
+  // Line breaks stand in for the prefix, so that offsets fit the flag and the value still starts a line.
+  const { root, problems } = parseYaml("\n".repeat(prefix.length) + value);
   if (problems[0]) throw new UsageError(`The value of -D ${path} is not YAML. ${problems[0].message}`);
   const word = /^(?:yes|no|on|off)$/i.test(value.trim());
   const node = word
@@ -46,11 +48,17 @@ export function refuseOverridePath(path: readonly string[], release: Release = N
   const name = path.join(".");
   if (path.length < 2 || !ROOTS.some((root) => root === path[0]))
     return `${name} cannot be set: a path starts with agent., run_limits. or sandbox.`;
-  const depth = path.findIndex((_, index) => !shapeAt(task, path.slice(0, index + 1), release));
-  const holder = depth < 0 ? undefined : shapeAt(task, path.slice(0, depth), release);
-  if (!holder) return undefined;
-  const keys = modelsOf(holder, release).flatMap((model) => [...fieldsAt(model, release).keys()]);
-  return `coder-eval ${release} has no setting ${name}.${didYouMean(path[depth] ?? "", keys)}`;
+  let holder: Shape = task;
+  for (const key of path) {
+    if ((holder.kind === "either" ? holder.main : holder).kind === "dictionary") break;
+    const field = fieldIn(holder, key, release);
+    if (!field) {
+      const keys = modelsOf(holder, release).flatMap((model) => [...fieldsAt(model, release).keys()]);
+      return `coder-eval ${release} has no setting ${name}.${didYouMean(key, keys)}`;
+    }
+    holder = field.shape;
+  }
+  return undefined;
 }
 
 /** The overrides under one root as one layer, or none. A later one replaces what an earlier one put at its path. */

@@ -32,7 +32,7 @@ export function folderOf(setting: Setting): string {
 
 export function resolvePath(reader: FileReader, folder: string, path: string): string {
   return isAbsolute(path)
-    ? path.replace(/\/(?:\.?\/)+/g, "/").replace(/(?<=.)\/\.?$/, "")
+    ? path.replace(/(?!^\/\/[^/])\/(?:\.?\/)+/g, "/").replace(/(?<=.)\/\.?$/, "")
     : reader.realPath(`${folder}/${path}`);
 }
 

@@ -42,7 +42,14 @@ export interface Problem {
   /** A key or a type that no release of ours has. A newer release may. */
   readonly isUnknownName?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */
-  readonly strayIn?: { readonly model: ModelShape; readonly union?: UnionShape; readonly tag?: string };
+  readonly strayIn?: ModelPlace & { readonly key: string };
+}
+
+/** A model, and the union and type that chose it. */
+export interface ModelPlace {
+  readonly model: ModelShape;
+  readonly union?: UnionShape;
+  readonly tag?: string;
 }
 
 export interface Refusal extends Problem {

@@ -2,9 +2,9 @@ import { lineEnd, type Span } from "../base/text.ts";
 import type { ScalarNode } from "./nodes.ts";
 
 const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[^\r\n])/y;
-const ESCAPED_WHITE = /\\(?:[ \tnrt]|(?:x|u00|U000000)(?:0[9aAdD]|20))/y;
+const ESCAPED_WHITE = /\\(?:[ \tnrtNLP]|(?:x|u00|U000000)(?:0[9aAdD]|20|85)|(?:u|U0000)202[89])/y;
 const ESCAPED_BREAK = /\\\r?\n[ \t]*/y;
-const WHITE = /[ \t\r\n]+/y;
+const WHITE = /[ \t\r\n\x85\u2028\u2029]+/y;
 
 /** Where in the file the characters `within` a scalar's value are written, in any style of scalar. */
 export function spanInScalar(text: string, node: ScalarNode, within: Span): Span {
@@ -15,9 +15,10 @@ export function spanInScalar(text: string, node: ScalarNode, within: Span): Span
   let start: number | undefined;
   for (let index = 0; index < Math.min(within.end, value.length) && offset < limit; index++) {
     // Folding and indentation change white space, so only the other characters are matched one to one.
-    const next = skipLayout(text, offset, limit, node);
+    const isWhite = lengthAt(WHITE, value, index) > 0;
+    const next = skipLayout(text, offset, limit, node, !isWhite);
     const isEscaped = node.style === "double" && lengthAt(ESCAPED_WHITE, text, next) > 0;
-    if (lengthAt(WHITE, value, index) > 0 && !(isEscaped && (next === offset || value[index] !== " "))) {
+    if (isWhite && !(isEscaped && (next === offset || value[index] !== " "))) {
       if (index === within.start) start = offset;
       if (offset < next) offset++;
       continue;
@@ -32,11 +33,12 @@ export function spanInScalar(text: string, node: ScalarNode, within: Span): Span
   return start === undefined || start >= offset ? { start: node.start, end: node.end } : { start, end: offset };
 }
 
-/** Steps over indentation and line breaks that are not part of the value. */
-function skipLayout(text: string, from: number, limit: number, { style }: ScalarNode): number {
+/** Steps over indentation and line breaks that are not part of the value, and if asked over escaped white space. */
+function skipLayout(text: string, from: number, limit: number, { style }: ScalarNode, pastEscapes: boolean): number {
   let offset = from;
   while (offset < limit) {
-    const width = lengthAt(WHITE, text, offset) || (style === "double" ? lengthAt(ESCAPED_BREAK, text, offset) : 0);
+    const escaped = lengthAt(ESCAPED_BREAK, text, offset) || (pastEscapes ? lengthAt(ESCAPED_WHITE, text, offset) : 0);
+    const width = lengthAt(WHITE, text, offset) || (style === "double" ? escaped : 0);
     if (width === 0) break;
     offset += width;
   }

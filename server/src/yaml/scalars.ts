@@ -61,7 +61,8 @@ export function resolveTagged(name: string, text: string): Datum | undefined {
 }
 
 export function intDatum(exact: bigint): Datum {
-  return { type: "int", value: Number(exact), printed: String(exact) };
+  const value = Math.max(-Number.MAX_VALUE, Math.min(Number(exact), Number.MAX_VALUE));
+  return { type: "int", value, printed: String(exact) };
 }
 
 /** Python's `str(value)`. */

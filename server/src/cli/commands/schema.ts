@@ -1,3 +1,16 @@
-import type { Session } from "../session.ts";
+import { Argument } from "commander";
+import { frameworkHere, jsonSchemaOf, SCHEMA_KINDS, type SchemaKind } from "../../features/schema.ts";
+import { openWorkspace } from "../../lint/lint.ts";
+import { disk, hereWith } from "../../node/disk.ts";
+import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
+import { printJson } from "../terminal.ts";
 
-export function addSchemaCommand(_session: Session): void {}
+export function addSchemaCommand({ program }: Session): void {
+  withSharedOptions(program.command("schema"))
+    .description("print the JSON Schema of a task, an experiment or task-lint.yaml")
+    .addArgument(new Argument("<kind>", "the kind of file").choices(SCHEMA_KINDS))
+    .action((kind: SchemaKind, options: SharedOptions) => {
+      const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
+      printJson(jsonSchemaOf(kind, frameworkHere(workspace)));
+    });
+}

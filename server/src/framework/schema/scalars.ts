@@ -64,7 +64,7 @@ export function integer(bounds: Bounds = {}): Scalar<number> {
       return digits === undefined ? datum : intDatum(BigInt(digits.replaceAll("_", "")));
     },
     // z.int() stops at 2^53, and Python's integers do not.
-    schema: lazy(() => z.number().check(z.refine(Number.isInteger), ...boundChecks(bounds))),
+    schema: lazy(() => boundedNumber(bounds).check(z.refine(Number.isInteger))),
   };
 }
 
@@ -78,7 +78,7 @@ export function float(bounds: Bounds & { readonly finite?: boolean } = {}): Scal
       return value === undefined ? datum : { type: "float", value };
     },
     schema: lazy(() => {
-      const finite = z.number().check(...boundChecks(bounds));
+      const finite = boundedNumber(bounds);
       const unbounded = bounds.finite ? [] : [Infinity, -Infinity, Number.NaN].filter((value) => within(value, bounds));
       return unbounded.length === 0 ? finite : z.union([finite, z.literal(unbounded)]);
     }),
@@ -96,12 +96,14 @@ function within(value: number, { min, above, max }: Bounds): boolean {
   );
 }
 
-function boundChecks({ min, above, max }: Bounds): z.core.$ZodCheck<number>[] {
-  return [
-    ...(min === undefined ? [] : [z.gte(min)]),
-    ...(above === undefined ? [] : [z.gt(above)]),
-    ...(max === undefined ? [] : [z.lte(max)]),
-  ];
+export function boundedNumber({ min, above, max }: Bounds): z.ZodMiniNumber<number> {
+  return z
+    .number()
+    .check(
+      ...(min === undefined ? [] : [z.gte(min)]),
+      ...(above === undefined ? [] : [z.gt(above)]),
+      ...(max === undefined ? [] : [z.lte(max)]),
+    );
 }
 
 function describeBounds({ min, above, max }: Bounds): string {

@@ -1,7 +1,7 @@
 import { during, formatRange, type Release } from "../../base/release.ts";
 import { closest, listOf, quoted } from "../../base/words.ts";
 import { pythonText } from "../../yaml/scalars.ts";
-import type { Problem } from "../problem.ts";
+import type { ModelPlace, Problem } from "../problem.ts";
 import { type Content, Setting } from "../setting.ts";
 import { Checker } from "./checker.ts";
 import {
@@ -150,7 +150,7 @@ class Validation {
     return this.model({ model: { ...union.untagged, extraKeys: "kept" }, union, tag });
   }
 
-  private model(place: NonNullable<Problem["strayIn"]>): Setting {
+  private model(place: ModelPlace): Setting {
     const { model } = place;
     const { origin, children: written = new Map<string, Setting>() } = this.input;
     const fields = fieldsAt(model, this.context.release);
@@ -161,7 +161,7 @@ class Validation {
       if (field) children.set(key, this.child(child, field.shape, field.nullable));
       else if (model.extraKeys === "kept") children.set(key, child);
       else if (this.hasTextKey(child))
-        this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: place });
+        this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key } });
     }
     for (const [key, field] of fields) {
       if (field.fallback || children.has(key)) continue;
