@@ -21,6 +21,9 @@ export function behaves(release: Release, behaviour: Behaviour): boolean {
   return during(release, BEHAVIOURS[behaviour]);
 }
 
+/** The harness of every agent_judge, whatever its `agent.type`. */
+export const JUDGE_HARNESS = "claude-code";
+
 /** Each is the last release that accepts something that the next one refuses. Newest first. */
 export const LAST_LENIENT_RELEASES: readonly Release[] = [
   "0.12.11",

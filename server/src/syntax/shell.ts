@@ -3,6 +3,8 @@ import type { Span } from "../base/text.ts";
 
 /** Linux refuses a longer argument, so no longer command ever reaches a shell. */
 const MAX_LENGTH = 2 ** 17;
+/** Each substitution is parsed anew, so deep ones cost their length many times over. */
+const MAX_PARSED = 2 * MAX_LENGTH;
 const SHELL = /^(?:ba|da|z|k)?sh$/;
 
 /** A simple command. */
@@ -21,6 +23,8 @@ export class ShellScript {
   readonly calls: Call[] = [];
   /** The texts that it hands to `bash -c` and its kin, by the call that does so. */
   readonly inner = new Map<Command, ShellScript>();
+  /** False after a syntax error, where the tree is a guess, and where it is too large to walk. */
+  readonly isSound: boolean = true;
 
   constructor(
     readonly text: string,
@@ -29,11 +33,17 @@ export class ShellScript {
     private readonly offset = 0,
   ) {
     this.root = parse(text.length > MAX_LENGTH ? "" : text);
+    let parsed = 0;
     for (const pending: SyntaxNode[] = [this.root]; pending.length > 0; ) {
       const node = pending.pop() as SyntaxNode;
       // The positions in a backtick script with escapes are those of another text.
       if (node.type === "Script" && node.source !== undefined) continue;
       this.nodes.push(node);
+      if (node.type === "Script") {
+        parsed += node.end - node.pos;
+        this.isSound = !node.errors?.length && parsed <= MAX_PARSED;
+        if (!this.isSound) break;
+      }
       if (node.type === "Command") this.addCall(callOf(node));
       const children: SyntaxNode[] = [];
       forEachChild(node, (child) => children.push(child));
@@ -44,11 +54,6 @@ export class ShellScript {
   /** This script, and all those inside it. */
   get all(): ShellScript[] {
     return [this, ...[...this.inner.values()].flatMap((script) => script.all)];
-  }
-
-  /** After a syntax error the tree is a guess. */
-  get isSound(): boolean {
-    return !this.nodes.some((node) => node.type === "Script" && node.errors?.length);
   }
 
   /** Where a node stands in the outermost command. */

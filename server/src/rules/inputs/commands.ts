@@ -15,6 +15,8 @@ export interface CommandInput {
   readonly parsed?: ShellScript;
   /** The same, if it has no syntax error either. */
   readonly script?: ShellScript;
+  /** Linux is only assumed, and the command says otherwise. */
+  readonly looksLikeCmd: boolean;
   /** Some run gives it to cmd.exe. */
   readonly runsInCmd: boolean;
 }
@@ -40,10 +42,9 @@ export function commandsOf(subject: Subject): CommandInput[] {
       const text = input.command.value;
       if (text === undefined) return [];
       const parsed = shells.has("sh") ? scriptOf(input.command) : undefined;
-      // Where the system is only assumed, a command that is written for cmd.exe says more than our assumption.
-      const isForCmd = !declaresSystem(subject) && cmdVariables(text).some(({ name }) => name === "TASK_DIR");
-      const script = parsed?.isSound && !isForCmd ? parsed : undefined;
-      return [{ ...input, text, parsed, script, runsInCmd: shells.has("cmd") }];
+      const looksLikeCmd = !declaresSystem(subject) && cmdVariables(text).some(({ name }) => name === "TASK_DIR");
+      const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
+      return [{ ...input, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") }];
     });
   });
 }

@@ -19,6 +19,10 @@ export const CRITERION_VARIABLES: readonly string[] = ["TASK_DIR", "REFERENCE_DI
 /** The only two spellings that a judge's `files` expand. */
 export const JUDGE_HOST_FILE = /^\$(TASK_DIR|REFERENCE_DIR)(?=$|[\\/])/;
 
+/** Far above real use. Each path costs reads of the disk, and a longer one cannot be opened. */
+const MAX_PATHS = 100;
+const MAX_PATH_LENGTH = 1024;
+
 const known = new WeakMap<Subject, HostPath[]>();
 
 /** Those that a file itself writes. */
@@ -27,7 +31,7 @@ export function hostPathsOf(subject: Subject): HostPath[] {
 }
 
 export function pathsOfHook(command: Setting<string>, script: ShellScript): HostPath[] {
-  return pathsOfCommand({ command, text: script.text, script, runsInCmd: false });
+  return pathsOfCommand({ command, text: script.text, script, looksLikeCmd: false, runsInCmd: false });
 }
 
 /** As its author would write it for `/bin/sh`. */
@@ -37,7 +41,10 @@ export function showPath({ variable, rest }: VariablePath): string {
 
 function pathsOfCommand({ command, text, criterion, script, runsInCmd }: CommandInput): HostPath[] {
   return [...(script ? variablePaths(script) : []), ...(runsInCmd ? cmdPaths(text) : []), ...pythonPaths(text)]
-    .filter(({ variable }) => criterion || !CRITERION_VARIABLES.includes(variable))
+    .filter(
+      ({ variable, rest }) => rest.length <= MAX_PATH_LENGTH && (criterion || !CRITERION_VARIABLES.includes(variable)),
+    )
+    .slice(0, MAX_PATHS)
     .map((path) => ({ ...path, at: command, criterion }));
 }
 
@@ -48,7 +55,7 @@ function judgeFilesOf(subject: Subject): HostPath[] {
     return (judge?.get("enabled").value ? judge.get("files").items() : []).flatMap((at): HostPath[] => {
       const text = at.value ?? "";
       const [start, variable] = JUDGE_HOST_FILE.exec(text) ?? [];
-      if (!start || !variable) return [];
+      if (!start || !variable || text.length > MAX_PATH_LENGTH) return [];
       const use = /[*?\\]|\$\{row\./.test(text) ? "mention" : "read";
       return [{ variable, rest: text.slice(start.length), use, span: { start: 0, end: text.length }, at, criterion }];
     });

@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import { cached, uniqueBy } from "../../base/collections.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
@@ -28,4 +29,18 @@ export function passesVariable({ config }: Plan, name: string): boolean {
 export function unlessAnExperimentHelps({ run }: Plan): NonNullable<FileReport["related"]> {
   const { source } = run.experiment;
   return source.kind === "packaged" ? [{ at: source.root, message: "checked without an experiment" }] : [];
+}
+
+/** For a message on what holds in one run of several: ` under nightly.yaml`. */
+export function underExperiment({ run }: Plan): string {
+  const { kind, path } = run.experiment.source;
+  return kind === "packaged" ? "" : ` under ${basename(path)}`;
+}
+
+/** A key that seems to be missing may be misspelt, misplaced or on a line that does not parse: a fault that is reported already. */
+export function mayLackAKey({ refusals }: Subject): boolean {
+  return refusals.some(
+    ({ kind, suggestion }) =>
+      kind === "yaml-syntax" || kind === "misplaced-key" || (kind === "unknown-key" && suggestion),
+  );
 }

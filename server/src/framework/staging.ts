@@ -1,0 +1,51 @@
+import { isAbsolute, join, relative } from "pathe";
+import type { FileReader } from "../base/file-reader.ts";
+import type { Sandbox, TemplateSource } from "./fields/sandbox.ts";
+import type { Framework } from "./framework.ts";
+import { clutterNames, ignoredNames } from "./ignored-names.ts";
+import type { Setting } from "./setting.ts";
+
+const MAX_FOLDERS = 1000;
+
+/** The folder that a template_dir copies, where we know it. Loading has made such a path absolute. */
+export function templateFolder(source: Setting<TemplateSource>, reader: FileReader): string | undefined {
+  const path = source.as("template_dir")?.get("path").value;
+  return path !== undefined && isAbsolute(path) && reader.kind(path) === "folder" ? path : undefined;
+}
+
+/** False only where the sandbox certainly starts without this file or folder. */
+export function mayBeStaged(sandbox: Setting<Sandbox>, path: string, reader: FileReader): boolean {
+  const wanted = join("/", path, ".");
+  const sources = sandbox.get("template_sources");
+  const isAtOrUnder = (folder: string, inner: string): boolean => !relative(folder, inner).startsWith("..");
+  const supplies = (source: Setting<TemplateSource>): boolean => {
+    const { value } = source;
+    if (value?.type === "starter_files") return value.files.some((file) => isAtOrUnder(wanted, join("/", file.path)));
+    const mount = join("/", value?.type === "template_dir" ? value.mount_point : "repo");
+    if (!isAtOrUnder(mount, wanted)) return isAtOrUnder(wanted, mount);
+    const folder = templateFolder(source, reader);
+    return folder === undefined || reader.kind(join(folder, relative(mount, wanted))) !== undefined;
+  };
+  return sources.value === undefined || sources.items().some(supplies);
+}
+
+/**
+ * The paths in a template that the built-in ignore list leaves out, other than what tools leave behind.
+ * Undefined for a template that is too large to search.
+ */
+export function ignoredContentOf(folder: string, { reader, release }: Framework): string[] | undefined {
+  return reader.remember(`ignored content of ${folder} ${release}`, () => {
+    const [ignored, clutter] = [ignoredNames(release), clutterNames()];
+    const found: string[] = [];
+    const folders = [""];
+    for (const inner of folders) {
+      if (folders.length > MAX_FOLDERS) return undefined;
+      for (const { name, kind, isLink } of reader.list(folder + inner)) {
+        if (!ignored.has(name)) {
+          if (kind === "folder" && !isLink) folders.push(`${inner}/${name}`);
+        } else if (!clutter.has(name)) found.push(`${inner}/${name}`.slice(1));
+      }
+    }
+    return found;
+  });
+}

@@ -1,0 +1,55 @@
+import type { Word } from "unbash";
+import { quoted } from "../../base/words.ts";
+import { type Call, operandsOf } from "../../syntax/shell.ts";
+import { grepOf } from "../../syntax/shell-grep.ts";
+import { defineRule } from "../rule.ts";
+import { checkThat } from "./example.ts";
+
+const OUTSIDE = /^(?:\.\/)?\.\.\/\.\.(?:\/|$)/;
+const TAKES_TEXT = /^(?:echo|printf|ln|sed|awk|jq|rg)$/;
+/** After one of these a word is compared, or is relative to something else. */
+const NO_PATH_AFTER = /^(?:[!=]?=|-i?l?(?:name|path)|--(?:import|expect\w*|pattern|contains|text))$/;
+
+export const commandLeavesSandbox = defineRule({
+  id: "command-leaves-sandbox",
+  severity: "warning",
+  summary: "A check looks at folders above the sandbox.",
+  docs: {
+    why: "A command starts in the sandbox, so `../..` holds other tasks' sandboxes or the machine's own files. Their content can pass or fail this task. The rule is silent on `$VAR/../..` and after a `cd`.",
+    bad: checkThat("grep -rq done ../.."),
+    good: checkThat("grep -rq done ."),
+  },
+  on: {
+    command({ command, text, script, criterion }, { report }) {
+      if (!script || !criterion || !text.includes("../..")) return;
+      for (const part of script.all) {
+        for (const call of part.calls) {
+          const word = pathsOf(call).find(({ value }) => OUTSIDE.test(value));
+          if (word) {
+            const message = `${quoted(word.value)} lies above the sandbox, so other tasks' files can decide this check. The command starts in the sandbox: use a path under it.`;
+            report({ at: command, within: part.span(word), message });
+          }
+          if (word || changesFolder(call)) return;
+        }
+      }
+    },
+  },
+});
+
+function pathsOf(call: Call): readonly Word[] {
+  const grep = grepOf(call);
+  if (grep) return grep.files;
+  if (TAKES_TEXT.test(call.program)) return call.program === "jq" ? operandsOf(call).slice(1).slice(-1) : [];
+  const { args } = call;
+  const elsewhere = args.findIndex(({ value }) => /^(?:-C|--(?:cwd|prefix|directory|chdir)(?:=.*)?)$/.test(value));
+  return args.filter(
+    (_, index) =>
+      (elsewhere < 0 || index <= elsewhere + 1) &&
+      !NO_PATH_AFTER.test(args[index - 1]?.value ?? "") &&
+      !/^[!=]?=$/.test(args[index + 1]?.value ?? ""),
+  );
+}
+
+function changesFolder({ program }: Call): boolean {
+  return program === "cd" || program === "pushd";
+}

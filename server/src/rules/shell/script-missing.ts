@@ -1,0 +1,88 @@
+import { dirname, join, resolve } from "pathe";
+import { foldersAbove } from "../../base/recording-reader.ts";
+import { behaves } from "../../framework/behaviours.ts";
+import { ignoredNames } from "../../framework/ignored-names.ts";
+import { nearestSpelling } from "../../framework/paths.ts";
+import type { Subject } from "../../project/subject.ts";
+import { rewrite } from "../criteria/rows.ts";
+import type { Fix } from "../fix.ts";
+import { type HostPath, hostPathsOf, showPath } from "../inputs/host-paths.ts";
+import { type Context, defineRule } from "../rule.ts";
+import { checkThat } from "./example.ts";
+
+export const scriptMissing = defineRule({
+  id: "script-missing",
+  severity: "error",
+  summary: "A command names a file beside the task, or under a declared variable, that does not exist.",
+  docs: {
+    why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml. It is silent on globs, on build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
+    bad: `${checkThat("python3 $TASK_DIR/chek.py")}# file: check.py`,
+    good: `${checkThat("python3 $TASK_DIR/check.py")}# file: check.py`,
+    fix: "Names the nearest path that exists. Unsafe, since that script then runs.",
+  },
+  on: { task: checkPaths, experiment: checkPaths },
+});
+
+function checkPaths(subject: Subject, context: Context<never>): void {
+  const paths = hostPathsOf(subject);
+  if (paths.length === 0) return;
+  const optional = new Set(paths.filter(({ use }) => use === "optional").map((path) => join("/", showPath(path), ".")));
+  for (const path of paths) {
+    const folder = (path.use === "read" || path.use === "argument") && folderOf(path.variable, context);
+    if (!folder || exists(folder + path.rest, context)) continue;
+    const written = join("/", showPath(path), ".");
+    // The variable's own folder is there already, so writing into it explains nothing.
+    const mayBeMade = [written, ...foldersAbove(written).slice(0, -2)].some((place) => optional.has(place));
+    if (!mayBeMade && !ignoredNames(context.release).hides(path.rest)) reportMissing(path, folder, context);
+  }
+}
+
+function folderOf(variable: string, { subject, release, reader }: Context<never>): string | undefined {
+  const own = dirname(subject.source.path);
+  if (variable === "TASK_DIR") return own;
+  const reference =
+    subject.role === "task" &&
+    behaves(release, "reference-dir-variable") &&
+    subject.task.view.get("reference").get("directory").value;
+  const folder =
+    variable === "REFERENCE_DIR"
+      ? reference && resolve(own, reference)
+      : subject.framework.environment.variables.get(variable);
+  // A folder that is missing as a whole is one fault, and not this one.
+  return folder && reader.kind(folder) === "folder" ? folder : undefined;
+}
+
+/** A quoted word may be a whole command line, and node adds the extension itself. */
+function exists(path: string, { reader }: Context<never>): boolean {
+  const [, first = path] = /^(.*\/[^/]*?\.\w+)[\s,]/.exec(path) ?? [];
+  return [path, first, `${path}.js`].some((candidate) => reader.kind(candidate) !== undefined);
+}
+
+function reportMissing(path: HostPath, folder: string, { reader, report }: Context<never>): void {
+  const better = nearestSpelling(reader, path.rest, folder + path.rest);
+  const effect = !path.criterion
+    ? "the hook fails"
+    : path.criterion.children?.has("files")
+      ? "the judge gets a placeholder"
+      : "the check cannot use it";
+  const hint = better ? ` Did you mean ${showPath({ ...path, rest: better })}?` : "";
+  report({
+    at: path.at,
+    within: path.span,
+    severity: path.use === "read" ? "error" : "warning",
+    message: `${showPath(path)} does not exist, so ${effect}.${hint}`,
+    fixes: better ? respelt(path, better) : [],
+  });
+}
+
+function respelt({ at, span, rest, variable }: HostPath, better: string): Fix[] {
+  const { value = "" } = at;
+  const start = value.indexOf(rest, span.start);
+  // A name that the shell would split or expand needs quotes that the word may not have.
+  if (start < 0 || start >= span.end || /[^\w./-]/.test(better)) return [];
+  return rewrite(
+    `Change to $${variable}${better}`,
+    at,
+    value.slice(0, start) + better + value.slice(start + rest.length),
+  );
+}
