@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "pathe";
-import { cached, uniqueBy } from "../../base/collections.ts";
+import { cached, groupBy } from "../../base/collections.ts";
 import { countOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Absence, CONTAINER_TASK_DIR, Container } from "../../framework/container.ts";
@@ -65,8 +65,7 @@ function pathsOfSharedHook(hook: Setting<string>): HostPath[] {
 }
 
 function reportLosses(losses: readonly Loss[], plan: Plan, { release, report }: Context<never>): void {
-  for (const { path, advice } of uniqueBy(losses, (loss) => loss.advice)) {
-    const others = losses.filter((other) => other.advice === advice && other.path !== path);
+  for (const [{ path, advice }, ...others] of groupBy(losses, (loss) => loss.advice).values()) {
     const more = others.length > 0 ? ` and ${countOf(others.length, "more path")} of this file are` : " is";
     const mounts = plan.config.get("sandbox").get("docker").get("extra_mounts");
     report({
