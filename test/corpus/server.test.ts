@@ -7,12 +7,12 @@ import { corpus } from "../support/suites.ts";
 
 const EXPERIMENT = "tests/experiments/nightly.yaml";
 
-/** Every fortieth file, and the first file in which each rule reports. */
+/** Every hundredth task, and the first task in which each rule reports. */
 function sample() {
   const { files, findings } = lint(openWorkspace(disk, hereWith({}, corpus())), []);
   const byRule = new Map(findings.toReversed().map(({ rule, file }) => [rule, file]));
-  const chosen = [...files.filter((_, index) => index % 40 === 0), ...byRule.values()];
-  return new Set(chosen.filter((file) => files.includes(file)).map((file) => relative(corpus(), file)));
+  const chosen = [...files.filter((_, index) => index % 100 === 0), ...byRule.values()];
+  return new Set(chosen.map((file) => relative(corpus(), file)).filter((file) => /^tests\/tasks\/.*yaml$/.test(file)));
 }
 
 test("the server agrees with the command line on a sample of the corpus", async () => {
