@@ -109,6 +109,13 @@ describe("nothing is stale", () => {
     await editor.changedOnDisk("shared/a.md");
     expect(await editor.rules(A)).toEqual(["missing-path"]);
   });
+
+  test("and a task that is opened through a link is no duplicate of itself", async () => {
+    const editor = await startSuite();
+    symlinkSync("tasks", join(editor.root, "linked"));
+    await editor.open("linked/a.yaml");
+    expect(await editor.rules("linked/a.yaml")).toEqual([]);
+  });
 });
 
 describe("files as people save them", () => {

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { REPOSITORY } from "../support/command.ts";
+import { expectAgreement, startServer } from "../support/lsp.ts";
+
+const TASK = "tasks/rename-settings.yaml";
+
+test.each([TASK, "experiments/nightly.yaml", "task-lint.yaml"])(
+  "while %s is typed, every range is in the text and nothing is left behind",
+  async (file) => {
+    const editor = await startServer(join(REPOSITORY, "examples"));
+    for (const each of new Set([TASK, file])) await editor.open(each);
+    const whole = editor.texts.get(file);
+    for (let length = 0; length < whole.length; length += Math.ceil(whole.length / 40)) {
+      await editor.change(file, whole.slice(0, length));
+      const lines = whole.slice(0, length).split("\n");
+      for (const { range, message } of await editor.diagnostics(file)) {
+        expect(message).not.toContain("bug in task-lint");
+        expect(range.end.character).toBeLessThanOrEqual(lines[range.end.line].length);
+      }
+      const range = { start: { line: 0, character: 0 }, end: { line: lines.length, character: 0 } };
+      const actions = await editor.ask("textDocument/codeAction", file, { range, context: { diagnostics: [] } });
+      expect(actions.filter(({ edit }) => !edit)).toEqual([]);
+    }
+    await editor.change(file, whole);
+    await expectAgreement(editor, file);
+    expect(await expectAgreement(editor, TASK)).toHaveLength(2);
+  },
+);
