@@ -21,6 +21,7 @@ export const FIX_CASES = {
   "unknown-key": [
     ["run_limits:\n  max_turn: 40 # why", "run_limits:\n  max_turns: 40 # why", true],
     ["run_limit: { max_turns: 40 }", "run_limits: { max_turns: 40 }", false],
+    ["commands: 5", "expected_commands: 5", false],
     ["tags: [a]\nowner: qa", "tags: [a]", true],
     ["run_limits: { max_turns: 40, colour: red }", "run_limits: { max_turns: 40 }", false],
     ["x: &x { max_turn: 40 }\nrun_limits: *x", "x: &x { max_turns: 40 }\nrun_limits: *x", true],
@@ -145,6 +146,7 @@ export const FIX_CASES = {
 /** Findings that no fix would suit, with the fixes that are left. */
 // biome-ignore format: one case a line
 export const WITHHELD = [
+  ["unknown-key", "# file: task.yaml\ntask_id: a\ndescription: d\ninitial_prompt: Go.\nchecks: [{ type: file_exists }]", []],
   ["misplaced-key", "turn_timeout: 1", []],
   ["misplaced-key", "n_trials: 3", []],
   ["removed-key", "reference: { file: gone.md }", []],

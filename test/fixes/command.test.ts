@@ -144,3 +144,12 @@ test("tasks that share a folder or a reference each end up with their own refere
 test.each([[["--unsafe-fixes"]], [["--diff", "--format", "json"]]])("%j is refused", (args) => {
   expect(suite({ "task.yaml": TYPO }).run(args)).toMatchObject({ status: 2, stdout: "" });
 });
+
+test("--unsafe-fixes does not delete a system prompt that it cannot move", () => {
+  const files = exampleFiles("agent: { system_prompt: Be brief. }\ninitial_prompt_file: p.md\n# file: p.md\nGo.");
+  const { run, read } = suite(files);
+  expect(run(["--fix", "--unsafe-fixes", "--type", "pi", "--type", "delegate"]).stderr).toContain(
+    "the text would be lost",
+  );
+  expect(read("task.yaml")).toBe(files["task.yaml"]);
+});

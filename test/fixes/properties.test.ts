@@ -81,7 +81,7 @@ function checkFixes(rule, files, flags) {
   const result = fixAll(workspace, [], { unsafe: true });
   const settled = filesAfter(files, result);
   expectWellKept(files, settled, rule);
-  expect(result.declined).toEqual([]);
+  expect(result.declined.filter(({ fix }) => !fix.needsChoice)).toEqual([]);
   expect(fixAll(openFixture(settled, flags).workspace, [], { unsafe: true }).applied).toEqual([]);
 }
 

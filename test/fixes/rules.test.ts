@@ -39,3 +39,10 @@ describe("a reference file", () => {
     expect(filesOf(fixture)).toEqual(expect.arrayContaining(["answer.md", "reference/answer.md"]));
   });
 });
+
+test("weight: 0 makes tool-never-reported milder only in releases where it stops gating", () => {
+  const fixture = (level) =>
+    `success_criteria: [{ type: command_executed, description: d, tool_name: Read, weight: 0 }] #! ${level}`;
+  checkRule("tool-never-reported", fixture("error"), { release: "0.8.8", types: ["codex"] });
+  checkRule("tool-never-reported", fixture("info"), { release: "0.8.9", types: ["codex"] });
+});

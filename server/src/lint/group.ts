@@ -87,6 +87,7 @@ function commonFixes(group: readonly Judged[]): Fix[] {
     );
     // What a flag sets cannot be edited.
     if (operations.length === 0 || !operations.every(({ file }) => isRealFile(file))) return [];
-    return [{ title, safe: offers.every((fix) => fix.safe), operations }];
+    const needsChoice = offers.find((fix) => fix.needsChoice)?.needsChoice;
+    return [{ title, safe: offers.every((fix) => fix.safe), operations, ...(needsChoice && { needsChoice }) }];
   });
 }

@@ -10,6 +10,8 @@ export interface Fix {
   /** It changes nothing that runs today, or is the one possible reading of a file that does not load. */
   readonly safe: boolean;
   readonly operations: readonly Operation[];
+  /** Why `--fix` leaves it to be chosen in an editor, as a clause. */
+  readonly needsChoice?: string;
 }
 
 /** The operations of a fix are made in order. List indexes and positions are those of the file as it was checked. */

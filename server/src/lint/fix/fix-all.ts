@@ -54,7 +54,7 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
       const reason =
         round === MAX_ROUNDS
           ? `the fixes did not settle in ${MAX_ROUNDS} rounds`
-          : draft.apply(offer.fix, remaining.files);
+          : (offer.fix.needsChoice ?? draft.apply(offer.fix, remaining.files));
       if (reason !== undefined) declined.push({ ...offer, reason });
       else {
         claims.add(offer.fix);

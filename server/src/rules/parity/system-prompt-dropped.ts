@@ -14,7 +14,7 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
   summary: "A harness drops the system prompt.",
   docs: {
     why: "The agent runs without these instructions, and the results do not show it. The front of the task's prompt reaches every harness.",
-    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, or a variant's own prompt would take its place. Or removes the text.",
+    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, or a variant's own prompt would take its place. The editor also offers to remove the text.",
     bad: `
       agent:
         system_prompt: Never edit the tests.
@@ -49,7 +49,7 @@ function fixesFor(system: Setting, text: string, plans: readonly Plan[]): Fix[] 
   const addition = inFrontOfPrompt(system, text, reached);
   return [
     ...(addition ? [unsafe("Move the text to the front of the prompt", ...removal, addition)] : []),
-    unsafe(`Remove ${origin.key}`, ...removal),
+    { ...unsafe(`Remove ${origin.key}`, ...removal), needsChoice: "the text would be lost" },
   ];
 }
 
