@@ -5,11 +5,14 @@ The run leaves output.txt and sent.jsonl in it, and then the folder's name is pr
 """
 
 import contextlib
+import functools
+import gc
 import json
 import multiprocessing
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -25,6 +28,8 @@ def main(work: Path) -> None:
 
     for fake in (antigravity, claude_code, codex):
         fake.install()
+    # Collections would otherwise walk all those modules again and again.
+    gc.freeze()
     while line := sys.stdin.readline():
         request = json.loads(line)
         if request["waits"]:
@@ -67,8 +72,15 @@ def enter(folder: Path, environment: dict[str, str]) -> None:
     os.environ.update(environment)
 
 
-def run(request: dict, base: dict[str, str]) -> None:
+@functools.cache
+def command_line() -> Callable[[list[str]], object]:
     from coder_eval.cli import app
+    from typer.main import get_command
+
+    return get_command(app)
+
+
+def run(request: dict, base: dict[str, str]) -> None:
     from coder_eval.config import settings
 
     folder = Path(request["folder"])
@@ -80,7 +92,7 @@ def run(request: dict, base: dict[str, str]) -> None:
         contextlib.redirect_stderr(output),
     ):
         try:
-            app(["run", *request["args"]])
+            command_line()(["run", *request["args"]])
         except SystemExit:
             pass
         except BaseException:

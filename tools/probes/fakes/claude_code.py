@@ -26,8 +26,8 @@ def install() -> None:
 
 
 async def query(*, prompt: str, options: sdk.ClaudeAgentOptions, transport: object = None) -> AsyncIterator[object]:
-    argv = SubprocessCLITransport(prompt=prompt, options=dataclasses.replace(options, cli_path="claude"))._build_command()
-    argv = [part for word in argv for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    cli = SubprocessCLITransport(prompt=prompt, options=dataclasses.replace(options, cli_path="claude"))
+    argv = [part for word in cli._build_command() for part in (word.split("=", 1) if word.startswith("--") else [word])]
     if Path(options.cwd).name.startswith("sim-"):
         script.note("simulator", model=options.model or options.env.get("ANTHROPIC_MODEL"))
         replies = [{"id": "user", "text": "Go on.", "calls": []}]
