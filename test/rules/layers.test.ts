@@ -137,6 +137,11 @@ describe("variant-equals-baseline", () => {
     checkRule(RULE, `run_limits: { max_turns: 7 }${pair("run_limits: { max_turns: 7 }", "info")}`);
   });
 
+  test("a mutation may match what a row puts into the prompt", () => {
+    const task = "initial_prompt: ${row.ask}\ndataset: { rows: [{ id: a, ask: Sort it. }] }";
+    checkRule(RULE, task + pair("prompt_mutations: [{ type: replace, pattern: Sort, replacement: Order }]"));
+  });
+
   test("with no task, mutations are compared as written", () => {
     const alone = (text) => text.replace("experiment.yaml", "alone.yaml");
     checkRule(RULE, alone(pair("prompt_mutations: [{ type: replace, pattern: x, replacement: y }]")));
@@ -248,7 +253,6 @@ describe("path-unusable", () => {
     "%TEMP%/a",
     "**/*.dll",
     "src/{a,b}.py",
-    "src\\a.py",
   ])("reports %s", (path) => void checkRule(RULE, exists(path, "error")));
 
   test.each([
@@ -277,6 +281,8 @@ describe("path-unusable", () => {
     checkRule(RULE, exists("/app/a") + docker("/app/"));
     checkRule(RULE, exists("/app/a") + docker("auto"));
     checkRule(RULE, exists("/opt/a", "error") + docker("/app"));
+    checkRule(RULE, exists("src\\a.py", "warning"));
+    checkRule(RULE, exists("src\\a.py", "error") + docker("auto"));
     checkRule(RULE, `${exists("src\\a.py")}# file: task-lint.yaml\nruns: [{ os: windows }]`);
   });
 

@@ -73,6 +73,10 @@ describe("in a task", () => {
     check(criterion("type: run_command, command: a, stdout_match: regex, expected_stdot: b"));
   });
 
+  test("a row in the description is info", () => {
+    check("description: Greets ${row.id}. #! info\ndataset: { rows: [{ id: a }] }");
+  });
+
   test("stop_when needs the run's switch", () => {
     const armed = criterion("type: command_executed, stop_when: pass");
     const flags = { release: "0.9.4" };

@@ -29,6 +29,7 @@ describe("shell-syntax", () => {
       "if test -f a; then true",
       "test -f a &&",
       "python3 -c print(1)",
+      "ls | assert(a",
       "for f in *; do test -s $f done",
       'echo $(grep "a)',
       "echo ${{ inputs.name }}",
@@ -39,6 +40,8 @@ describe("shell-syntax", () => {
       "bash -c 'if then'",
       "true # it's a comment",
       "[[ -f a ]]",
+      'echo "${a:-it\'s}"',
+      "if exist a (exit 0) else (exit 1)",
       "python3 - <<'EOF'\nprint('a\nEOF\n",
       "cat <<EOF\nno end",
       "case $a in (x) true;; *) false;; esac",
@@ -61,7 +64,7 @@ describe("shell-syntax", () => {
   });
 
   test("does not apply under cmd.exe, though it does in a container on Windows", () => {
-    const command = "if exist a (exit 0) else (exit 1)";
+    const command = "echo it's done";
     checkRule("shell-syntax", check(command) + WINDOWS);
     checkRule("shell-syntax", `${check(command)}tags: [windows]`);
     checkRule("shell-syntax", `${check(command, "error")}sandbox: { driver: docker }\n${WINDOWS}`);
@@ -165,6 +168,8 @@ describe("script-missing", () => {
       "mkdir $TASK_DIR/made && cat $TASK_DIR/made/a",
       "[ -f $TASK_DIR/extra.sh ] && sh $TASK_DIR/extra.sh",
       "$TASK_DIR/node_modules/.bin/tsc",
+      ". $TASK_DIR/.env.local",
+      "cp -r $TASK_DIR/tools/. $TASK_DIR/tools/ $TASK_DIR/tools/../check.py .",
       "python3 $UNKNOWN/gone.py",
       "TASK_DIR=/opt; python3 $TASK_DIR/gone.py",
       "grep -q '$TASK_DIR/gone.py' a; echo $TASK_DIR/gone.py",
@@ -184,7 +189,7 @@ describe("script-missing", () => {
       "success_criteria: [{ type: llm_judge, description: d, prompt: p, files: [$TASK_DIR/a.md] }] #! error",
     );
     checkRule("script-missing", check("python %TASK_DIR%\\gone.py", "error") + WINDOWS);
-    checkRule("script-missing", check("python %TASK_DIR%\\check.py") + after + WINDOWS);
+    checkRule("script-missing", check("python %TASK_DIR%\\Check.py") + after + WINDOWS);
   });
 
   test("$TASK_DIR in a hook is another rule's", () => {

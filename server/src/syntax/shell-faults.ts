@@ -14,12 +14,14 @@ export function syntaxFaultOf(script: ShellScript): ShellFault | undefined {
   // That limit is the parser's own.
   if (errors.some(({ message }) => message.startsWith("maximum"))) return undefined;
   const [error] = errors;
+  // Inside "${a:-'}" bash takes the quote as an opening one, and sh does not.
+  if (error?.message.startsWith("unterminated") && /\$\{\w+:?[-+=?][^}'"]{0,200}'/.test(script.text)) return undefined;
   if (error) {
     const start = Math.max(0, Math.min(error.pos, script.text.trimEnd().length - 1));
     return { span: { start, end: start + 1 }, what: error.message.replaceAll("\n", "\\n") };
   }
   for (const node of script.nodes) {
-    const what = badSubstitution(node) ?? unendedHereDocument(node);
+    const what = badSubstitution(node) ?? unendedHereDocument(node) ?? strayParenthesis(node, script.text);
     if (what) return { span: script.span(node), what };
   }
   return undefined;
@@ -30,6 +32,13 @@ function badSubstitution(node: SyntaxNode): string | undefined {
   if (node.type !== "ParameterExpansion" || node.text.startsWith("${row.")) return undefined;
   const isBad = node.operation?.type === "Unknown" || node.parameter === "";
   return isBad ? `${quoted(node.text)} is no variable` : undefined;
+}
+
+/** The parser passes over the one in `print(a`, though it starts no function. */
+function strayParenthesis(node: SyntaxNode, text: string): string | undefined {
+  return node.type === "Command" && node.name && text.charAt(node.name.end) === "("
+    ? "unexpected token '('"
+    : undefined;
 }
 
 /** One that just runs to the end of the command works. */

@@ -4,7 +4,6 @@ import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { ShellScript } from "../../syntax/shell.ts";
-import { cmdVariables } from "../../syntax/shell-variables.ts";
 
 export interface CommandInput {
   readonly command: Setting<string>;
@@ -21,7 +20,10 @@ export interface CommandInput {
   readonly runsInCmd: boolean;
 }
 
-const WINDOWS_TAG = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
+const WINDOWS_LABEL = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
+
+/** Steps that only cmd.exe has. */
+const CMD_STEP = /%TASK_DIR%|\bif (?:not )?(?:exist|errorlevel|defined) |\bfor \/[dflr] |\bexit \/b\b/i;
 
 const inputs = new WeakMap<Subject, CommandInput[]>();
 const scripts = new WeakMap<Setting, ShellScript>();
@@ -42,7 +44,7 @@ export function commandsOf(subject: Subject): CommandInput[] {
       const text = input.command.value;
       if (text === undefined) return [];
       const parsed = shells.has("sh") ? scriptOf(input.command) : undefined;
-      const looksLikeCmd = !declaresSystem(subject) && cmdVariables(text).some(({ name }) => name === "TASK_DIR");
+      const looksLikeCmd = !declaresSystem(subject) && CMD_STEP.test(text);
       const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
       return [{ ...input, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") }];
     });
@@ -64,8 +66,9 @@ export function scriptOf(command: Setting<string>): ShellScript {
 export function shellOf({ run, config }: Plan, subject: Subject): "sh" | "cmd" | undefined {
   if (config.get("sandbox").get("driver").value === "docker") return "sh";
   if (run.os === "windows") return "cmd";
-  const isTagged = config.get("tags").value?.some((tag) => WINDOWS_TAG.test(tag));
-  return isTagged && !declaresSystem(subject) ? undefined : "sh";
+  if (declaresSystem(subject)) return "sh";
+  const labels = [...(config.get("tags").value ?? []), run.experiment.view.get("experiment_id").value ?? ""];
+  return labels.some((label) => WINDOWS_LABEL.test(label)) ? undefined : "sh";
 }
 
 /** Only a run of the config has an `os`; any other is just taken to be on Linux. */

@@ -54,7 +54,7 @@ function isFileText({ origin }: Setting): boolean {
 }
 
 /** The first of each text. */
-function referencesIn(at: Setting, pattern: RegExp): RowReference[] {
+export function referencesIn(at: Setting, pattern: RegExp): RowReference[] {
   const { datum, children } = at;
   if (datum?.type !== "string")
     return [...(children?.values() ?? (at as Setting<unknown[]>).items())].flatMap((inner) =>

@@ -1,4 +1,4 @@
-import { theyDo } from "../../base/words.ts";
+import { countOf, theyDo } from "../../base/words.ts";
 import type { TurnUnit } from "../../framework/matrix/limit-rows.ts";
 import { defineRule } from "../rule.ts";
 
@@ -42,6 +42,6 @@ export const expectedTurnsOverCap = defineRule<Excess>({
     const { expected, cap, exchanges, unit } = data;
     const dialog = exchanges > 1 ? ` in each of ${exchanges} exchanges` : "";
     const doubt = unit === "tool calls" ? "" : ", which is enough only if the agent makes several calls at a time";
-    return `The task expects ${expected} tool calls, but ${theyDo(harnesses, "stop")} at ${cap} ${unit}${dialog}${doubt}. Raise max_turns, or lower expected_turns.`;
+    return `The task expects ${expected} tool calls, but ${theyDo(harnesses, "stop")} at ${countOf(cap, unit.slice(0, -1))}${dialog}${doubt}. Raise max_turns, or lower expected_turns.`;
   },
 });

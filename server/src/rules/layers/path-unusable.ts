@@ -5,7 +5,7 @@ import { ignoredNames } from "../../framework/ignored-names.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { isWithin } from "../../project/globs.ts";
-import { shellOf } from "../inputs/commands.ts";
+import { declaresSystem, shellOf } from "../inputs/commands.ts";
 import { JUDGE_HOST_FILE } from "../inputs/host-paths.ts";
 import { isDocker, launchesOf } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
@@ -15,6 +15,7 @@ import { isNoPath } from "./schema-not-in-sandbox.ts";
 const SUSPECT = /^[/~%]|^[A-Za-z]:|[$*?\\{]|\.\./;
 const VARIABLE = /\$\{[A-Z_][A-Z\d_]*\}|^\$[A-Z_][A-Z\d_]*(?=$|[\\/])|^%\w+%|^~(?=$|\/)/;
 const WILDCARD = /[*?]/;
+const BACKSLASH = "on Linux a backslash separates nothing. Write /";
 
 export const pathUnusable = defineRule({
   id: "path-unusable",
@@ -38,7 +39,9 @@ export const pathUnusable = defineRule({
             const reason =
               key === "files" && JUDGE_HOST_FILE.test(path) ? hostFileFault(path) : faultOf(path, key, plan, context);
             const outcome = key === "files" ? "The judge never sees" : "This check never finds";
-            if (reason) context.report({ at, message: `${outcome} ${quoted(path)}: ${reason}.` });
+            // A backslash works on Windows, which only the config rules out.
+            const severity = reason === BACKSLASH && !isDocker(plan) && !declaresSystem(task) ? "warning" : "error";
+            if (reason) context.report({ at, severity, message: `${outcome} ${quoted(path)}: ${reason}.` });
           }
         }
       }
@@ -56,8 +59,7 @@ function faultOf(path: string, key: string, plan: Plan, context: Context<never>)
     return `only ${variable.replace(/[{}]/g, "")}, without braces, is expanded`;
   if (variable) return `${variable} is not expanded. Write a path in the sandbox, or use a run_command`;
   if (/\{[^{}/]*,[^{}/]*\}/.test(path)) return "braces are not expanded. Write one criterion for each file";
-  if (path.includes("\\") && shellOf(plan, context.subject) === "sh")
-    return "on Linux a backslash separates nothing. Write /";
+  if (path.includes("\\") && shellOf(plan, context.subject) === "sh") return BACKSLASH;
   return (WILDCARD.test(path) ? globFault(path, plan, context) : undefined) ?? confinementFault(path, plan, context);
 }
 

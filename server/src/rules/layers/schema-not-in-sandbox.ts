@@ -3,7 +3,7 @@ import { quoted } from "../../base/words.ts";
 import { folderOf, resolvePath } from "../../framework/paths.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { mayBeStaged } from "../../framework/staging.ts";
-import { commandsOf, hooksOf } from "../inputs/commands.ts";
+import { hooksOf } from "../inputs/commands.ts";
 import { launchesOf, unlessAnExperimentHelps } from "../inputs/launches.ts";
 import { defineRule } from "../rule.ts";
 
@@ -42,7 +42,7 @@ export const schemaNotInSandbox = defineRule({
         reader.kind(resolvePath(reader, folderOf(schema), path)) !== "file"
       )
         return;
-      if (commandsOf(task).some(({ text }) => mayBring(text, path))) return;
+
       for (const plan of launchesOf(task)) {
         if (mayBeStaged(plan.config.get("sandbox"), path, reader) || isBroughtIn(path, plan)) continue;
         report({
@@ -62,8 +62,14 @@ export function isNoPath(schema: string): boolean {
 
 function isBroughtIn(path: string, plan: Plan): boolean {
   const goal = plan.config.get("simulation").get("goal").value;
-  const hooks = hooksOf(plan.config, ["pre_run"]);
-  return hooks.some(({ value = "" }) => mayBring(value, path)) || `${plan.prompt()} ${goal}`.includes(basename(path));
+  const checks = plan.config
+    .get("success_criteria")
+    .items()
+    .flatMap((each) => each.as("run_command")?.get("command") ?? []);
+  const commands = [...hooksOf(plan.config, ["pre_run"]), ...checks];
+  return (
+    commands.some(({ value = "" }) => mayBring(value, path)) || `${plan.prompt()} ${goal}`.includes(basename(path))
+  );
 }
 
 /** A copy of a folder brings files that it does not name. */

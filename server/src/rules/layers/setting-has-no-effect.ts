@@ -34,7 +34,8 @@ export const settingHasNoEffect = defineRule({
 | An ignore pattern with \`/\` or an inner \`*\` | Never matches |
 | A \`mock_path_dirs\` entry that is not staged | Skipped |
 | A \`repo\` source | Lands in \`repo/\`. Info, where the task never names that folder |
-| \`$VAR\` in a model or an image; \`$TASK_DIR\` in a prompt; \`\${row.x}\` with no dataset | Stays as written |`,
+| \`$VAR\` in a model or an image; \`$TASK_DIR\` in a prompt; \`\${row.x}\` with no dataset | Stays as written |
+| \`\${row.x}\` in the task's description | Stays as written. Info |`,
     bad: "sandbox: { driver: tempdir, docker: { network: none } }",
     good: "sandbox: { driver: docker, docker: { network: none } }",
     fix: "Removing an unread limit is safe. Removing what you meant to take effect, or making it take effect, is unsafe.",

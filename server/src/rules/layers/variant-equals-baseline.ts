@@ -43,11 +43,12 @@ export const variantEqualsBaseline = defineRule({
 
 /** All that a plan runs with, as a text. Undefined where some of it is not known. */
 function identityOf(plan: Plan, { role }: Subject): string | undefined {
-  const { run, config, agentBeforeFlags, repeats, mutations, variant } = plan;
+  const { run, config, agentBeforeFlags, repeats, mutations } = plan;
   const agent = config.get("agent").value;
-  // With no real task there is no prompt to try the mutations on.
+  // Mutations can be tried only on a real task's prompt, and they apply after a row has been put into it.
+  const written = config.get("initial_prompt").value;
   const prompt =
-    role === "task" ? plan.prompt() : [variant.get("initial_prompt").value, mutations.map(({ value }) => value)];
+    role === "task" && !written?.includes("${row.") ? plan.prompt() : [written, mutations.map(({ value }) => value)];
   const parts = [
     run.id,
     // Variants that only --type makes alike are for variant-type-overridden.

@@ -6,16 +6,22 @@ import { nearestSpelling } from "../../framework/paths.ts";
 import type { Subject } from "../../project/subject.ts";
 import { rewrite } from "../criteria/rows.ts";
 import type { Fix } from "../fix.ts";
+import { shellOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, showPath } from "../inputs/host-paths.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { checkThat } from "./example.ts";
+
+/** Each machine has its own, outside the repository. */
+const LOCAL_FILE = /\/\.env[^/]*$/;
+/** Reads are recorded by path, so one has to be spelt as the change that undoes it will be. */
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 
 export const scriptMissing = defineRule({
   id: "script-missing",
   severity: "error",
   summary: "A command names a file beside the task, or under a declared variable, that does not exist.",
   docs: {
-    why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml. It is silent on globs, on build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
+    why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml. It is silent on globs, on `.env` files and build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
     bad: `${checkThat("python3 $TASK_DIR/chek.py")}# file: check.py`,
     good: `${checkThat("python3 $TASK_DIR/check.py")}# file: check.py`,
     fix: "Names the nearest path that exists. Unsafe, since that script then runs.",
@@ -29,11 +35,13 @@ function checkPaths(subject: Subject, context: Context<never>): void {
   const optional = new Set(paths.filter(({ use }) => use === "optional").map((path) => join("/", showPath(path), ".")));
   for (const path of paths) {
     const folder = (path.use === "read" || path.use === "argument") && folderOf(path.variable, context);
-    if (!folder || exists(folder + path.rest, context)) continue;
+    if (!folder || LOCAL_FILE.test(path.rest)) continue;
+    const place = UNTIDY.test(path.rest) ? context.reader.realPath(folder + path.rest) : folder + path.rest;
+    if (exists(place, context)) continue;
     const written = join("/", showPath(path), ".");
     // The variable's own folder is there already, so writing into it explains nothing.
-    const mayBeMade = [written, ...foldersAbove(written).slice(0, -2)].some((place) => optional.has(place));
-    if (!mayBeMade && !ignoredNames(context.release).hides(path.rest)) reportMissing(path, folder, context);
+    const mayBeMade = [written, ...foldersAbove(written).slice(0, -2)].some((made) => optional.has(made));
+    if (!mayBeMade && !ignoredNames(context.release).hides(path.rest)) reportMissing(path, place, context);
   }
 }
 
@@ -58,8 +66,13 @@ function exists(path: string, { reader }: Context<never>): boolean {
   return [path, first, `${path}.js`].some((candidate) => reader.kind(candidate) !== undefined);
 }
 
-function reportMissing(path: HostPath, folder: string, { reader, report }: Context<never>): void {
-  const better = nearestSpelling(reader, path.rest, folder + path.rest);
+function reportMissing(path: HostPath, place: string, { reader, subject, report }: Context<never>): void {
+  const better = nearestSpelling(reader, path.rest, place);
+  if (
+    better?.toLowerCase() === path.rest.toLowerCase() &&
+    subject.plans.every((plan) => shellOf(plan, subject) !== "sh")
+  )
+    return;
   const effect = !path.criterion
     ? "the hook fails"
     : path.criterion.children?.has("files")
