@@ -1,5 +1,6 @@
 import { dirname } from "pathe";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
+import type { Read } from "./result-store.ts";
 
 export type ReadOperation = keyof FileReader;
 
@@ -10,6 +11,7 @@ export interface Computation<T = unknown> {
   readonly read?: { readonly operation: ReadOperation; readonly path: string };
   readonly inputs: Set<Computation>;
   readonly dependents: Set<Computation>;
+  readonly isLookup?: boolean;
   value?: T;
   /** A failure is remembered like a value, so that it too is forgotten when its cause changes. */
   failure?: { readonly error: unknown };
@@ -48,6 +50,25 @@ export class RecordingReader implements FileReader {
   }
 
   /**
+   * For a search through the folders above a file. A stored result names the answer in its key, and is not tied to the
+   * listings behind it: those change with every new file, and the answer hardly ever.
+   */
+  rememberLookup<T>(key: string, compute: () => T): T {
+    return this.evaluate(key, compute, undefined, true);
+  }
+
+  /** The reads behind a remembered result, other than those of lookups. */
+  readsBehind(key: string): Read[] {
+    const reached = new Set(this.computations.get(key)?.inputs);
+    const reads: Read[] = [];
+    for (const { read, value, inputs, isLookup } of reached) {
+      if (read) reads.push({ ...read, answer: value });
+      else if (!isLookup) for (const input of inputs) reached.add(input);
+    }
+    return reads;
+  }
+
+  /**
    * Drops the results that a change at `path` makes stale. `content` is a file's text or a folder's listing;
    * `existence` also reaches everything below it and the folders above.
    */
@@ -74,10 +95,10 @@ export class RecordingReader implements FileReader {
     return this.evaluate(`${operation} ${path}`, read, { operation, path });
   }
 
-  private evaluate<T>(key: string, compute: () => T, read: Computation["read"]): T {
+  private evaluate<T>(key: string, compute: () => T, read: Computation["read"], isLookup = false): T {
     const caller = this.current;
     const known = this.computations.get(key) as Computation<T> | undefined;
-    const computation = known ?? { key, read, inputs: new Set(), dependents: new Set() };
+    const computation = known ?? { key, read, isLookup, inputs: new Set(), dependents: new Set() };
     if (caller) {
       caller.inputs.add(computation);
       computation.dependents.add(caller);

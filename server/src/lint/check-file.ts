@@ -26,25 +26,44 @@ export interface FileResult extends RuleOutcome {
 
 /** Undefined for a file that is not ours. `role` is for a file that has to be taken as one. */
 export function checkFile(workspace: Workspace, file: string, role?: FileRole): FileResult | undefined {
-  return workspace.reader.remember(`check ${file} ${role ?? ""}`, () => {
-    const source = openFile(workspace, file, role);
-    if (!source) return undefined;
-    const subject = subjectOf(workspace, source);
-    const experiments = (subject.role === "task" ? subject.runs : [])
-      .map(({ experiment }) => experiment.source)
-      .filter(({ kind }) => kind === "experiment");
-    return {
-      file,
-      role: subject.role,
-      pin: subject.pin,
-      harnesses: unique(subject.plans.flatMap(({ harness }) => harness ?? [])),
-      experiments: unique(experiments.map(({ path }) => path)),
-      summary: summaryOf(subject),
-      ignores: ignoreCommentsOf(source),
-      isPartial: source.document.problems.length > 0,
-      ...runRules(RULES, subject, workspace),
-    };
+  const {
+    reader,
+    options: { store },
+  } = workspace;
+  const key = `check ${file} ${role ?? ""}`;
+  if (!store) return reader.remember(key, () => check(workspace, file, role));
+  const folder = workspace.folderOf(file);
+  const { configFile } = workspace.projectAt(folder);
+  const storedKey = JSON.stringify([key, configFile, workspace.pinAt(folder)]);
+  const stored = store.recall(storedKey);
+  if (stored) return stored.value as FileResult | undefined;
+  const result = reader.remember(key, () => {
+    // The config's text counts even for a file that turns out not to be ours.
+    workspace.project(configFile);
+    return check(workspace, file, role);
   });
+  store.keep(storedKey, result, reader.readsBehind(key));
+  return result;
+}
+
+function check(workspace: Workspace, file: string, role: FileRole | undefined): FileResult | undefined {
+  const source = openFile(workspace, file, role);
+  if (!source) return undefined;
+  const subject = subjectOf(workspace, source);
+  const experiments = (subject.role === "task" ? subject.runs : [])
+    .map(({ experiment }) => experiment.source)
+    .filter(({ kind }) => kind === "experiment");
+  return {
+    file,
+    role: subject.role,
+    pin: subject.pin,
+    harnesses: unique(subject.plans.flatMap(({ harness }) => harness ?? [])),
+    experiments: unique(experiments.map(({ path }) => path)),
+    summary: summaryOf(subject),
+    ignores: ignoreCommentsOf(source),
+    isPartial: source.document.problems.length > 0,
+    ...runRules(RULES, subject, workspace),
+  };
 }
 
 function summaryOf(subject: Subject): TaskSummary | undefined {

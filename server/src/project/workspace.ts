@@ -5,6 +5,7 @@ import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { RecordingReader } from "../base/recording-reader.ts";
 import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE, type Release } from "../base/release.ts";
+import type { ResultStore } from "../base/result-store.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import { Framework } from "../framework/framework.ts";
 import { type Loaded, loadExperiment } from "../framework/load.ts";
@@ -32,6 +33,7 @@ export interface WorkspaceOptions extends Flags {
   readonly home?: string;
   /** The process environment. Only `resolve` passes it. */
   readonly environment?: Readonly<Record<string, string | undefined>>;
+  readonly store?: ResultStore;
   readonly ruleIds: readonly string[];
 }
 
@@ -55,7 +57,7 @@ export class Workspace {
   /** The project of the nearest config at or above a folder. */
   projectAt(folder: string): Project {
     if (this.options.config !== undefined) return this.project(this.absolute(this.options.config));
-    return this.reader.remember(`project at ${folder}`, () => {
+    return this.reader.rememberLookup(`project at ${folder}`, () => {
       if (this.reader.list(folder).some(({ name }) => name === CONFIG_NAME))
         return this.project(absolutePath(folder, CONFIG_NAME));
       const parent = this.parentOf(folder);
@@ -123,7 +125,7 @@ export class Workspace {
   }
 
   private declaredPin(folder: string): Pin {
-    return this.reader.remember(`pin at ${folder}`, () => {
+    return this.reader.rememberLookup(`pin at ${folder}`, () => {
       const parent = this.repositoryRoot(folder) === folder ? undefined : this.parentOf(folder);
       return pinIn(this.reader, folder) ?? (parent ? this.declaredPin(parent) : ASSUMED_PIN);
     });

@@ -10,6 +10,7 @@ import { updatedBaselines } from "../../lint/baseline.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
 import { type LintResult, lint, openWorkspace, survey } from "../../lint/lint.ts";
 import { decode, disk, hereWith } from "../../node/disk.ts";
+import { cacheFor } from "../cache-for.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
@@ -26,6 +27,7 @@ import { inert, print, printError, printJson, relativePath } from "../terminal.t
 
 interface LintOptions extends FixOptions, BaselineOptions {
   readonly format: FormatName;
+  readonly cache: boolean;
   readonly strict?: boolean;
   readonly exitZero?: boolean;
   readonly stdinFilename?: string;
@@ -51,6 +53,7 @@ export function addLintCommand(session: Session): void {
     .addOption(formatOption("pretty", ...Object.keys(FORMATS).filter((name) => name !== "pretty")))
     .option("--strict", "fail on warnings too")
     .option("--exit-zero", "exit 0 whatever is found")
+    .option("--no-cache", "neither read nor write the results of earlier runs")
     .option("--stdin-filename <path>", "check standard input as the file at this path")
     .option("--baseline <file>", `the known findings to leave out (default: ${BASELINE_NAME}, if there is one)`)
     .option("--no-baseline", "show known findings too")
@@ -78,13 +81,19 @@ function runLint(paths: readonly string[], options: LintOptions): ExitCode {
     throw new UsageError("--stdin-filename checks one text, and takes no other paths.");
   if (updateBaseline) return writeBaselines(paths, options);
   const overlay = new OverlayReader(disk);
-  const workspace = openWorkspace(stdinFilename === undefined ? disk : overlay, hereWith(flagsOf(options)));
+  const here = hereWith(flagsOf(options));
+  const cache = options.cache && stdinFilename === undefined ? cacheFor(paths, here) : undefined;
+  const workspace = openWorkspace(stdinFilename === undefined ? (cache?.reader ?? disk) : overlay, {
+    ...here,
+    store: cache,
+  });
   if (stdinFilename !== undefined) overlay.files.set(workspace.absolute(stdinFilename), decode(readFileSync(0)));
   const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
   print(FORMATS[options.format](result, workspace));
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
   if (jobSummaryFile) appendFileSync(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);
+  cache?.save();
   return exitCodeOf(result, options);
 }
 
