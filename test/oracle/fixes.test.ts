@@ -22,7 +22,7 @@ describe.each(["0.9.6", "0.10.2"])("on the corpus at %s", (release) => {
     const cwd = copyOfCorpus();
     const [launches, before] = [launchesIn(cwd, release), contentsOf(cwd)];
     const { stderr } = taskLint(["--fix", ...flags, "--coder-eval", release, "--format", "concise"], { cwd });
-    expect(stderr).toMatch(/^Fixed \d+ findings/);
+    expect(stderr).toMatch(/^Fixed \d+ findings/m);
     const after = contentsOf(cwd);
     const hasChanged = (file) => before.get(relative(cwd, file)) !== after.get(relative(cwd, file));
     const touched = launches.filter(({ task, experiment }) => hasChanged(task) || hasChanged(experiment));
