@@ -17,6 +17,8 @@ if (imported.status !== 0) stop(`coder-eval ${version} cannot be installed or im
 process.env.TASK_LINT_RELEASES = version;
 const vitest = await startVitest("test", [], {
   project: ["oracle", "probes"],
+  // Other tests in these suites have a release of their own.
+  testNamePattern: `coder-eval ${version.replaceAll(".", "\\.")}(?: |$)`,
   watch: false,
   reporters: [{ onTestCaseResult: report }],
 });
@@ -31,6 +33,7 @@ process.exitCode = agrees ? 0 : 1;
 
 function report(test) {
   const { state, errors = [] } = test.result();
+  if (state === "skipped") return;
   console.log(`${state === "passed" ? "holds  " : "DIFFERS"} ${test.name}`);
   for (const { diff, message } of errors) {
     const lines = linesOf(stripVTControlCharacters(diff ?? message));

@@ -15,6 +15,8 @@ export async function compare(version, requests) {
   for await (const line of ask(version, "resolve.py", requests)) {
     const request = requests[index++];
     const { id, task, env, type, ...flags } = request;
+    // Requests with the same flags come close together, and generated ones each have their own.
+    if (workspaces.size > 50) workspaces.clear();
     const workspace = cached(workspaces, JSON.stringify([flags, env, type]), () =>
       openWorkspace(disk, {
         ...flags,

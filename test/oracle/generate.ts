@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { uniqueBy } from "../../server/src/base/collections.ts";
 import { agent, CLAUDE_SDK_OPTIONS } from "../../server/src/framework/fields/agent.ts";
 import { experiment } from "../../server/src/framework/fields/experiment.ts";
 import { task } from "../../server/src/framework/fields/task.ts";
@@ -173,10 +174,12 @@ function scalar({ options, numeric, expected }, key) {
   return pick([low, low, `${low}`, max ?? low + 1, whole ? low + 2 : low + 0.5, raw(`${low}.0`)]);
 }
 
-/** The scenario with one value replaced or dropped, or one key added. */
-export function mutationsOf(scenario) {
-  const plain = JSON.stringify(scenario);
-  const paths = pathsIn(JSON.parse(plain)).filter((path) => path.length > 1);
+/** One of the scenarios with one value replaced, dropped or repeated. A rare field is hit as often as a common one. */
+export function mutationsOf(valid) {
+  const places = uniqueBy(
+    valid.flatMap((scenario) => placesIn(scenario, JSON.stringify(scenario))).filter(({ path }) => path.length > 1),
+    ({ field }) => field,
+  );
   const replace = (value) => (holder, key) => Object.assign(holder, { [key]: value });
   const drop = (holder, key) => (Array.isArray(holder) ? holder.splice(key, 1) : delete holder[key]);
   const repeat = (holder, key) => replace(holder[key])(holder, Array.isArray(holder) ? holder.length : `${key}s`);
@@ -184,7 +187,7 @@ export function mutationsOf(scenario) {
     { weight: 4, arbitrary: pick(ODD_VALUES).map(replace) },
     { weight: 1, arbitrary: pick([drop, repeat]) },
   );
-  return fc.tuple(pick(paths), change).map(([path, apply]) => {
+  return fc.tuple(pick(places), change).map(([{ plain, path }, apply]) => {
     const copy = JSON.parse(plain);
     apply(
       path.slice(0, -1).reduce((holder, key) => holder[key], copy),
@@ -194,7 +197,12 @@ export function mutationsOf(scenario) {
   });
 }
 
-function pathsIn(value, path = []) {
+function placesIn(value, plain, path = [], field = "") {
+  if (value === undefined) return [];
   const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  return [path, ...entries.flatMap(([key, inner]) => pathsIn(inner, [...path, key]))];
+  const step = (key) => (Array.isArray(value) ? "[]" : ` ${value.type ?? ""}.${key}`);
+  return [
+    { plain, path, field },
+    ...entries.flatMap(([key, inner]) => placesIn(inner, plain, [...path, key], field + step(key))),
+  ];
 }

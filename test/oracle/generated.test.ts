@@ -16,12 +16,10 @@ test.concurrent.each(chosenVersions(EPOCHS))(
     expect(first.disagreements).toEqual([]);
     expect(first.valid.length).toBeGreaterThan(generated.length / 6);
 
-    const mutated = first.valid.flatMap((scenario, index) =>
-      fc.sample(mutationsOf(scenario), { seed: seed + index, numRuns: 4, unbiased: true }),
-    );
+    const mutated = fc.sample(mutationsOf(first.valid), { seed, numRuns: 400 * SAMPLES, unbiased: true });
     const second = await compareScenarios(version, mutated);
     expect(second.disagreements).toEqual([]);
-    expect(second.valid.length).toBeLessThan(mutated.length / 2);
+    expect(second.valid.length).toBeLessThan(mutated.length * (2 / 3));
   },
 );
 
