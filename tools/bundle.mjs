@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 /** Writes dist/NAME.cjs, and beside it the licences of the libraries that it holds. */
-export async function bundle(name, entry) {
+export async function bundle(name, entry, options = {}) {
   const { metafile } = await build({
     entryPoints: [entry],
     outfile: `dist/${name}.cjs`,
@@ -13,6 +13,7 @@ export async function bundle(name, entry) {
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     logLevel: "warning",
     metafile: true,
+    ...options,
   });
   writeFileSync(`dist/${name}.licenses.txt`, licenseNotices(metafile));
 }

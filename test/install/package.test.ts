@@ -38,7 +38,7 @@ test("the tarball of a fresh checkout gives the command, the typed library and t
   succeed(app, [join(REPOSITORY, "node_modules/.bin/tsc"), "--strict", "--module", "node16", "use.mts", "use.cts"]);
   for (const name of ["use.mjs", "use.cjs"]) expect(succeed(app, ["node", name])).toBe("true codex\n");
 
-  const notices = readFileSync(join(app, "node_modules/task-lint/dist/cli.licenses.txt"), "utf8");
+  const notices = readFileSync(join(app, "node_modules/task-lint/dist/program.licenses.txt"), "utf8");
   for (const name of ["yaml", "zod", "commander", "unbash"])
     expect(notices).toMatch(new RegExp(`== ${name} [^=]+==[^=]+Copyright`));
 });

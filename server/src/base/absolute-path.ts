@@ -1,6 +1,12 @@
-import { isAbsolute, join, normalize } from "pathe";
+import { dirname as folderNearRoot, isAbsolute, join, normalize } from "pathe";
 
 /** `path` as seen from `folder`. pathe's own `resolve` breaks `C:/` and `//server/share`. */
 export function absolutePath(folder: string, path: string): string {
   return (isAbsolute(path) ? normalize(path) : join(folder, path)).replace(/(?<=[^:/])\/$/, "");
+}
+
+/** pathe's `dirname` splits and joins the whole path, and we call it for every file and folder of a suite. */
+export function dirname(path: string): string {
+  const cut = path.lastIndexOf("/");
+  return cut > "C:".length && cut < path.length - 1 ? path.slice(0, cut) : folderNearRoot(path);
 }

@@ -32,6 +32,18 @@ export function cached<K, V>(store: Store<K, V>, key: K, compute: () => V): V {
   return value;
 }
 
+/**
+ * For what several rules derive from the file or criterion at hand. A WeakMap would do, but V8 then keeps every file's
+ * tree until its next full collection.
+ */
+export function rememberLast<K, V>(compute: (key: K) => V): (key: K) => V {
+  let last: { key: K; value: V } | undefined;
+  return (key) => {
+    if (!last || last.key !== key) last = { key, value: compute(key) };
+    return last.value;
+  };
+}
+
 export function lazy<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => {

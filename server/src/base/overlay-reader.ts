@@ -1,4 +1,5 @@
-import { basename, dirname, normalize } from "pathe";
+import { basename, normalize } from "pathe";
+import { dirname } from "./absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
 
 const NOTHING: FileReader = {

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "./absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
 import type { Read } from "./result-store.ts";
 
@@ -17,6 +17,7 @@ export interface Computation<T = unknown> {
   failure?: { readonly error: unknown };
 }
 
+const NO_INPUTS = new Set<Computation>();
 const LOOKUPS = ["kind", "list", "realPath"] as const;
 
 /** Remembers results together with the reads behind them, so that a changed file forgets exactly what it touches. */
@@ -98,7 +99,15 @@ export class RecordingReader implements FileReader {
   private evaluate<T>(key: string, compute: () => T, read: Computation["read"], isLookup = false): T {
     const caller = this.current;
     const known = this.computations.get(key) as Computation<T> | undefined;
-    const computation = known ?? { key, read, isLookup, inputs: new Set(), dependents: new Set() };
+    const computation = known ?? {
+      key,
+      read,
+      isLookup,
+      inputs: read ? NO_INPUTS : new Set(),
+      dependents: new Set(),
+      value: undefined,
+      failure: undefined,
+    };
     if (caller) {
       caller.inputs.add(computation);
       computation.dependents.add(caller);

@@ -19,7 +19,7 @@ export class LineIndex {
   constructor(private readonly text: string) {
     // Editors do not show a BOM, so it takes no column.
     this.starts = [text.startsWith(BOM) ? 1 : 0];
-    for (const match of text.matchAll(LINE_BREAK)) this.starts.push(match.index + match[0].length);
+    for (LINE_BREAK.lastIndex = 0; LINE_BREAK.test(text); ) this.starts.push(LINE_BREAK.lastIndex);
   }
 
   position(offset: number): Position {

@@ -1,11 +1,22 @@
 #!/usr/bin/env node
-import { main } from "./main.ts";
+// Loads the program with the bytecode that the build kept for it, which spares compiling it at every start.
+// Under another version of Node, V8 refuses the bytecode and compiles as usual.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+export const BYTECODE = join(__dirname, "program.bytecode");
 
-main(process.argv.slice(2)).then((code) => {
-  process.exitCode = code;
-});
+export function load(cachedData?: Buffer): { script: Script; program: typeof import("./start.ts") } {
+  const filename = join(__dirname, "program.cjs");
+  // The bundle is ASCII, and read as Latin-1 it needs no decoding.
+  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "latin1")}\n})`, {
+    filename,
+    cachedData,
+  });
+  const loaded = { exports: {} as typeof import("./start.ts") };
+  script.runInThisContext()(loaded, require, filename);
+  return { script, program: loaded.exports };
+}
+
+if (require.main === module) load(readFileSync(BYTECODE)).program.start(process.argv.slice(2));

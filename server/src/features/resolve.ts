@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { groupBy, uniqueBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";

@@ -1,5 +1,5 @@
-import { dirname } from "pathe";
 import * as z from "zod/mini";
+import { dirname } from "../base/absolute-path.ts";
 import { groupBy, unique } from "../base/collections.ts";
 import { experiment } from "../framework/fields/experiment.ts";
 import { task } from "../framework/fields/task.ts";

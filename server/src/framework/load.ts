@@ -124,10 +124,15 @@ export function repeatedKeys(source: Source): Problem[] {
 
 /** The same setting where nothing changes, so that it needs no second validation. */
 export function changed(setting: Setting, changes: Readonly<Record<string, Setting>>): Setting {
-  const real = Object.entries(changes).filter(
-    ([key, child]) => child.isWritten && child !== setting.children?.get(key),
-  );
-  return real.length === 0 || !setting.children ? setting : setting.with(Object.fromEntries(real));
+  const { children, origin } = setting;
+  let copy: Map<string, Setting> | undefined;
+  for (const key of children ? Object.keys(changes) : []) {
+    const child = changes[key] as Setting;
+    if (!child.isWritten || child === children?.get(key)) continue;
+    copy ??= new Map(children);
+    copy.set(key, child);
+  }
+  return copy ? new Setting(origin, copy) : setting;
 }
 
 function changedItems(list: Setting<unknown[] | null>, items: readonly Setting[]): Setting {

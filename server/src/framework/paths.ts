@@ -1,4 +1,5 @@
-import { basename, dirname, isAbsolute, relative } from "pathe";
+import { basename, isAbsolute, relative } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { describeFailure, type FileKind, type FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { strip } from "../base/python.ts";

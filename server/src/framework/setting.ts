@@ -34,13 +34,20 @@ const UNCOMPUTED = Symbol();
 export class Setting<T = unknown> {
   private computed: unknown = UNCOMPUTED;
   /** The last result of validating this setting. An experiment's values are validated for every task. */
-  validated: Setting | undefined;
+  validated: Setting | undefined = undefined;
+  readonly datum: Datum | undefined;
+  /** The written keys of a mapping. */
+  readonly children: ReadonlyMap<string, Setting> | undefined;
 
   constructor(
     readonly origin: Origin,
     readonly content: Content,
     readonly typing?: Typing,
-  ) {}
+  ) {
+    const isMapping = content instanceof Map;
+    this.children = isMapping ? content : undefined;
+    this.datum = isMapping || typeof content === "string" || Array.isArray(content) ? undefined : (content as Datum);
+  }
 
   /** The YAML at `origin`, not yet validated. */
   static raw(origin: Origin): Setting {
@@ -85,29 +92,12 @@ export class Setting<T = unknown> {
   /** For messages: `max_turns`, `tags[2]`. */
   get name(): string {
     const { path } = this.origin;
-    return (
-      formatKeyPath(
-        path.slice(
-          Math.max(
-            0,
-            path.findLastIndex((key) => typeof key === "string"),
-          ),
-        ),
-      ) || "The file"
-    );
-  }
-
-  get datum(): Datum | undefined {
-    return typeof this.content === "object" && "type" in this.content ? this.content : undefined;
-  }
-
-  /** The written keys of a mapping. */
-  get children(): ReadonlyMap<string, Setting> | undefined {
-    return this.content instanceof Map ? this.content : undefined;
+    const lastKey = path.findLastIndex((key) => typeof key === "string");
+    return formatKeyPath(path.slice(Math.max(0, lastKey))) || "The file";
   }
 
   get<U, K extends KeyOf<U>>(this: Setting<U>, key: K): Setting<ValueAt<U, K>> {
-    return this.child(key) as Setting<ValueAt<U, K>>;
+    return (this.children?.get(key) ?? this.child(key)) as Setting<ValueAt<U, K>>;
   }
 
   /** The written items of a list. */
@@ -134,7 +124,8 @@ export class Setting<T = unknown> {
     if (this.content === "invalid") return new Setting(this.origin.child(key), "invalid");
     const field = this.fieldOf(String(key));
     const model = field?.shape.kind === "model" ? field.shape : undefined;
-    return new Setting(this.origin.child(key), "absent", this.typing && { release: this.typing.release, field, model });
+    const typing = this.typing && { release: this.typing.release, shape: undefined, model, field, problems: NONE };
+    return new Setting(this.origin.child(key), "absent", typing);
   }
 
   at(path: KeyPath): Setting {
@@ -149,7 +140,8 @@ export class Setting<T = unknown> {
   /** A raw copy with some keys replaced, or dropped where undefined. Validate it to get a view again. */
   with(changes: Readonly<Record<string, Setting | undefined>>): Setting {
     const children = new Map(this.children);
-    for (const [key, child] of Object.entries(changes)) {
+    for (const key of Object.keys(changes)) {
+      const child = changes[key];
       if (child) children.set(key, child);
       else children.delete(key);
     }
@@ -171,13 +163,19 @@ export class Setting<T = unknown> {
       return items.includes(undefined) ? undefined : items;
     }
     if (!this.children) return this.datum?.value;
-    const keys = new Set([
-      ...(typing?.model ? fieldsAt(typing.model, typing.release).keys() : NONE),
-      ...this.children.keys(),
-    ]);
-    const entries = [...keys].map((key) => [key, this.child(key).value]);
-    if (entries.some(([, value]) => value === undefined)) return undefined;
-    const value = Object.fromEntries(entries);
+    const value: Record<string, unknown> = {};
+    if (typing?.model) {
+      for (const [key, field] of fieldsAt(typing.model, typing.release)) {
+        value[key] = this.children.has(key) ? null : field.fallback?.(typing.release);
+        if (value[key] === undefined) return undefined;
+      }
+    }
+    for (const [key, child] of this.children) {
+      if (child.value === undefined) return undefined;
+      // A plain assignment to this key would set the prototype.
+      if (key === "__proto__") Object.defineProperty(value, key, { value: child.value, enumerable: true });
+      else value[key] = child.value;
+    }
     const [to, from] = typing?.model?.copies ?? NONE;
     if (to && from) value[to] = value[from];
     return value;

@@ -1,6 +1,5 @@
-import { dirname } from "pathe";
 import * as z from "zod/mini";
-import { absolutePath } from "../base/absolute-path.ts";
+import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { describeFailure, type FileReader } from "../base/file-reader.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";

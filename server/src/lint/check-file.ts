@@ -5,7 +5,6 @@ import type { Pin } from "../project/pin.ts";
 import type { FileRole } from "../project/recognize.ts";
 import { openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { RULES } from "../rules/registry.ts";
 import type { TaskSummary } from "../rules/scopes.ts";
 import { type RuleOutcome, runRules } from "./run-rules.ts";
 
@@ -62,7 +61,7 @@ function check(workspace: Workspace, file: string, role: FileRole | undefined): 
     summary: summaryOf(subject),
     ignores: ignoreCommentsOf(source),
     isPartial: source.document.problems.length > 0,
-    ...runRules(RULES, subject, workspace),
+    ...runRules(subject, workspace),
   };
 }
 

@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { isDefined, unique } from "../base/collections.ts";
 import { LIMITS } from "../base/limits.ts";
 import { folderOf, resolvePath } from "../framework/paths.ts";

@@ -11,7 +11,11 @@ const SIMPLE_ID = /^task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)$(?![\r\n]+ +[^\s#]
 export function hintsOf({ reader }: Workspace, file: string): { id: unknown; isExperiment: boolean } {
   return reader.remember(`hints of ${file}`, () => {
     const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-    return { id: idIn(text), isExperiment: text.includes("experiment_id") && text.includes("variant_id") };
+    // Copied, because a slice of the text would keep all of it in memory.
+    return {
+      id: structuredClone(idIn(text)),
+      isExperiment: text.includes("experiment_id") && text.includes("variant_id"),
+    };
   });
 }
 

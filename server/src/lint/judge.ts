@@ -31,9 +31,9 @@ export class Judge {
       if (level === "off" || this.isSuppressed(sighting)) continue;
       const isGuess = sighting.restsOnDefault && this.suite.hasExperiments(from.file);
       this.judged.push({
+        release: from.pin.release,
         ...sighting,
         severity: lowest(level, sighting.atMost, isGuess ? "info" : undefined),
-        release: from.pin.release,
       });
     }
   }

@@ -8,12 +8,12 @@ import { originOf } from "../rules/fix.ts";
 import { commandsOf } from "../rules/inputs/commands.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
 import { regexesOf } from "../rules/inputs/regexes.ts";
-import { policiesOf } from "../rules/policy/policy.ts";
 import type { Check, Context, FileReport, Report } from "../rules/rule.ts";
 import type { FileScopes } from "../rules/scopes.ts";
 import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import { lowest, type Sighting } from "./finding.ts";
 import { refusalsOf } from "./refusals.ts";
+import { type VisitorsByScope, visitorsIn } from "./visitors.ts";
 
 export interface RuleOutcome {
   readonly sightings: Sighting[];
@@ -24,18 +24,13 @@ export interface RuleOutcome {
 }
 
 /** Calls each rule and each policy with the inputs of its scopes, and keeps what it reports as plain data. */
-export function runRules(rules: readonly Check[], subject: Subject, workspace: Workspace): RuleOutcome {
-  const engine = new Engine(
-    [...rules, ...policiesOf(subject.project)].filter(
-      ({ id }) => subject.project.levelOf(id, subject.source.path) !== "off",
-    ),
-    subject,
-  );
+export function runRules(subject: Subject, workspace: Workspace): RuleOutcome {
+  const engine = new Engine(visitorsIn(subject.project, subject.source.path), subject);
   const refusals = refusalsOf(subject, workspace);
   engine.visit("refusal", () => refusals.filter(({ plan }) => !plan));
   if (subject.role === "task") {
     engine.visit("task", () => [subject]);
-    engine.visit("criterion", () => subject.criteria.map((instance) => ({ ...instance, task: subject })));
+    engine.visit("criterion", () => subject.criteria.map(({ criterion, row }) => ({ criterion, row, task: subject })));
   } else engine.visit("experiment", () => [subject]);
   engine.visit("regex", () => regexesOf(subject));
   engine.visit("command", () => commandsOf(subject));
@@ -43,47 +38,42 @@ export function runRules(rules: readonly Check[], subject: Subject, workspace: W
   engine.visit("refusal", () => refusals.filter(({ plan }) => plan));
   engine.visit("file", () => [subject]);
   engine.visit("plan", () => plansOf(subject));
-  engine.visit(
-    "plan",
-    () => speculativePlansOf(subject),
-    (rule) => rule.speculates === true,
-  );
+  engine.visit("plan", () => speculativePlansOf(subject), true);
   const sightingsAlone = subject.role === "experiment" ? engine.sightings.splice(ownCount) : [];
-  return { sightings: engine.sightings, sightingsAlone, failures: engine.failures };
+  return { sightings: engine.sightings, sightingsAlone, failures: [...engine.failures] };
 }
 
 class Engine {
   readonly sightings: Sighting[] = [];
-  readonly failures: string[] = [];
+  readonly failures = new Set<string>();
   private readonly seen = new Map<Origin, Set<string>>();
   private readonly context: Context<unknown>;
   private rule: Check | undefined;
 
   constructor(
-    private readonly rules: readonly Check[],
+    private readonly visitors: VisitorsByScope,
     private readonly subject: Subject,
   ) {
     const { release, matrix, reader } = subject.framework;
     this.context = { subject, release, matrix, reader, report: (report) => this.record(report) };
   }
 
-  visit<S extends keyof FileScopes>(
-    scope: S,
-    makeInputs: () => readonly FileScopes[S][],
-    takesPart = (_: Check): boolean => true,
-  ): void {
-    let inputs: readonly FileScopes[S][] | undefined;
-    for (const rule of this.rules) {
-      const visitor = rule.on[scope] as ((input: FileScopes[S], context: Context<unknown>) => void) | undefined;
-      if (!visitor || !takesPart(rule)) continue;
-      inputs ??= makeInputs();
-      this.rule = rule;
-      try {
-        for (const input of inputs) visitor(input, this.context);
-      } catch (error) {
-        this.failures.push(
-          `The rule ${rule.id} failed on ${this.subject.source.path}, which is a bug in task-lint: ${messageOf(error)}`,
-        );
+  /** Input by input, so that rules can share what they derive from the one at hand. */
+  visit<S extends keyof FileScopes>(scope: S, makeInputs: () => readonly FileScopes[S][], isSpeculation = false): void {
+    const visitors = this.visitors.get(scope);
+    if (!visitors) return;
+    for (const input of makeInputs()) {
+      for (const { check, visit } of visitors) {
+        if (isSpeculation && !check.speculates) continue;
+        this.rule = check;
+        try {
+          visit(input, this.context);
+        } catch (error) {
+          const place = this.subject.source.path;
+          this.failures.add(
+            `The rule ${check.id} failed on ${place}, which is a bug in task-lint: ${messageOf(error)}`,
+          );
+        }
       }
     }
   }

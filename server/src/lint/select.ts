@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { groupBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { CONFIG_NAME } from "../project/config.ts";

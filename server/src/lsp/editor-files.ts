@@ -1,5 +1,5 @@
-import { dirname } from "pathe";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { dirname } from "../base/absolute-path.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";

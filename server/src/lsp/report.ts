@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { parseFile } from "../framework/origin.ts";

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import type { Workspace } from "../project/workspace.ts";

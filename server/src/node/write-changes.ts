@@ -1,6 +1,6 @@
 import { accessSync, constants, copyFileSync, mkdirSync, statSync, unlinkSync, writeFileSync } from "node:fs";
-import { dirname } from "pathe";
 import writeFileAtomic from "write-file-atomic";
+import { dirname } from "../base/absolute-path.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { FileChanges, WhyLocked } from "../lint/fix/draft.ts";

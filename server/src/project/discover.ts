@@ -43,7 +43,7 @@ export function filesIn(
   return new Search(workspace, () => filter).run(folder);
 }
 
-/** Which entries of one folder to take. */
+/** Which entries to take, from one config down to the next. */
 type Filter = Record<"file" | "folder", (path: string, name: string) => boolean>;
 
 class Search {
@@ -60,19 +60,21 @@ class Search {
   run(start: string): string[] {
     const repository = this.workspace.repositoryRoot(start);
     const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
-    const inherited = above.reverse().flatMap((folder) => this.ignoreFileIn(folder));
+    const inherited = above.reverse().map((folder) => this.ignoreFileIn(folder));
     // A folder that is asked for by name is searched even if git ignores it.
     this.folder(start, this.workspace.reader.realPath(start), isIgnored(inherited, `${start}/`) ? [] : inherited);
     for (const follow of this.links) follow();
     return this.found.sort();
   }
 
-  private folder(folder: string, realFolder: string, inherited: readonly IgnoreFile[]): void {
+  private folder(folder: string, realFolder: string, inherited: readonly IgnoreFile[], outer?: Filter): void {
     const { reader } = this.workspace;
-    const filter = this.filterIn(folder);
-    const ignoreFiles = [...inherited, ...this.ignoreFileIn(folder)];
+    const entries = reader.list(folder);
+    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    const filter = outer && !has(CONFIG_NAME) ? outer : this.filterIn(folder);
+    const ignoreFiles = has(".gitignore") ? [...inherited, this.ignoreFileIn(folder)] : inherited;
     this.seen.add(realFolder);
-    for (const { name, kind, isLink } of reader.list(folder)) {
+    for (const { name, kind, isLink } of entries) {
       const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
       const isWanted =
         kind !== "other" && !(kind === "folder" && NEVER_SEARCHED.test(name)) && filter[kind](path, name);
@@ -80,7 +82,7 @@ class Search {
       const visit = (realPath: string): void => {
         if (this.seen.has(realPath)) return;
         this.seen.add(realPath);
-        if (kind === "folder") this.folder(path, realPath, ignoreFiles);
+        if (kind === "folder") this.folder(path, realPath, ignoreFiles, filter);
         else this.found.push(path);
       };
       if (!isLink) visit(`${realFolder}/${name}`);
@@ -89,11 +91,10 @@ class Search {
     }
   }
 
-  private ignoreFileIn(folder: string): IgnoreFile[] {
+  private ignoreFileIn(folder: string): IgnoreFile {
     const { reader } = this.workspace;
-    if (!reader.list(folder).some(({ name }) => name === ".gitignore")) return [];
     const { text = "" } = reader.read(absolutePath(folder, ".gitignore"), LIMITS.yamlBytes);
-    return [{ folder, rules: ignore({ allowRelativePaths: true }).add(text) }];
+    return { folder, rules: ignore({ allowRelativePaths: true }).add(text) };
   }
 }
 

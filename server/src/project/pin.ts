@@ -1,5 +1,5 @@
-import { basename, dirname } from "pathe";
-import { absolutePath } from "../base/absolute-path.ts";
+import { basename } from "pathe";
+import { absolutePath, dirname } from "../base/absolute-path.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";

@@ -1,5 +1,4 @@
-import { dirname } from "pathe";
-import { absolutePath } from "../base/absolute-path.ts";
+import { absolutePath, dirname } from "../base/absolute-path.ts";
 import type { CustomHarness } from "../framework/matrix/matrix.ts";
 import type { Setting } from "../framework/setting.ts";
 import type { Config } from "./config-fields.ts";
@@ -76,6 +75,12 @@ export class Project {
 
   mayTakeFilesIn(folder: string): boolean {
     return (this.include?.mayMatchIn(folder) ?? true) && !this.exclude?.matches(folder);
+  }
+
+  rulesOffIn(file: string): string[] {
+    const applying = this.overrides.filter(({ files }) => files?.matches(file)).map(({ levels }) => levels);
+    const levels: Record<string, Level> = Object.assign({}, this.config.get("rules").value, ...applying);
+    return Object.keys(levels).filter((rule) => levels[rule] === "off");
   }
 
   /** The level that the config gives a rule in a file, if it gives one. */

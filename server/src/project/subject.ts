@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Release } from "../base/release.ts";
@@ -89,7 +89,7 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
     .flatMap(({ value }) => value ?? []);
   const runs = runsOfTask(workspace, project, framework.release, source.path, tags);
   const plans = runs.flatMap((run) => resolvePlans(task, criteria, run, framework));
-  return { ...base, role: "task", task, runs, rows, criteria, refusals: [...task.refusals, ...refusals], plans };
+  return { role: "task", task, runs, rows, criteria, refusals: [...task.refusals, ...refusals], plans, ...base };
 }
 
 function inheritedPlans(

@@ -2,7 +2,6 @@ import { CRITERION_RULES } from "./criteria/index.ts";
 import { LAYER_RULES } from "./layers/index.ts";
 import { LOAD_RULES } from "./load/index.ts";
 import { PARITY_RULES } from "./parity/index.ts";
-import { POLICY_RULES } from "./policy/index.ts";
 import type { Rule } from "./rule.ts";
 import { SHELL_RULES } from "./shell/index.ts";
 
@@ -13,7 +12,6 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   Layers: LAYER_RULES,
   Criteria: CRITERION_RULES,
   Commands: SHELL_RULES,
-  Policies: POLICY_RULES,
 };
 
 export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

@@ -167,7 +167,10 @@ export class TreeBuilder {
       const props = readProps(sep ?? [], "map-value-ind", key.end);
       const colon = props.indicator?.offset;
       const keyStart = keyProps.lead?.offset ?? (key.alias ?? key).start;
-      if (isImplicit && (colon === undefined || colon > lineEnd(this.text, keyStart) || colon > keyStart + 1024)) {
+      if (
+        isImplicit &&
+        (colon === undefined || this.text.lastIndexOf("\n", colon) > keyStart || colon > keyStart + 1024)
+      ) {
         const message = colon !== undefined && pairs.length === 0 && map.indent > 0 ? NO_COLON_OR_PROSE : NO_COLON;
         throw new SyntaxFault({ start: keyStart, end: lineEnd(this.text, keyStart) }, message);
       }

@@ -6,7 +6,7 @@ export type Dialect = "pyyaml" | "yaml-1.2";
 
 export const NULL: Datum = { type: "null", value: null };
 
-const MAY_NOT_BE_TEXT = /^(?:[-+.\d~]|.{0,5}$)/;
+const MAY_NOT_BE_TEXT = /^(?:[-+.\d~]|(?:yes|no|true|false|on|off|null|)$)/i;
 const IS_NULL = /^(?:~|null|Null|NULL|)$/;
 const TIMESTAMP =
   /^(\d{4})-(\d\d?)-(\d\d?)(?:(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(Z|[-+]\d\d?(?::\d\d)?))?)?$/;

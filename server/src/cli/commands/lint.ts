@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { dirname } from "pathe";
 import writeFileAtomic from "write-file-atomic";
+import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";

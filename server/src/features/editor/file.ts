@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE, type Release } from "../../base/release.ts";
 import { experiment } from "../../framework/fields/experiment.ts";

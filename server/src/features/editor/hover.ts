@@ -1,4 +1,5 @@
-import { dirname, relative } from "pathe";
+import { relative } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { formatRange } from "../../base/release.ts";

@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { foldersAbove } from "../../base/recording-reader.ts";
 import { BOM } from "../../base/text.ts";

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { isDefined } from "../../base/collections.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { expandVariables, resolvePath } from "../../framework/paths.ts";

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { resolvePath } from "../../framework/paths.ts";
 import { ROW_REFERENCE } from "../../framework/rows.ts";

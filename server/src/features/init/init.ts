@@ -1,5 +1,4 @@
-import { dirname } from "pathe";
-import { absolutePath } from "../../base/absolute-path.ts";
+import { absolutePath, dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";

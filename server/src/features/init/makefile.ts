@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { isKnown, MAX_VALUE_LENGTH, NAMES_PROGRAM, type Script, UNKNOWN } from "./script.ts";
 
 const ASSIGNMENT = /^(?:export +|override +)*(\w+) *([:?+!]*)= *(.*)/;

@@ -1,5 +1,5 @@
-import { basename, dirname } from "pathe";
-import { absolutePath } from "../../base/absolute-path.ts";
+import { basename } from "pathe";
+import { absolutePath, dirname } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { BOM } from "../../base/text.ts";

@@ -1,6 +1,6 @@
-import { dirname, isAbsolute } from "pathe";
+import { isAbsolute } from "pathe";
 import { type Assignment, type Command, parse, type SyntaxNode, type Word } from "unbash";
-import { absolutePath } from "../../base/absolute-path.ts";
+import { absolutePath, dirname } from "../../base/absolute-path.ts";
 
 /** Shell text, with what is known of where it runs. Nothing is ever run. */
 export interface Script {

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import type { Release } from "../../base/release.ts";

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { uniqueBy } from "../../base/collections.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import { LIMITS } from "../../base/limits.ts";

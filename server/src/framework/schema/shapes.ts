@@ -123,21 +123,20 @@ export interface Field<T = unknown> extends FieldOptions {
 
 export type Fields = ReadonlyMap<string, Field>;
 
-const fieldsByRelease = new WeakMap<ModelShape, Map<Release, Fields>>();
+const fieldsByRelease = new Map<Release, WeakMap<ModelShape, Fields>>();
 
 export function fieldsAt(model: ModelShape, release: Release): Fields {
-  return cached(
-    cached(fieldsByRelease, model, () => new Map()),
-    release,
-    () => {
-      const fields = new Map<string, Field>();
-      for (const key of Object.keys(model.fields)) {
-        const field = historyOf(model, key).find((era) => during(release, era));
-        if (field) fields.set(key, field);
-      }
-      return fields;
-    },
-  );
+  return fieldsByRelease.get(release)?.get(model) ?? collectFields(model, release);
+}
+
+function collectFields(model: ModelShape, release: Release): Fields {
+  const fields = new Map<string, Field>();
+  for (const key of Object.keys(model.fields)) {
+    const field = historyOf(model, key).find((era) => during(release, era));
+    if (field) fields.set(key, field);
+  }
+  cached(fieldsByRelease, release, () => new WeakMap()).set(model, fields);
+  return fields;
 }
 
 /** A key's descriptions over all releases, oldest first. */

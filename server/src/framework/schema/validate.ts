@@ -1,3 +1,4 @@
+import { cached } from "../../base/collections.ts";
 import { during, formatRange, type Release } from "../../base/release.ts";
 import { closest, listOf, quoted } from "../../base/words.ts";
 import { pythonText } from "../../yaml/scalars.ts";
@@ -155,16 +156,16 @@ class Validation {
     const { origin, children: written = new Map<string, Setting>() } = this.input;
     const fields = fieldsAt(model, this.context.release);
     const children = new Map<string, Setting>();
-    for (const [writtenKey, child] of written) {
+    written.forEach((child, writtenKey) => {
       const key = fields.has(writtenKey) ? writtenKey : canonicalKey(writtenKey, fields, written);
       const field = fields.get(key);
       if (field) children.set(key, this.child(child, field.shape, field.nullable));
       else if (model.extraKeys === "kept") children.set(key, child);
       else if (this.hasTextKey(child))
         this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key } });
-    }
-    for (const [key, field] of fields) {
-      if (field.fallback || children.has(key)) continue;
+    });
+    for (const key of requiredKeys(fields)) {
+      if (children.has(key)) continue;
       this.problems.push({
         kind: "missing-key",
         at: origin.child(key),
@@ -217,9 +218,21 @@ class Validation {
   }
 
   private result(content: Content, model?: ModelShape): Setting {
-    const typing = { release: this.context.release, shape: this.declared, model, problems: this.problems };
+    const typing = {
+      release: this.context.release,
+      shape: this.declared,
+      model,
+      field: undefined,
+      problems: this.problems,
+    };
     return new Setting(this.input.origin, content, typing);
   }
+}
+
+const required = new WeakMap<Fields, readonly string[]>();
+
+function requiredKeys(fields: Fields): readonly string[] {
+  return cached(required, fields, () => [...fields].filter(([, { fallback }]) => !fallback).map(([key]) => key));
 }
 
 /** An alias stands for its field only where the field's own name is not written too. */

@@ -1,7 +1,10 @@
+import { cached } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import type { Release } from "../../base/release.ts";
 import type { Setting } from "../setting.ts";
 import { branchesAt, type Field, fieldsAt, type ModelShape, type Role, type Shape } from "./shapes.ts";
+
+const branchModels = new WeakMap<Shape, Map<Release, ModelShape[]>>();
 
 /** The models that a mapping of this shape may follow, before its `type` is known. */
 export function modelsOf(shape: Shape, release: Release): ModelShape[] {
@@ -9,7 +12,11 @@ export function modelsOf(shape: Shape, release: Release): ModelShape[] {
     case "model":
       return [shape];
     case "union":
-      return branchesAt(shape, release).map(([, model]) => model);
+      return cached(
+        cached(branchModels, shape, () => new Map()),
+        release,
+        () => branchesAt(shape, release).map(([, model]) => model),
+      );
     case "either":
       return modelsOf(shape.main, release);
     case "dictionary":
@@ -21,6 +28,7 @@ export function modelsOf(shape: Shape, release: Release): ModelShape[] {
 
 /** The first description of `key` among the models of a shape. */
 export function fieldIn(shape: Shape, key: string, release: Release): Field | undefined {
+  if (shape.kind === "model") return fieldsAt(shape, release).get(key);
   for (const model of modelsOf(shape, release)) {
     const field = fieldsAt(model, release).get(key);
     if (field) return field;
@@ -47,14 +55,14 @@ export interface RoleText {
 /** Every valid text inside `setting` whose field has this role. */
 export function textsWithRole(setting: Setting, role: Role, found: RoleText[] = []): RoleText[] {
   for (const item of (setting as Setting<unknown[]>).items()) textsWithRole(item, role, found);
-  for (const [key, child] of setting.children ?? []) {
+  setting.children?.forEach((child, key) => {
     if (setting.fieldOf(key)?.role !== role) {
       if (!child.datum) textsWithRole(child, role, found);
-      continue;
+      return;
     }
     for (const text of child.datum ? [child] : (child as Setting<unknown[]>).items()) {
       if (typeof text.value === "string") found.push({ text: text as Setting<string>, owner: setting });
     }
-  }
+  });
   return found;
 }

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { cached } from "../../base/collections.ts";
 import { type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Workspace } from "../../project/workspace.ts";

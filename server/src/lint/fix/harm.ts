@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { unique } from "../../base/collections.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
 import type { Refusal } from "../../framework/problem.ts";

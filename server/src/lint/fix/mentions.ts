@@ -1,4 +1,5 @@
-import { basename, dirname, join } from "pathe";
+import { basename, join } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { yamlFilesIn } from "../../project/discover.ts";
 import type { Workspace } from "../../project/workspace.ts";

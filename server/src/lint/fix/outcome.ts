@@ -1,4 +1,5 @@
-import { basename, dirname } from "pathe";
+import { basename } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
 import { describeFailure } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.ts";
+import { rememberLast } from "../../base/collections.ts";
 import type { Criterion, CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { FUNCTIONS } from "../../syntax/jmespath/functions.ts";
@@ -18,13 +18,11 @@ export interface Assertion {
   readonly error?: ExpressionError;
 }
 
-const parsed = new WeakMap<Setting, Assertion[]>();
-
 /** Empty for a criterion that is no json_check. */
-export function assertionsOf(criterion: Setting<Criterion>): readonly Assertion[] {
-  const list = criterion.as("json_check")?.get("assertions");
-  return list ? cached(parsed, criterion, () => list.items().map(readAssertion)) : [];
-}
+export const assertionsOf = rememberLast(
+  (criterion: Setting<Criterion>): readonly Assertion[] =>
+    criterion.as("json_check")?.get("assertions").items().map(readAssertion) ?? [],
+);
 
 function readAssertion(assertion: Setting<Written>): Assertion {
   const expression = assertion.get("expression");

@@ -8,7 +8,6 @@ import { inRow, knownText, rewrite } from "./rows.ts";
 
 export interface ValidPattern extends RegexInput {
   readonly regex: Regex;
-  readonly text: string;
 }
 
 export interface PatternFault {
@@ -24,7 +23,7 @@ export function onValidPattern(
 ): (input: RegexInput, context: Context<never>) => void {
   return (input, { report }) => {
     const { regex, pattern, row } = input;
-    const fault = regex instanceof RegexError ? undefined : find({ ...input, regex, text: pattern.value ?? "" });
+    const fault = regex instanceof RegexError ? undefined : find(input as ValidPattern);
     if (!fault) return;
     const message = inRow(row, pattern) + fault.message;
     report({ at: pattern, within: fault.within, message, fixes: patternFix(input, fault.mended) });

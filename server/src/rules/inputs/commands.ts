@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.ts";
+import { isDefined, rememberLast } from "../../base/collections.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
@@ -25,41 +25,31 @@ const WINDOWS_LABEL = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
 /** Steps that only cmd.exe has. */
 const CMD_STEP = /%TASK_DIR%|\bif (?:not )?(?:exist|errorlevel|defined) |\bfor \/[dflr] |\bexit \/b\b/i;
 
-const inputs = new WeakMap<Subject, CommandInput[]>();
-const scripts = new WeakMap<Setting, ShellScript>();
-
 /** The commands that a file itself writes. */
-export function commandsOf(subject: Subject): CommandInput[] {
-  return cached(inputs, subject, () => {
-    const holder = subject.role === "task" ? subject.task.view : subject.experiment.view.get("defaults");
-    const checks =
-      subject.role === "task" ? subject.criteria.flatMap(({ criterion }) => criterion.as("run_command") ?? []) : [];
-    const written = [
-      ...hooksOf(holder).map((command) => ({ command })),
-      ...checks.map((criterion) => ({ command: criterion.get("command"), criterion })),
-    ];
-    if (written.length === 0) return [];
-    const shells = new Set(subject.plans.map((plan) => shellOf(plan, subject)));
-    return written.flatMap((input) => {
-      const text = input.command.value;
-      if (text === undefined) return [];
-      const parsed = shells.has("sh") ? scriptOf(input.command) : undefined;
-      const looksLikeCmd = !declaresSystem(subject) && CMD_STEP.test(text);
-      const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
-      return [{ ...input, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") }];
-    });
-  });
-}
+export const commandsOf = rememberLast((subject: Subject): CommandInput[] => {
+  const isTask = subject.role === "task";
+  const hooks = hooksOf(isTask ? subject.task.view : subject.experiment.view.get("defaults"));
+  const checks = isTask ? subject.criteria.map(({ criterion }) => criterion.as("run_command")).filter(isDefined) : [];
+  if (hooks.length + checks.length === 0) return [];
+  const shells = new Set(subject.plans.map((plan) => shellOf(plan, subject)));
+  const input = (command: Setting<string>, criterion?: CommandInput["criterion"]): CommandInput | undefined => {
+    const text = command.value;
+    if (text === undefined) return undefined;
+    const parsed = shells.has("sh") ? new ShellScript(text) : undefined;
+    const looksLikeCmd = !declaresSystem(subject) && CMD_STEP.test(text);
+    const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
+    return { command, criterion, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") };
+  };
+  return [...hooks.map((hook) => input(hook)), ...checks.map((check) => input(check.get("command"), check))].filter(
+    isDefined,
+  );
+});
 
 /** The pre_run and post_run commands of a task, or of an experiment's defaults. */
 export function hooksOf(holder: Setting, keys = ["pre_run", "post_run"]): Setting<string>[] {
   return keys.flatMap((key) =>
     (holder.child(key) as Setting<{ command: string }[]>).items().map((hook) => hook.get("command")),
   );
-}
-
-export function scriptOf(command: Setting<string>): ShellScript {
-  return cached(scripts, command, () => new ShellScript(command.value ?? ""));
 }
 
 /** A container is Linux on any host. Undefined for a Windows task whose run does not say where it runs. */

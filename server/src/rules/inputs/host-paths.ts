@@ -1,8 +1,8 @@
-import { cached } from "../../base/collections.ts";
+import { rememberLast } from "../../base/collections.ts";
 import { JUDGE_TYPES } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
-import type { ShellScript } from "../../syntax/shell.ts";
+import { ShellScript } from "../../syntax/shell.ts";
 import { cmdPaths, pythonPaths, type VariablePath, variablePaths } from "../../syntax/shell-paths.ts";
 import { type CommandInput, commandsOf } from "./commands.ts";
 
@@ -23,14 +23,14 @@ export const JUDGE_HOST_FILE = /^\$(TASK_DIR|REFERENCE_DIR)(?=$|[\\/])/;
 const MAX_PATHS = 100;
 const MAX_PATH_LENGTH = 1024;
 
-const known = new WeakMap<Subject, HostPath[]>();
-
 /** Those that a file itself writes. */
-export function hostPathsOf(subject: Subject): HostPath[] {
-  return cached(known, subject, () => [...commandsOf(subject).flatMap(pathsOfCommand), ...judgeFilesOf(subject)]);
-}
+export const hostPathsOf = rememberLast((subject: Subject): HostPath[] => [
+  ...commandsOf(subject).flatMap(pathsOfCommand),
+  ...judgeFilesOf(subject),
+]);
 
-export function pathsOfHook(command: Setting<string>, script: ShellScript): HostPath[] {
+export function pathsOfHook(command: Setting<string>): HostPath[] {
+  const script = new ShellScript(command.value ?? "");
   return pathsOfCommand({ command, text: script.text, script, looksLikeCmd: false, runsInCmd: false });
 }
 
@@ -45,7 +45,7 @@ function pathsOfCommand({ command, text, criterion, script, runsInCmd }: Command
       ({ variable, rest }) => rest.length <= MAX_PATH_LENGTH && (criterion || !CRITERION_VARIABLES.includes(variable)),
     )
     .slice(0, MAX_PATHS)
-    .map((path) => ({ ...path, at: command, criterion }));
+    .map((path) => ({ at: command, criterion, ...path }));
 }
 
 function judgeFilesOf(subject: Subject): HostPath[] {

@@ -1,17 +1,13 @@
 import { basename } from "pathe";
-import { cached, uniqueBy } from "../../base/collections.ts";
+import { rememberLast } from "../../base/collections.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import type { FileReport } from "../rule.ts";
 
-const launches = new WeakMap<Subject, Plan[]>();
-
 /** One plan for each run and variant. `--type` changes nothing but the agent's type, so the rest need no second look. */
-export function launchesOf(subject: Subject): Plan[] {
-  return cached(launches, subject, () =>
-    uniqueBy(subject.plans, ({ variant, run }) => `${run.id} ${variant.origin.key}`),
-  );
-}
+export const launchesOf = rememberLast(({ plans }: Subject): Plan[] =>
+  plans.filter(({ run, variant }, index) => run !== plans[index - 1]?.run || variant !== plans[index - 1]?.variant),
+);
 
 export function isDocker({ config }: Plan): boolean {
   return config.get("sandbox").get("driver").value === "docker";

@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections.ts";
+import { rememberLast, unique } from "../../base/collections.ts";
 import type { Subject } from "../../project/subject.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
@@ -18,6 +18,6 @@ export function speculativePlansOf(subject: Subject): HarnessPlan[] {
 }
 
 /** For a rule that speculates outside the plan scope. */
-export function harnessesToAsk(subject: Subject): string[] {
-  return unique([...plansOf(subject), ...speculativePlansOf(subject)].map(({ harness }) => harness));
-}
+export const harnessesToAsk = rememberLast((subject: Subject): string[] =>
+  unique([...plansOf(subject), ...speculativePlansOf(subject)].map(({ harness }) => harness)),
+);

@@ -8,6 +8,7 @@ import { Flag, type Regex, type RegexError } from "../../syntax/regex/tree.ts";
 
 export interface RegexInput {
   readonly pattern: Setting<string>;
+  readonly text: string;
   readonly regex: Regex | RegexError;
   /** The mapping that holds the pattern. */
   readonly owner: Setting;
@@ -18,19 +19,20 @@ export interface RegexInput {
 
 export function regexesOf(subject: Subject): RegexInput[] {
   if (subject.role !== "task") return [];
-  return subject.criteria.flatMap(({ criterion, row }) =>
-    [...textsWithRole(criterion, "regex"), ...switchedOn(criterion)].flatMap(({ text: pattern, owner }) => {
+  const inputs: RegexInput[] = [];
+  for (const { criterion, row } of subject.criteria) {
+    for (const { text: pattern, owner } of [...textsWithRole(criterion, "regex"), ...switchedOn(criterion)]) {
+      const text = pattern.datum?.type === "string" ? pattern.datum.value : undefined;
       const flags = criterion.as("command_executed")
         ? Flag.dotAll
         : owner.fieldOf("flags")
           ? owner.child("flags").value
           : 0;
-      if (typeof flags !== "number" || pattern.datum?.type !== "string" || awaitsRow(pattern.datum.value)) return [];
-      return [
-        { pattern: pattern as Setting<string>, owner, criterion, row, regex: parseRegex(pattern.datum.value, flags) },
-      ];
-    }),
-  );
+      if (typeof flags !== "number" || text === undefined || awaitsRow(text)) continue;
+      inputs.push({ pattern: pattern as Setting<string>, text, owner, criterion, row, regex: parseRegex(text, flags) });
+    }
+  }
+  return inputs;
 }
 
 /** The text still has a place for a dataset row, so what it will be is not known. */

@@ -1,4 +1,5 @@
-import { dirname, join, relative } from "pathe";
+import { join, relative } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { cached, groupBy } from "../../base/collections.ts";
 import { countOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
@@ -6,7 +7,7 @@ import { type Absence, CONTAINER_TASK_DIR, Container } from "../../framework/con
 import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { isWithin } from "../../project/globs.ts";
-import { hooksOf, scriptOf } from "../inputs/commands.ts";
+import { hooksOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, pathsOfHook, showPath } from "../inputs/host-paths.ts";
 import { isDocker, launchesOf, passesVariable, unlessAnExperimentHelps } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
@@ -61,7 +62,7 @@ function sharedHooksOf({ run }: Plan): Setting<string>[] {
 }
 
 function pathsOfSharedHook(hook: Setting<string>): HostPath[] {
-  return cached(sharedPaths, hook, () => pathsOfHook(hook, scriptOf(hook)));
+  return cached(sharedPaths, hook, () => pathsOfHook(hook));
 }
 
 function reportLosses(losses: readonly Loss[], plan: Plan, { release, report }: Context<never>): void {

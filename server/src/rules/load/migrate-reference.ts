@@ -1,4 +1,5 @@
-import { basename, dirname, extname, join, relative } from "pathe";
+import { basename, extname, join, relative } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";

@@ -1,4 +1,5 @@
-import { dirname, isAbsolute } from "pathe";
+import { isAbsolute } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { theyDo } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";

@@ -12,17 +12,14 @@ import { EvaluationError, isTrue } from "../../syntax/jmespath/values.ts";
 import { childKeys, toPlain, type YamlNode } from "../../yaml/nodes.ts";
 import type { Check } from "../rule.ts";
 
-const checks = new WeakMap<Project, Check[]>();
 const plainValues = new WeakMap<YamlNode, unknown>();
 
 /** Each policy of a project as a check under its own id, so that levels and ignore comments treat it as a rule. */
 export function policiesOf(project: Project): readonly Check[] {
-  return cached(checks, project, () =>
-    project.config
-      .get("policies")
-      .items()
-      .map((policy) => toCheck(policy, project)),
-  );
+  return project.config
+    .get("policies")
+    .items()
+    .map((policy) => toCheck(policy, project));
 }
 
 /** A config that has a fault is refused, so every value here is valid. */

@@ -1,4 +1,5 @@
-import { dirname, join, resolve } from "pathe";
+import { join, resolve } from "pathe";
+import { dirname } from "../../base/absolute-path.ts";
 import { foldersAbove } from "../../base/recording-reader.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";

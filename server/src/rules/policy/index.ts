@@ -1,3 +1,0 @@
-import type { Rule } from "../rule.ts";
-
-export const POLICY_RULES: readonly Rule[] = [];
