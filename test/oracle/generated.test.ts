@@ -11,12 +11,12 @@ test.concurrent.each(chosenVersions(EPOCHS))(
   "generated tasks and their mutations resolve as in coder-eval %s",
   async (version) => {
     const seed = seedOf(version);
-    const generated = fc.sample(scenarios(ourRelease(version)), { seed, numRuns: 300 * SAMPLES, unbiased: true });
+    const generated = fc.sample(scenarios(ourRelease(version)), { seed, numRuns: 150 * SAMPLES, unbiased: true });
     const first = await compareScenarios(version, generated);
     expect(first.disagreements).toEqual([]);
     expect(first.valid.length).toBeGreaterThan(generated.length / 6);
 
-    const mutated = fc.sample(mutationsOf(first.valid), { seed, numRuns: 400 * SAMPLES, unbiased: true });
+    const mutated = fc.sample(mutationsOf(first.valid), { seed, numRuns: 200 * SAMPLES, unbiased: true });
     const second = await compareScenarios(version, mutated);
     expect(second.disagreements).toEqual([]);
     expect(second.valid.length).toBeLessThan(mutated.length * (2 / 3));

@@ -23,7 +23,7 @@ export class TreeBuilder {
   /** The latest quoted text that spans lines: an error right after it means that its closing quote is missing. */
   lastLongQuote: Span | undefined;
   private readonly anchors = new Map<string, { node: YamlNode; size: number } | undefined>();
-  private readonly tags = new Tags();
+  private readonly tags: Tags;
   private size = 0;
   private aliasedSize = 0;
   private flowDepth = 0;
@@ -35,7 +35,9 @@ export class TreeBuilder {
     private readonly dialect: Dialect,
     /** Offsets of the colons whose values were blanked after an error. */
     private readonly brokenValues: ReadonlySet<number>,
-  ) {}
+  ) {
+    this.tags = new Tags(text);
+  }
 
   stream(tokens: readonly CST.Token[]): YamlNode | undefined {
     let document: CST.Document | undefined;
@@ -103,8 +105,6 @@ export class TreeBuilder {
     this.size++;
     const { exactText: text, dialect, tags } = this;
     const context = { text, dialect, tags, inFlow: this.flowDepth > 0, tag: props.tag };
-    if (props.tag && /[^ \r\n]/.test(this.text.charAt(props.tag.offset + props.tag.source.length)))
-      throw badTag(props.tag);
     if (!token) return scalarNode("", "plain", { start: props.end, end: props.end }, context);
     switch (token.type) {
       case "alias":

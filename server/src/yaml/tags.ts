@@ -12,6 +12,8 @@ export class Tags {
   /** By handle. `%YAML` is here too, since it may not be repeated either. */
   private readonly declared = new Map<string, string>();
 
+  constructor(private readonly text: string) {}
+
   declare({ source, offset }: CST.Directive): void {
     const [, handle = source.split(" ", 1)[0] ?? "", prefix = ""] = TAG_DIRECTIVE.exec(source) ?? [];
     const isKnown = prefix !== "" || /^%YAML +0*1\.\d+$/.test(source);
@@ -22,6 +24,7 @@ export class Tags {
 
   /** `str` for `!!str`, and "" for a lone `!`. PyYAML's safe loader knows no tag outside YAML's own set. */
   nameOf(tag: CST.SourceToken): string {
+    if (/[^ \r\n]/.test(this.text.charAt(tag.offset + tag.source.length))) throw badTag(tag);
     if (tag.source === "!" || tag.source === "!<!>") return "";
     const [, handle = "", suffix] = SHORTHAND.exec(tag.source) ?? [];
     const prefix = this.declared.get(handle) ?? (handle === "!!" ? STANDARD : "!");

@@ -10,8 +10,7 @@ interface LexerInternals {
   pos: number;
   buffer: string;
   pushUntil(ends: (character: string) => boolean): Generator<string, number>;
-  pushIndicators(): Generator<string, number>;
-  pushCount(length: number): Generator<string, number>;
+  charAt(ahead: number): string | undefined;
   lex(source: string): Generator<string>;
   parseQuotedScalar(): Generator<string, string>;
   parseFlowCollection(): Generator<string, string>;
@@ -29,10 +28,11 @@ class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
     return this.atAnyIndent(super.parseFlowCollection());
   }
 
-  /** The dash of `[cat, -]` and `{in: -}` is text. A colon that is passed over here is read by the caller. */
-  override pushIndicators(): Generator<string, number> {
-    const passes = this.flowLevel > 0 && /^(?:-[,\]}]|: )/.test(this.buffer.slice(this.pos, this.pos + 2));
-    return passes ? this.pushCount(0) : super.pushIndicators();
+  /** The dash of `[cat, -]` is text, so the lexer is not shown the bracket or comma after it. */
+  override charAt(ahead: number): string | undefined {
+    const character = super.charAt(ahead);
+    const followsDash = ahead === 1 && this.flowLevel > 0 && this.buffer[this.pos] === "-";
+    return followsDash && character && ",]}".includes(character) ? "-" : character;
   }
 
   /** A colon ends the name of an anchor or an alias. */
@@ -64,7 +64,8 @@ export function readTokens(text: string): { tokens: CST.Token[]; comments: Span[
     if (!inScalar) {
       const first = lexeme[0];
       if (first === "#") comments.push({ start, end: start + lexeme.length });
-      else if (first === BOM) throw new SyntaxFault(start, "An invisible U+FEFF (BOM) stands here. Delete it.");
+      else if (first === BOM)
+        throw new SyntaxFault(start, "An invisible U+FEFF (BOM) stands here. Delete it.", "value");
       // PyYAML lets a | or > stand on its own line, as far left as its key.
       else if ((first === "|" || first === ">") && parser.atNewLine) parser.indent++;
       else if ((first === " " || first === "\t") && lexeme.includes("\t")) {

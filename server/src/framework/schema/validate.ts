@@ -85,7 +85,9 @@ class Validation {
   }
 
   private either({ main, short, expand }: EitherShape): Setting {
-    const isShort = short.kind === "list" ? Array.isArray(this.input.content) : this.input.datum?.type === "string";
+    const { content, datum } = this.input;
+    const isText = datum?.type === "string" || (datum?.type === "binary" && !expand);
+    const isShort = short.kind === "list" ? Array.isArray(content) : isText;
     if (!isShort) return this.as(main);
     if (!expand) return this.as(short);
     const checked = this.child(this.input, short, false);
