@@ -45,7 +45,10 @@ test("the corpus with no config", () => {
 });
 
 test("coder-eval's source package", () => {
-  expect(countsOf(findingsIn(sourcePackage()))).toEqual({ "setting-has-no-effect warning": 9 });
+  expect(countsOf(findingsIn(sourcePackage()))).toEqual({
+    "setting-has-no-effect warning": 9,
+    "unreachable-turn-timeout info": 2,
+  });
 });
 
 test.each([

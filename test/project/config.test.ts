@@ -128,3 +128,39 @@ test.each([
     expect.objectContaining({ location, message: expect.stringContaining(cause) }),
   );
 });
+
+describe("a launch that cannot be meant", () => {
+  const run = (files, flags) => lint(openFixture({ "a.yaml": task("a"), ...files }, flags).workspace, []);
+
+  test("set takes a path of any release, and the pin decides whether it is a finding", () => {
+    const files = {
+      "task-lint.yaml": "runs: [{ set: { run_limits.max_turns: 9, agent.effort: high } }]",
+      "a.yaml": task("a"),
+    };
+    const inConfig = (release) => levels(files, { release }).filter((line) => line.startsWith("task-lint.yaml"));
+    expect(inConfig("0.12.16")).toEqual(["task-lint.yaml:1 unknown-key error"]);
+    expect(() => run(files, { release: "0.12.5" })).not.toThrow();
+  });
+
+  test.each([
+    ["task-lint.yaml", "runs: [{ cwd: gone }]", "There is no folder gone."],
+    ["task-lint.yaml", "runs: [{ experiment: a.yaml }]", "a.yaml is a task"],
+    ["task-lint.yaml", "runs: [{ set: { agent.efort: high } }]", "has no setting agent.efort"],
+    ["task-lint.yml", "rules: {}", "Rename it to task-lint.yaml"],
+    [".task-lint.yaml", "rules: {}", "Rename it to task-lint.yaml"],
+  ])("%s with %s is refused", (name, text, message) => {
+    expect(() => run({ [name]: text })).toThrow(message);
+  });
+
+  test.each([".github/workflows/task-lint.yml", ".github/workflows/task-lint.yaml", "task-lint.yml"])(
+    "a workflow at %s is no config",
+    (path) => {
+      expect(run({ [path]: "on: push\njobs: {}" })).toMatchObject({ findings: [], failures: [] });
+    },
+  );
+
+  test("flags", () => {
+    expect(run({}, { experiment: "a.yaml" }).failures).toEqual([expect.stringContaining("a.yaml is a task")]);
+    expect(() => run({}, { types: ["claude-code,codex"] })).toThrow("--type claude-code --type codex");
+  });
+});

@@ -17,6 +17,8 @@ describe("among other YAML", () => {
   test.each([
     ["a task", task("b")],
     ["an experiment", experiment()],
+    ["a task in a list", `- ${task("b").replaceAll("\n", "\n  ")}`],
+    ["a task under task:", `task:\n  ${task("b").replaceAll("\n", "\n  ")}`],
     ["a task that has only begun", "task_id: b"],
     ["a task with a misspelt id", task("b").replace("task_id", "taskid")],
     ["a task that does not parse", task("b").replace("description: d", "description: a: b: [")],
@@ -33,6 +35,7 @@ describe("among other YAML", () => {
     ["a prose specification", "title: Login\nsuccess_criteria: [It works]"],
     ["another tool's experiment", "experiment_id: 7\nartifact_location: s3"],
     ["a list", "- task_id: a"],
+    ["a plan in prose", "tasks: [{ task_id: a, success_criteria: [It works] }]"],
     ["an empty file", ""],
   ])("%s is not", (_, text) => {
     expect(found({ "a.yaml": task("a"), "b.yaml": text })).toEqual(["a.yaml"]);

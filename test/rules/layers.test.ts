@@ -23,7 +23,7 @@ describe("unreachable-turn-timeout", () => {
   test.each([
     "turn_timeout: 60",
     "turn_timeout: 900, task_timeout: null",
-    "task_timeout: 60",
+    "task_timeout: 300",
     "turn_timeout: 900, task_timeout: soon",
   ])("is silent on %s", (limits) => void checkRule(RULE, `run_limits: { ${limits} }`));
 
@@ -47,6 +47,8 @@ describe("unreachable-turn-timeout", () => {
   test("a task that shortens itself is told at its own line", () => {
     const shared = experiment("defaults: { run_limits: { turn_timeout: 900, task_timeout: 900 } }");
     checkRule(RULE, `run_limits: { task_timeout: 300 } #! info${shared}`);
+    const [{ message }] = checkRule(RULE, "run_limits: { task_timeout: 120 } #! info");
+    expect(message).toContain("the packaged turn_timeout of 300 s");
   });
 });
 

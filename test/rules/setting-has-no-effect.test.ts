@@ -103,6 +103,8 @@ describe("in a task", () => {
     check(`${template()} #! info${files}`);
     check(`${template()} #! warning\ninitial_prompt: Patch web/dist/main.js.${files}`);
     check(template("include_patterns: ['web/*']") + files);
+    check(template("include_patterns: ['*.js']") + files);
+    check(`${template("include_patterns: ['*.txt']")} #! warning${files}`);
     check(template("", "ignore_patterns: ['!dist'],") + files);
     check(template("", "ignore_patterns: [web],") + files);
   });

@@ -56,6 +56,22 @@ describe("shell-syntax", () => {
     checkRule("shell-syntax", `# file: experiment.yaml\nexperiment_id: e\nvariants: [{ variant_id: a }]\n${defaults}`);
   });
 
+  test.each([
+    "success_criteria:\n  - type: run_command\n    description: d\n    command: ! grep -q TODO a #! error\n",
+    "pre_run: [{ command: ! grep -q TODO a }] #! error\n",
+    "pre_run:\n  - command: &c ! 'grep -q TODO a' #! error\n",
+  ])("reports a ! that YAML drops: %j", (fixture) => {
+    const [{ fixes }] = checkRule("shell-syntax", fixture);
+    expect(fixes).toMatchObject([
+      { safe: false, operations: [{ text: expect.stringMatching(/^(["'])! grep -q TODO a\1$/) }] },
+    ]);
+  });
+
+  test.each(["'! grep a b'", "!!str grep a b", "# look !\n      grep a b", "|\n      ! grep a b"])(
+    "is silent on command: %j",
+    (value) => void checkRule("shell-syntax", `pre_run:\n  - command: ${value}\n`),
+  );
+
   test("sees what a dataset row makes of a command", () => {
     checkRule(
       "shell-syntax",
@@ -147,6 +163,9 @@ describe("script-missing", () => {
     after,
     reported: [
       "python3 $TASK_DIR/gone.py",
+      "cd $TASK_DIR && python3 chek.py",
+      'cd "$TASK_DIR/tools" && ./gone.sh | grep ok',
+      'python3 "$(dirname "$TASK_DIR")/gone.py"',
       'python3 "${TASK_DIR}/gone.py" --flag',
       '"$TASK_DIR"/gone',
       "uv run python $TASK_DIR/../shared/gone.py || true",
@@ -159,6 +178,12 @@ describe("script-missing", () => {
     ],
     silent: [
       "python3 $TASK_DIR/check.py",
+      "cd $TASK_DIR && python3 ./check.py out.py",
+      "cd $TASK_DIR/tools/ && node run.js",
+      "cd $TASK_DIR && make && python3 made.py",
+      "cd $TASK_DIR && python3 -m gone.py",
+      "cd $TASK_DIR/$sub && python3 gone.py",
+      "cd $TASK_DIR || python3 gone.py",
       'cat "$TASK_DIR/my data.json" $TASK_DIR/my\\ data.json',
       "cat $TASK_DIR/*.txt $TASK_DIR/$name.py $TASK_DIR/{a,b}.py",
       "pytest $TASK_DIR/check.py::test_a",
@@ -283,6 +308,7 @@ describe("command-cannot-fail", () => {
     reported: [
       "pytest || true",
       "pytest || :",
+      "cd app && npm test | tail -3",
       "pytest; echo done",
       "pytest\nexit 0\n",
       "test -f a && echo yes || echo no",
@@ -296,6 +322,8 @@ describe("command-cannot-fail", () => {
     ],
     silent: [
       "test -f a && echo yes",
+      "cd app && echo yes",
+      "cd app && npm test && ls | head",
       "test -f a || exit 1; echo yes",
       "set -e\npytest\necho done",
       "set -o pipefail; pytest | tee log",
@@ -432,6 +460,7 @@ describe("command-leaves-sandbox", () => {
       'cat "../../a"',
       "cd ../.. && ls",
       "jq .a ../../a.json",
+      "check --root=../../out",
     ],
     silent: [
       "cat $TASK_DIR/../../a",
@@ -440,6 +469,8 @@ describe("command-leaves-sandbox", () => {
       "grep -q ../../lib main.js",
       '[ "$(readlink a)" = ../../b ]',
       "cat a/b/../../c",
+      "check --expect=../../lib",
+      "npm --prefix=a/b ../../c",
     ],
   });
 

@@ -81,11 +81,19 @@ function readLines(text: string, at: Setting, records: RawRow[]): Problem | unde
     const json = strip(written);
     if (json === "") continue;
     const [cells, line] = [parseCells(json), index + 1];
-    if (!cells) return invalid({ at, line }, "is not a JSON object");
+    if (!cells) return invalid({ at, line }, `is not a JSON object${likelyCause(json)}`);
     if (records.push({ cells, at, line }) > LIMITS.datasetRows)
       return invalid({ at, line }, `is past task-lint's limit of ${LIMITS.datasetRows} rows`);
   }
   return undefined;
+}
+
+function likelyCause(line: string): string {
+  const advice = "Write one whole object on each line";
+  if (line.startsWith("[")) return `: it starts an array. ${advice}, with no brackets around them or commas between`;
+  if (!line.startsWith("{")) return /^[^,\t;{]+[,\t;]/.test(line) ? `: it looks like CSV. ${advice}` : "";
+  if (parseCells(line.replace(/,\s*(?=[}\]]|$)/g, ""))) return ": it has a trailing comma";
+  return /\}\s*,?$/.test(line) ? "" : `: the object does not end on this line. ${advice}`;
 }
 
 /** Numbers and booleans become their Python text first, because `JSON.parse` would turn `1.0` into `1`. */

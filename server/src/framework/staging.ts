@@ -49,3 +49,20 @@ export function ignoredContentOf(folder: string, { reader, release }: Framework)
     return found;
   });
 }
+
+/** False only where no name at or under these paths of a folder ends in one of the endings. */
+export function mayHoldEnding(
+  folder: string,
+  paths: readonly string[],
+  endings: readonly string[],
+  reader: FileReader,
+): boolean {
+  const pending = [...paths];
+  for (const path of pending) {
+    if (pending.length > MAX_FOLDERS || endings.some((ending) => path.toLowerCase().endsWith(ending.toLowerCase())))
+      return true;
+    if (reader.kind(`${folder}/${path}`) === "folder")
+      for (const { name } of reader.list(`${folder}/${path}`)) pending.push(`${path}/${name}`);
+  }
+  return false;
+}

@@ -1,3 +1,4 @@
+import { absolutePath } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { NEWEST_RELEASE } from "../base/release.ts";
@@ -6,13 +7,16 @@ import { didYouMean, quoted } from "../base/words.ts";
 import { diagnose } from "../framework/diagnose.ts";
 import { readView, repeatedKeys } from "../framework/load.ts";
 import { cannotRead, type Origin, readSource, Source } from "../framework/origin.ts";
+import { fieldsAt } from "../framework/schema/shapes.ts";
 import { validate } from "../framework/schema/validate.ts";
 import type { Setting } from "../framework/setting.ts";
+import { childKeys } from "../yaml/nodes.ts";
 import { type Config, configShape } from "./config-fields.ts";
 import { faultOf } from "./config-policies.ts";
 import { type Location, locate } from "./location.ts";
 
 export const CONFIG_NAME = "task-lint.yaml";
+const NEARLY_CONFIG_NAME = /^\.?task[-_]?lint\.ya?ml$/i;
 
 /** A fault at a place in the config, or in a flag. */
 export class ConfigError extends UsageError {
@@ -28,6 +32,17 @@ export function readConfig(reader: FileReader, path: string, ruleIds: readonly s
   const source = readSource(reader, path, "config");
   if (!(source instanceof Source)) throw new UsageError(cannotRead(path, source));
   return parseConfig(source, ruleIds);
+}
+
+/** A config under a name that is not read would be ignored in silence. A workflow of that name is left alone. */
+export function refuseMisnamedConfig(reader: FileReader, folder: string): void {
+  for (const { name } of reader.list(folder)) {
+    const source = NEARLY_CONFIG_NAME.test(name) && readSource(reader, absolutePath(folder, name), "config");
+    if (!(source instanceof Source)) continue;
+    const keys = childKeys(source.root.node);
+    if (keys.length > 0 && keys.every((key) => fieldsAt(configShape, NEWEST_RELEASE).has(String(key))))
+      throw new ConfigError(source.root, `A config named ${name} is not read. Rename it to ${CONFIG_NAME}.`);
+  }
 }
 
 export function emptyConfig(): Setting<Config> {

@@ -1,7 +1,7 @@
 import { NEWEST_RELEASE } from "../base/release.ts";
 import { task } from "../framework/fields/task.ts";
 import { fieldsAt } from "../framework/schema/shapes.ts";
-import type { YamlDocument } from "../yaml/nodes.ts";
+import { childKeys, childNode, nodeAt, type YamlDocument, type YamlNode } from "../yaml/nodes.ts";
 
 export type FileRole = "task" | "experiment";
 
@@ -34,11 +34,20 @@ export function roleOf(text: string, { root, problems }: YamlDocument, isInclude
   const hasVariants = keys.has("variants") && legible(text).includes("variant_id");
   if (telling < 2 && (hasVariants || (keys.has("experiment_id") && (isIncluded || isExperimentLike(keys)))))
     return "experiment";
-  if (telling === 0) return undefined;
+  if (telling === 0) return wrapsTask(root) ? "task" : undefined;
   const isPlain = [...keys].every((key) => fieldsAt(task, NEWEST_RELEASE).has(key));
   // Other tools have a task_id too. Prose specifications have success_criteria, so that alone says little.
   const isTask = telling > 1 || isIncluded || SUPPORTING_KEYS.some((key) => keys.has(key)) || isPlain;
   return isTask ? "task" : undefined;
+}
+
+/** A task inside a list, or under a lone `task:` or `tasks:`. Other tools wrap theirs so, hence the stricter test. */
+function wrapsTask(root: YamlNode | undefined): boolean {
+  const [key, ...others] = root?.kind === "mapping" ? childKeys(root) : [];
+  const held = others.length === 0 && (key === "task" || key === "tasks") ? childNode(root, key) : root;
+  const inner = held?.kind === "sequence" ? held.items[0] : held;
+  if (inner === root || TELLING_KEYS.filter((each) => childNode(inner, each)).length < 2) return false;
+  return !!(childNode(inner, "initial_prompt") ?? nodeAt(inner, ["success_criteria", 0, "type"]));
 }
 
 function isExperimentLike(keys: ReadonlySet<string>): boolean {

@@ -1,4 +1,5 @@
-import type { Release } from "../base/release.ts";
+import { UsageError } from "../base/errors.ts";
+import { RELEASES, type Release } from "../base/release.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import type { Loaded } from "../framework/load.ts";
 import { flagValue, type Override, parseDefine, refuseOverridePath } from "../framework/overrides.ts";
@@ -8,6 +9,7 @@ import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "./config.ts";
 import { AS_WRITTEN, type RunConfig } from "./config-fields.ts";
 import type { Project } from "./project.ts";
+import { roleOf } from "./recognize.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface DeclaredRun {
@@ -26,6 +28,8 @@ export function declaredRuns(workspace: Workspace, { configFile }: Project, rele
         .items()
         .map((entry) => configuredRun(entry, workspace, project, release));
     const loaded = workspace.experiment(workspace.absolute(experiment), project, release);
+    if (isTask(loaded))
+      throw new UsageError(`-e takes an experiment, and ${experiment} is a task. Give it without -e.`);
     return [{ run: { ...runOf(loaded, workspace, release), isDeclared: true }, takes: () => true }];
   });
 }
@@ -62,7 +66,7 @@ export function runOf(experiment: Loaded<Experiment>, { options }: Workspace, re
         : [...new Set(types)].map((type) =>
             type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
           ),
-    overrides: checked(overrides, release),
+    overrides: checked(overrides, [release]),
     modelFromCli: model !== undefined,
     cwd: undefined,
     os: "linux",
@@ -86,14 +90,13 @@ function configuredRun(
     .get("set")
     .entries()
     .map(([path, { origin }]) => ({ path: path.split("."), origin }));
-  const cwd = entry.get("cwd").value;
   const run: Run = {
     ...fromFlags,
     id: `${project.id} ${entry.origin.key}`,
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
-    overrides: [...checked(overrides), ...fromFlags.overrides],
+    overrides: [...checked(overrides, RELEASES), ...fromFlags.overrides],
     modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
-    cwd: cwd ? project.path(cwd) : undefined,
+    cwd: folderOf(entry.get("cwd"), workspace, project),
     os: entry.get("os").value ?? "linux",
     isDeclared: true,
     declaresHarnesses: fromFlags.declaresHarnesses || types.length > 0,
@@ -119,14 +122,31 @@ function experimentOf(
   if (!value) return packagedDefault(workspace.framework(project, release));
   const path = project.path(value);
   if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
-  return workspace.experiment(path, project, release);
+  const loaded = workspace.experiment(path, project, release);
+  if (isTask(loaded)) throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
+  return loaded;
 }
 
-/** A config outlives releases, so its paths are checked against the newest; one that the pin lacks becomes a finding. */
-function checked(overrides: Override[], release?: Release): Override[] {
+function isTask({ source }: Loaded<Experiment>): boolean {
+  return roleOf(source.text, source.document, false) === "task";
+}
+
+function folderOf(
+  { value, origin }: Setting<string | null>,
+  { reader }: Workspace,
+  project: Project,
+): string | undefined {
+  if (!value) return undefined;
+  const path = project.path(value);
+  if (reader.kind(path) !== "folder") throw new ConfigError(origin, `There is no folder ${value}.`);
+  return path;
+}
+
+/** A config outlives releases, so it may set a path that any of them has; one that the pin lacks becomes a finding. */
+function checked(overrides: Override[], releases: readonly Release[]): Override[] {
   for (const { path, origin } of overrides) {
-    const reason = refuseOverridePath(path, release);
-    if (reason) throw new ConfigError(origin, reason);
+    const reason = refuseOverridePath(path, releases.at(-1));
+    if (reason && releases.every((release) => refuseOverridePath(path, release))) throw new ConfigError(origin, reason);
   }
   return overrides;
 }

@@ -9,7 +9,7 @@ import type { Experiment } from "../framework/fields/experiment.ts";
 import { Framework } from "../framework/framework.ts";
 import { type Loaded, loadExperiment } from "../framework/load.ts";
 import { cannotRead, readSource, Source } from "../framework/origin.ts";
-import { CONFIG_NAME, emptyConfig, readConfig } from "./config.ts";
+import { CONFIG_NAME, emptyConfig, readConfig, refuseMisnamedConfig } from "./config.ts";
 import { isRealFile } from "./location.ts";
 import { ASSUMED_PIN, type Pin, pinIn } from "./pin.ts";
 import { Project } from "./project.ts";
@@ -45,6 +45,11 @@ export class Workspace {
     files: FileReader,
     readonly options: WorkspaceOptions,
   ) {
+    const joined = options.types?.find((type) => type.includes(","));
+    if (joined !== undefined) {
+      const flags = joined.split(",").flatMap((type) => (type.trim() ? `--type ${type.trim()}` : []));
+      throw new UsageError(`--type takes one harness. Repeat the flag: ${flags.join(" ")}`);
+    }
     this.reader = new RecordingReader(files);
     this.flagPin = options.release === undefined ? undefined : { ...knownRelease(options.release), source: "flag" };
   }
@@ -57,8 +62,10 @@ export class Workspace {
   projectAt(folder: string): Project {
     if (this.options.config !== undefined) return this.project(this.absolute(this.options.config));
     return this.reader.rememberLookup(`project at ${folder}`, () => {
-      if (this.reader.list(folder).some(({ name }) => name === CONFIG_NAME))
+      // A workflow that runs us is likely to bear our name.
+      if (this.reader.list(folder).some(({ name }) => name === CONFIG_NAME) && !folder.endsWith("/.github/workflows"))
         return this.project(absolutePath(folder, CONFIG_NAME));
+      refuseMisnamedConfig(this.reader, folder);
       const parent = this.parentOf(folder);
       return parent ? this.projectAt(parent) : this.project(undefined);
     });

@@ -1,6 +1,6 @@
 import type { Word, WordPart } from "unbash";
 import type { Span } from "../base/text.ts";
-import { type Call, isTest, operandsOf, type ShellScript } from "./shell.ts";
+import { asCall, type Call, isTest, operandsOf, type ShellScript } from "./shell.ts";
 import { PYTHON_VARIABLE, variableOf, variablesSetBy } from "./shell-variables.ts";
 
 /**
@@ -21,6 +21,8 @@ export interface VariablePath {
 }
 
 const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl|ps1|cmd|bat)$/;
+const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|(?:ba|da)?sh)$/;
+const DIRNAME = /^\$\( *dirname +("?)\$(?:(\w+)|\{(\w+)\})\1 *\)$/;
 const READS = /^(?:\.|source|cd|cat|cmp|diff|head|tail|wc|[ef]?grep|jq|pytest|(?:ba|da)?sh)$/;
 const COPIES = /^(?:cp|mv|ln|install|rsync)$/;
 const NEEDS_NO_FILE = /^(?:mkdir|touch|rm|rmdir|tee|mktemp|ls|stat|git|tar|zip)$/;
@@ -30,9 +32,10 @@ const OUTPUT_OPTION = /^-[oOdt]$|out|dest|target|save|write|report|result|log|ca
 /** The paths under variables that a POSIX command names, other than variables that it sets itself. */
 export function variablePaths(command: ShellScript): VariablePath[] {
   if (!command.text.includes("$")) return [];
-  const paths = command.all.flatMap((script) =>
-    [...usesOfWords(script)].flatMap(([word, use]) => pathsIn(word, use, script)),
-  );
+  const paths = command.all.flatMap((script) => [
+    ...[...usesOfWords(script)].flatMap(([word, use]) => pathsIn(word, use, script)),
+    ...scriptsAfterCd(script),
+  ]);
   const own = paths.length > 0 ? variablesSetBy(command) : undefined;
   return paths.filter(({ variable }) => !own?.has(variable));
 }
@@ -55,6 +58,23 @@ function pathsMatching(text: string, pattern: RegExp, toRest: (written: string) 
     const rest = toRest(written);
     const span = { start: index, end: index + whole.length };
     return { variable, rest, use: SCRIPT.test(rest) ? "read" : "mention", span };
+  });
+}
+
+/** `cd $ROOT && python3 check.py`. Only the very next step counts, since any other may run what an earlier one made. */
+function scriptsAfterCd(script: ShellScript): VariablePath[] {
+  return script.nodes.flatMap((node) => {
+    if (node.type !== "AndOr" || node.operators[0] !== "&&") return [];
+    const [first, second] = node.commands;
+    const [cd, next] = [asCall(first), asCall(second?.type === "Pipeline" ? second.commands[0] : second)];
+    if (cd?.program !== "cd" || !cd.args[0] || !next) return [];
+    const [folder] = pathsIn(cd.args[0], "read", script);
+    const word = INTERPRETER.test(next.program)
+      ? next.args[0]
+      : next.node.name?.value.startsWith("./") && next.node.name;
+    if (folder?.use !== "read" || !word || !/^[\w.][\w./-]*$/.test(word.value) || !SCRIPT.test(word.value)) return [];
+    const rest = `${folder.rest.replace(/\/$/, "")}/${word.value.replace(/^\.\//, "")}`;
+    return [{ ...folder, rest, span: script.span(word) }];
   });
 }
 
@@ -91,7 +111,8 @@ function pathsIn(word: Word, use: PathUse, script: ShellScript): VariablePath[] 
   );
   const paths: VariablePath[] = [];
   for (const [index, part] of parts.entries()) {
-    const variable = variableOf(part);
+    const parentOf = part.type === "CommandExpansion" ? DIRNAME.exec(part.text) : undefined;
+    const variable = parentOf ? (parentOf[2] ?? parentOf[3]) : variableOf(part);
     const before = index === 0 ? "" : textOf(parts[index - 1]);
     if (!variable || before === undefined || /[^\s'"=(:,@]/.test(before.slice(-1))) continue;
     let [after, next] = ["", index + 1];
@@ -105,7 +126,12 @@ function pathsIn(word: Word, use: PathUse, script: ShellScript): VariablePath[] 
     const isWhole = isOwnWord && !isOpen;
     const end = cut < 0 ? word.end : Math.min(word.end, part.end + rest.length);
     const span = script.span(isWhole && index === 0 ? word : { pos: part.pos, end });
-    paths.push({ variable, rest, use: isWhole || use === "optional" ? use : "mention", span });
+    paths.push({
+      variable,
+      rest: parentOf ? `/..${rest}` : rest,
+      use: isWhole || use === "optional" ? use : "mention",
+      span,
+    });
   }
   return paths;
 }

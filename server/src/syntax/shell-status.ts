@@ -1,11 +1,13 @@
 import type { SyntaxNode } from "unbash";
-import { type Call, callOf, operandsOf, type ShellScript } from "./shell.ts";
+import { asCall, type Call, callOf, operandsOf, type ShellScript } from "./shell.ts";
 
 /** The step that makes a command exit with 0 whatever came before it. */
 export interface SureSuccess {
   readonly script: ShellScript;
   readonly call: Call;
   readonly why: "constant" | "filter" | "find";
+  /** A `cd` before it can still fail. */
+  readonly afterCd?: boolean;
 }
 
 const CONSTANT = /^(?:true|:|echo|printf)$/;
@@ -33,6 +35,11 @@ function successOf(node: SyntaxNode | undefined, script: ShellScript, isPiped: b
       if (node.prefixes.length > 0) return undefined;
       return successOf(node.commands.at(-1), script, node.commands.length > 1);
     case "AndOr":
+      if (node.operators.length === 1 && node.operators[0] === "&&" && asCall(node.commands[0])?.program === "cd") {
+        // `cd app && echo ok` may be meant to test for the folder.
+        const success = of(node.commands[1]);
+        return success && success.why !== "constant" ? { ...success, afterCd: true } : undefined;
+      }
       return node.operators.reduce(
         (before, operator, index) =>
           operator === "&&" ? before && of(node.commands[index + 1]) : (before ?? of(node.commands[index + 1])),

@@ -28,6 +28,8 @@ export function blame(fault: SyntaxFault, longQuote: Span | undefined, text: str
     return { start: longQuote.start, end: longQuote.start + 1, message: OPEN_QUOTE };
   const [from, to] = [lineStart(text, start), lineEnd(text, start)];
   const span = { start, end: Math.max(start, Math.min(fault.problem.end, to)) };
+  if (text.startsWith("```", from))
+    return { start: from, end: to, message: "This line is a Markdown code fence, which is not YAML. Delete it." };
   if (fault.reach !== "structure") return { ...fault.problem, ...span };
   if (/[\x85\u2028\u2029]/.test(source.charAt(from - 1)))
     return {

@@ -56,6 +56,12 @@ export class Matrix {
     return row && this.lookUp(row, harness);
   }
 
+  /** The name that a harness reports, if `name` is that name in another case. */
+  respeltTool(name: string, harness: string): string | undefined {
+    const known = Object.keys(toolRows).find((each) => each !== name && each.toLowerCase() === name.toLowerCase());
+    return known && this.tool(known, harness)?.state === "honored" ? known : undefined;
+  }
+
   /** False for Claude's to-do tools on a harness that has none, where a policy on them has nothing to act on. */
   hasCounterpart(name: string, harness: string): boolean {
     return !TODO_TOOLS.includes(name) || this.tool("TodoWrite", harness)?.state === "honored";

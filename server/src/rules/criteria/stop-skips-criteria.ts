@@ -38,7 +38,7 @@ export const stopSkipsCriteria = defineRule({
         unarmed.length > MAX_NAMED ? `${unarmed.length} other criteria` : listOf(unarmed.map(({ name }) => name));
       report({
         at: stop,
-        message: `When this stops the run, only armed criteria decide the task, so it can succeed while ${names} ${unarmed.length === 1 ? "fails" : "fail"}. Do not stop on a pass, or call what may fail advisory in its description.`,
+        message: `When this stops the run, only armed criteria decide the task, so it can succeed while ${names} ${unarmed.length === 1 ? "fails" : "fail"}. Do not stop on a pass. If that is meant, put the word "advisory" in the description of each criterion that may fail.`,
         related: unarmed.map((at) => ({ at, message: "This is not armed" })),
       });
     },

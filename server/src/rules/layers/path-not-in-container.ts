@@ -26,7 +26,7 @@ export const pathNotInContainer = defineRule({
   severity: "error",
   summary: "Under docker, a command names a host path that no mount supplies.",
   docs: {
-    why: "A container has the task's folder, the template folders and what `extra_mounts` lists. From 0.11.0 the task's folder is a lone copy, so `$TASK_DIR/..` is gone. A plugin's folder is mounted whole up to 0.12.7; in 0.12.8 all but its skills is hidden, and from 0.12.9 it is no longer at its host path. The task still loads, and then its hook or criterion fails.\n\nThe rule checks hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR` or under a variable that task-lint.yaml declares, also as `os.path.join(os.environ[...], ...)` in inline Python. It is silent where a mount may supply the path.",
+    why: "A container has the task's folder, the template folders and what `extra_mounts` lists. From 0.11.0 the task's folder is a lone copy, so `$TASK_DIR/..` is gone. A plugin's folder is mounted whole up to 0.12.7; in 0.12.8 all but its skills is hidden, and from 0.12.9 it is no longer at its host path. The task still loads, and then its hook or criterion fails.\n\nThe rule checks hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR` or under a variable that task-lint.yaml declares, also as `os.path.join(os.environ[...], ...)` in inline Python. `PYTHONPATH=$TASK_DIR/..` is a warning, since the modules may be found elsewhere. It is silent where a mount may supply the path.",
     bad: `
       sandbox: { driver: docker, docker: { env_passthrough_extra: [ROOT] } }
       agent: { plugins: [{ type: local, path: $ROOT }] }
@@ -72,6 +72,8 @@ function reportLosses(losses: readonly Loss[], plan: Plan, { release, report }: 
     report({
       at: path.at,
       within: path.span,
+      // The modules that are imported may be found elsewhere.
+      severity: [path, ...others.map((other) => other.path)].every(isParentOnPythonPath) ? "warning" : "error",
       message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${advice}`,
       related: [
         ...(mounts.isSet ? [{ at: mounts, message: "the mounts of this run" }] : []),
@@ -93,7 +95,7 @@ function lossesOf(paths: readonly HostPath[], plan: Plan, context: Context<never
   return needed.flatMap((path) => {
     const advice =
       path.variable === "TASK_DIR"
-        ? besideTask(path, container, context)
+        ? besideTask(path, container, plan, context)
         : underVariable(path, container, plan, context);
     return advice ? [{ path, advice }] : [];
   });
@@ -106,7 +108,13 @@ function mayBeLost({ variable, rest, use, criterion }: HostPath, { subject }: Co
   return variable !== "REFERENCE_DIR" && subject.framework.environment.variables.has(variable);
 }
 
-function besideTask({ rest }: HostPath, container: Container, context: Context<never>): string | undefined {
+function isParentOnPythonPath({ at, span, variable, rest }: HostPath): boolean {
+  if (variable !== "TASK_DIR" || !/^\/\.\.\/?$/.test(rest)) return false;
+  return /\bPYTHONPATH=(?:\S*:)?"?$/.test(at.value?.slice(Math.max(0, span.start - 200), span.start) ?? "");
+}
+
+function besideTask(hostPath: HostPath, container: Container, plan: Plan, context: Context<never>): string | undefined {
+  const { rest } = hostPath;
   const { release, reader, subject } = context;
   const advice = "Move it into the task's folder";
   if (!behaves(release, "task-dir-is-a-lone-copy")) {
@@ -114,7 +122,10 @@ function besideTask({ rest }: HostPath, container: Container, context: Context<n
     return isLost && `only the task's own folder is mounted. ${advice}, or mount it at its host path.`;
   }
   const path = join(CONTAINER_TASK_DIR, rest);
-  if (OWN_FOLDER.test(path) || (!isWithin("/work", path) && !container.lacks(path))) return undefined;
+  const mounts = plan.config.get("sandbox").get("docker").get("extra_mounts").value;
+  const lacksModules = isParentOnPythonPath(hostPath) && mounts?.every((mount) => !mount.includes(":/work"));
+  if ((OWN_FOLDER.test(path) && !lacksModules) || (!isWithin("/work", path) && !container.lacks(path)))
+    return undefined;
   return `$TASK_DIR is a lone copy of the task's folder there. ${advice}, or name it through a variable whose folder is mounted.`;
 }
 

@@ -19,7 +19,7 @@ export const unreachableTurnTimeout = defineRule({
   severity: "warning",
   summary: "The task timeout fires before the turn timeout can.",
   docs: {
-    why: "`task_timeout` bounds the whole task, and the packaged default sets it to 600 s. Raising only `turn_timeout` past it buys no time: the task ends as TIMEOUT and loses its scores. It is info where some run of the task leaves room, and where a later layer shortens the task on purpose.",
+    why: "`task_timeout` bounds the whole task, and the packaged default sets it to 600 s. Raising only `turn_timeout` past it buys no time: the task ends as TIMEOUT and loses its scores. It is info where some run of the task leaves room, and where a later layer shortens the task on purpose, also below the packaged `turn_timeout` of 300 s.",
     bad: "run_limits: { turn_timeout: 1200 }",
     good: "run_limits: { turn_timeout: 1200, task_timeout: 1500 }",
     fix: "Sets `task_timeout` beside it. Unsafe, since tasks can then run longer.",
@@ -34,7 +34,7 @@ export const unreachableTurnTimeout = defineRule({
             report({
               at: task,
               severity: "info",
-              message: `task_timeout of ${task.value} s ends the task before the inherited turn_timeout can apply.`,
+              message: `task_timeout of ${task.value} s ends the task before the ${turn.isAuthored ? "inherited turn_timeout" : `packaged turn_timeout of ${turn.value} s`} can apply.`,
               related: [{ at: turn, message: `turn_timeout is ${turn.value} s here` }],
             });
             continue;
@@ -64,7 +64,7 @@ function timeoutsOf(plan: Plan): Timeouts {
 }
 
 function isUnreachable({ turn, task }: Timeouts): boolean {
-  return turn.isAuthored && (turn.value ?? 0) > (task.value ?? Infinity);
+  return (turn.isAuthored || task.isAuthored) && (turn.value ?? 0) > (task.value ?? Infinity);
 }
 
 function rankOf({ origin }: Setting): number {

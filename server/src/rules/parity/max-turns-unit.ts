@@ -13,7 +13,7 @@ const ROOMY_CAP = 50;
 
 interface Count extends TurnData {
   readonly cap: number;
-  /** The harnesses to compare with, which count model calls. */
+  /** The harnesses of the run that count model calls. */
   readonly peers: string[];
   readonly mended?: string;
   /** With no pin: the last release that counts this way. */
@@ -65,7 +65,8 @@ export const maxTurnsUnit = defineRule<Count>({
     const advice = until
       ? "Pin the release, to say which applies."
       : "Raise the cap, or lift it and rely on the timeouts.";
-    return `max_turns has more than one unit${until ? "" : ` (coder-eval ${release})`}: ${[...reference, ...clauses].join("; ")}. ${advice}${mendedIn(cases)}`;
+    const fault = peers.length > 0 ? "has more than one unit" : `${until ? "may" : "does"} not count model calls`;
+    return `max_turns ${fault}${until ? "" : ` (coder-eval ${release})`}: ${[...reference, ...clauses].join("; ")}. ${advice}${mendedIn(cases)}`;
   },
 });
 
@@ -91,9 +92,9 @@ function loosen(cap: Setting, config: Setting<Task>): Fix[] {
 
 function peersOf({ subject: { plans, pin }, matrix }: Context<Count>): string[] {
   const steady = matrix.agents.filter((harness) => matrix.cell("max_turns", harness).unit === "model calls");
-  const inUse =
-    pin.source === "assumed" ? [] : steady.filter((harness) => plans.some((plan) => plan.harness === harness));
-  return inUse.length > 0 ? inUse : steady.slice(0, 1);
+  // With no pin, only the first is known to count them in every release.
+  const known = pin.source === "assumed" ? steady.slice(0, 1) : steady;
+  return known.filter((harness) => plans.some((plan) => plan.harness === harness));
 }
 
 function describeCount(harnesses: readonly string[], { cap, unit, stops }: TurnData & { cap: number }): string {

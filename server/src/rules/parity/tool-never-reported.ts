@@ -9,14 +9,22 @@ import { defineRule } from "../rule.ts";
 
 type Check = CriterionOf<"command_executed">;
 
-export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string; isGuard: boolean }>({
+interface Miss {
+  readonly tool: string;
+  readonly reportedAs?: string;
+  /** Set where only the case is wrong. */
+  readonly respelt?: string;
+  readonly isGuard: boolean;
+}
+
+export const toolNeverReported = defineRule<Miss>({
   id: "tool-never-reported",
   severity: "error",
   speculates: true,
   summary: "A criterion filters on a tool name that a harness never reports.",
   docs: {
-    why: "`tool_name` is compared exactly, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
-    fix: "Unsafe: turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on.",
+    why: "`tool_name` is compared exactly, so `bash` is not `Bash`, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
+    fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Reads the spec., tool_name: Read, command_pattern: spec }`,
@@ -31,19 +39,22 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
       const tool = name?.value;
       if (!name || !tool) return;
       for (const harness of harnessesToAsk(task)) {
-        const cell = matrix.tool(tool, harness);
-        const check = cell?.state === "silent" ? criterion.as("command_executed")?.value : undefined;
-        if (!cell || !check || (check.min_count === 0 && check.max_count === null)) continue;
+        const check = isNeverReported(tool, harness, matrix) && criterion.as("command_executed")?.value;
+        if (!check || (check.min_count === 0 && check.max_count === null)) continue;
         const isGuard = check.min_count === 0;
         const siblings = task.criteria.flatMap((other) => other.criterion.as("command_executed")?.value ?? []);
         if (isGuard && siblings.some((other) => isWorkingTwin(other, check, harness, matrix))) continue;
         const isAdvisory = check.pass_threshold === 0 || (check.weight === 0 && !behaves(release, "zero-weight-gates"));
         const severity = isAdvisory ? "info" : isGuard ? "warning" : "error";
-        const fixes = [
-          ...asSkillCheck(criterion, check),
-          ...(check.command_pattern ? [unsafe("Drop tool_name", remove(name))] : []),
-        ];
-        report({ at: name, harness, severity, data: { tool, reportedAs: cell.reportedAs, isGuard }, fixes });
+        const respelt = matrix.respeltTool(tool, harness);
+        const fixes = respelt
+          ? [unsafe(`Change to ${respelt}`, set(name, respelt))]
+          : [
+              ...asSkillCheck(criterion, check),
+              ...(check.command_pattern ? [unsafe("Drop tool_name", remove(name))] : []),
+            ];
+        const reportedAs = respelt ?? matrix.tool(tool, harness)?.reportedAs;
+        report({ at: name, harness, severity, data: { tool, reportedAs, respelt, isGuard }, fixes });
       }
     },
   },
@@ -53,10 +64,20 @@ export const toolNeverReported = defineRule<{ tool: string; reportedAs?: string;
       ({ harnesses, data }) =>
         `${theyDo(harnesses, "report")} ${data.reportedAs ? `that work as ${data.reportedAs}` : "no such tool"}`,
     );
-    const advice = tool === "Skill" ? "Use skill_triggered." : "Drop tool_name, or add a criterion for the other name.";
-    return `This ${isGuard ? "guard can never fail" : "criterion can never pass"} where no call is named ${tool}: ${clauses.join("; ")}. ${isGuard || tool === "Skill" ? advice : "Drop tool_name, and match on the arguments."}`;
+    return `This ${isGuard ? "guard can never fail" : "criterion can never pass"} where no call is named ${tool}: ${clauses.join("; ")}. ${adviceOn(cases[0].data)}`;
   },
 });
+
+function adviceOn({ tool, respelt, isGuard }: Miss): string {
+  if (respelt) return `Case counts: write ${respelt}.`;
+  if (tool === "Skill") return "Use skill_triggered.";
+  return `Drop tool_name, ${isGuard ? "or add a criterion for the other name" : "and match on the arguments"}.`;
+}
+
+function isNeverReported(tool: string, harness: string, matrix: Matrix): boolean {
+  const cell = matrix.tool(tool, harness);
+  return cell ? cell.state === "silent" : matrix.respeltTool(tool, harness) !== undefined;
+}
 
 function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
   const skill = /^(?:[\w-]+:)?([\w-]+)$/.exec(check.command_pattern ?? "")?.[1];
@@ -80,7 +101,7 @@ function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
 
 function isWorkingTwin(other: Check, guard: Check, harness: string, matrix: Matrix): boolean {
   if (other.min_count > 0 || other.max_count === null) return false;
-  if (other.tool_name && matrix.tool(other.tool_name, harness)?.state === "silent") return false;
+  if (other.tool_name && isNeverReported(other.tool_name, harness, matrix)) return false;
   if (other.command_pattern && other.command_pattern === guard.command_pattern) return true;
   if (other.tool_name && other.tool_name !== matrix.tool(guard.tool_name ?? "", harness)?.reportedAs) return false;
   // The same thing is spelt differently in a shell command, so a shared word has to do.

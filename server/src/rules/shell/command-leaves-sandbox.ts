@@ -8,7 +8,7 @@ import { checkThat } from "./example.ts";
 const OUTSIDE = /^(?:\.\/)?\.\.\/\.\.(?:\/|$)/;
 const TAKES_TEXT = /^(?:echo|printf|ln|sed|awk|jq|rg)$/;
 /** After one of these a word is compared, or is relative to something else. */
-const NO_PATH_AFTER = /^(?:[!=]?=|-i?l?(?:name|path)|--(?:import|expect\w*|pattern|contains|text))$/;
+const NO_PATH_AFTER = /^(?:[!=]?=|-i?l?(?:name|path)|--(?:import|expect\w*|pattern|contains|text|exclude|ignore))$/;
 
 export const commandLeavesSandbox = defineRule({
   id: "command-leaves-sandbox",
@@ -24,9 +24,9 @@ export const commandLeavesSandbox = defineRule({
       if (!script || !criterion || !text.includes("../..")) return;
       for (const part of script.all) {
         for (const call of part.calls) {
-          const word = pathsOf(call).find(({ value }) => OUTSIDE.test(value));
+          const word = pathsOf(call).find(({ value }) => OUTSIDE.test(pathIn(value)));
           if (word) {
-            const message = `${quoted(word.value)} lies above the sandbox, so other tasks' files can decide this check. The command starts in the sandbox: use a path under it.`;
+            const message = `${quoted(pathIn(word.value))} lies above the sandbox, so other tasks' files can decide this check. The command starts in the sandbox: use a path under it.`;
             report({ at: command, within: part.span(word), message });
           }
           if (word || changesFolder(call)) return;
@@ -42,12 +42,19 @@ function pathsOf(call: Call): readonly Word[] {
   if (TAKES_TEXT.test(call.program)) return call.program === "jq" ? operandsOf(call).slice(1).slice(-1) : [];
   const { args } = call;
   const elsewhere = args.findIndex(({ value }) => /^(?:-C|--(?:cwd|prefix|directory|chdir)(?:=.*)?)$/.test(value));
+  const last = args[elsewhere]?.value.includes("=") ? elsewhere : elsewhere + 1;
   return args.filter(
     (_, index) =>
-      (elsewhere < 0 || index <= elsewhere + 1) &&
+      (elsewhere < 0 || index <= last) &&
       !NO_PATH_AFTER.test(args[index - 1]?.value ?? "") &&
       !/^[!=]?=$/.test(args[index + 1]?.value ?? ""),
   );
+}
+
+/** The value of `--option=value`, or else the whole word. */
+function pathIn(word: string): string {
+  const [, option, value = word] = /^(--[\w-]+)=(.*)/s.exec(word) ?? [];
+  return option && NO_PATH_AFTER.test(option) ? word : value;
 }
 
 function changesFolder({ program }: Call): boolean {

@@ -22,7 +22,7 @@ export const scriptMissing = defineRule({
   severity: "error",
   summary: "A command names a file beside the task, or under a declared variable, that does not exist.",
   docs: {
-    why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml. It is silent on globs, on `.env` files and build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
+    why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml, and at a script that is run right after a `cd` there. It is silent on globs, on `.env` files and build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
     bad: `${checkThat("python3 $TASK_DIR/chek.py")}# file: check.py`,
     good: `${checkThat("python3 $TASK_DIR/check.py")}# file: check.py`,
     fix: "Names the nearest path that exists. Unsafe, since that script then runs.",

@@ -3,7 +3,7 @@ import type { TemplateSource } from "../../../framework/fields/sandbox.ts";
 import { IgnoredNames, ignoredNames } from "../../../framework/ignored-names.ts";
 import type { Plan } from "../../../framework/plan.ts";
 import type { Setting } from "../../../framework/setting.ts";
-import { ignoredContentOf, mayBeStaged, templateFolder } from "../../../framework/staging.ts";
+import { ignoredContentOf, mayBeStaged, mayHoldEnding, templateFolder } from "../../../framework/staging.ts";
 import type { Subject, TaskSubject } from "../../../project/subject.ts";
 import { set, unsafe } from "../../fix.ts";
 import { hooksOf } from "../../inputs/commands.ts";
@@ -30,13 +30,15 @@ function checkFolder(source: Setting<TemplateSource>, context: Context<never>): 
   const { subject, reader, release, report } = context;
   const [folder, includes] = [templateFolder(source, reader), source.as("template_dir")?.get("include_patterns")];
   const content = folder === undefined ? undefined : ignoredContentOf(folder, subject.framework);
-  if (!content || !includes?.value) return;
+  if (!folder || !content || !includes?.value) return;
   const patterns = includes.value;
   if (patterns.length > 0) {
-    if (content.length > 0 || patterns.some((pattern) => ignoredNames(release).hides(pattern.replace(/\*/g, ""))))
-      return;
+    const endings = patterns.flatMap((pattern) => /^(?:\*\*\/)?\*(\.[\w.]+)$/.exec(pattern)?.[1] ?? []);
+    const mayLetIn =
+      endings.length < patterns.length ? content.length > 0 : mayHoldEnding(folder, content, endings, reader);
+    if (mayLetIn || patterns.some((pattern) => ignoredNames(release).hides(pattern.replace(/\*/g, "")))) return;
     const message =
-      "include_patterns filters nothing: the whole folder is copied. It only lets ignored names, such as dist, back in.";
+      "include_patterns filters nothing: files that it does not match are copied too. It only lets ignored names, such as dist, back in.";
     const isAllDefault = ({ config }: Plan): boolean =>
       config.get("sandbox").get("ignore_patterns").value?.length === 0;
     reportIfIdle({ at: includes, message, isCertain: true }, isAllDefault, context);
