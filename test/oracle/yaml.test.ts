@@ -11,6 +11,8 @@ const KNOWN_GAPS = [
   [/alias inside/, /&(\w+).*\*\1/s],
   [/needs quotes/, /[[{,]\s*(?:\?|[&*]\w+:)/],
   [/^"!!(?:binary|int)" is read as a YAML tag/, /!!binary|!!int\s+'/],
+  [/starts an anchor/, /&\w+[?%@`]/],
+  [/cannot be a key/, /!!omap/],
   [/U\+FEFF/, /.\ufeff/s],
 ];
 

@@ -54,6 +54,7 @@ test.each([
   ["%TAG !y! tag:yaml.org,2002:\n---\na: !y!int '1'\n...\n...\n", 1],
   ["b: &k a\n*k: 1", 1],
   ["b: &b {x: 1, y: 1}\nc: &c {y: 2, z: 2}\na: {x: 0, <<: [*b, *c]}", { x: 0, y: 1, z: 2 }],
+  ["b: &b {x: 1}\nc: &c {y: 2}\na: {<<: *b, <<: *c}", { y: 2 }],
   ["b: &b {x: 1}\na:\n  !!merge <<: *b", { x: 1 }],
 ])("%j gives %j, with any line ending and a BOM", (text, value) => {
   for (const saved of [text, `\ufeff${text.replaceAll("\n", "\r\n")}`, text.replaceAll("\n", "\r")])

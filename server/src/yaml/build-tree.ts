@@ -7,7 +7,7 @@ import { SyntaxFault } from "./fault.ts";
 import type { Entry, MappingNode, YamlDocument, YamlNode } from "./nodes.ts";
 import { expectBlank, type Props, readProps, unexpected } from "./props.ts";
 import { type Dialect, pythonText } from "./scalars.ts";
-import { badTag, Tags } from "./tags.ts";
+import { Tags } from "./tags.ts";
 
 const MISALIGNED = "This line is not indented like the others of its block.";
 const NO_COLON = 'This line needs the form "key: value", with a space after the colon.';
@@ -119,11 +119,11 @@ export class TreeBuilder {
         return node;
       }
       case "block-map":
-        return this.tagged(this.blockMapping(token), props.tag);
+        return this.tags.apply(this.blockMapping(token), props.tag);
       case "block-seq":
-        return this.tagged(this.blockSequence(token), props.tag);
+        return this.tags.apply(this.blockSequence(token), props.tag);
       case "flow-collection":
-        return this.tagged(this.flowCollection(token), props.tag);
+        return this.tags.apply(this.flowCollection(token), props.tag);
       default:
         throw unexpected(token);
     }
@@ -254,32 +254,16 @@ export class TreeBuilder {
     return isMapping ? this.mapping(pairs, true, span) : { kind: "sequence", items, flow: true, ...span };
   }
 
-  private tagged(node: YamlNode, tag: CST.SourceToken | undefined): YamlNode {
-    const name = tag && this.tags.nameOf(tag);
-    if (!tag || !name || name === (node.kind === "mapping" ? "map" : "seq")) return node;
-    if (node.kind === "mapping" && name === "set")
-      return asList(
-        node,
-        [...node.entries.values()].map(({ key }) => key),
-      );
-    if (node.kind !== "sequence" || (name !== "omap" && name !== "pairs")) throw badTag(tag);
-    const pairs = node.items.map((item) => {
-      const [entry, second] = item.kind === "mapping" ? item.entries.values() : [];
-      if (!entry || second) throw badTag(tag);
-      return asList(item, [entry.key, entry.value]);
-    });
-    return asList(node, pairs);
-  }
-
   private mapping(pairs: readonly Pair[], flow: boolean, { start, end }: Span): MappingNode {
     const own = new Map<string, Entry>();
-    const merged: [string, Entry][] = [];
+    let mergeSource: YamlNode | undefined;
     for (const { key, merges, value } of pairs) {
       if (key.kind !== "scalar") {
         throw new SyntaxFault(key, "A list or a mapping cannot be a key. Quote a value that starts with { or [.");
       }
       if (merges && this.dialect === "pyyaml") {
-        for (const entry of mergedEntries(value)) merged.push(entry);
+        // A second << replaces the first, like any repeated key.
+        mergeSource = value;
         continue;
       }
       const name = key.datum.type === "string" ? key.datum.value : pythonText(key.datum);
@@ -288,7 +272,8 @@ export class TreeBuilder {
       if (lost) this.repeatedKeys.push({ lost, kept });
       own.set(name, kept);
     }
-    return { kind: "mapping", entries: merged.length > 0 ? new Map([...merged, ...own]) : own, flow, start, end };
+    const entries = mergeSource ? new Map([...mergedEntries(mergeSource), ...own]) : own;
+    return { kind: "mapping", entries, flow, start, end };
   }
 }
 
@@ -297,10 +282,6 @@ interface Pair {
   /** The key is `<<`. */
   readonly merges: boolean;
   readonly value: YamlNode;
-}
-
-function asList(node: YamlNode, items: YamlNode[]): YamlNode {
-  return { kind: "sequence", items, flow: "flow" in node && node.flow, start: node.start, end: node.end };
 }
 
 function isPlain(node: YamlNode, text: string): boolean {

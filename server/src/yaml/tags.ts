@@ -1,6 +1,7 @@
 import type { CST } from "yaml";
 import { quoted } from "../base/words.ts";
 import { SyntaxFault } from "./fault.ts";
+import type { YamlNode } from "./nodes.ts";
 
 const STANDARD = "tag:yaml.org,2002:";
 const HANDLE = "!(?:[\\w-]*!)?";
@@ -32,6 +33,28 @@ export class Tags {
     if (!uri.startsWith(STANDARD) || uri === STANDARD) throw badTag(tag);
     return uri.slice(STANDARD.length);
   }
+
+  /** A list or a mapping under its tag. A set and ordered pairs become lists, as pydantic takes them. */
+  apply(node: YamlNode, tag: CST.SourceToken | undefined): YamlNode {
+    const name = tag && this.nameOf(tag);
+    if (!tag || !name || name === (node.kind === "mapping" ? "map" : "seq")) return node;
+    if (node.kind === "mapping" && name === "set")
+      return asList(
+        node,
+        [...node.entries.values()].map(({ key }) => key),
+      );
+    if (node.kind !== "sequence" || (name !== "omap" && name !== "pairs")) throw badTag(tag);
+    const pairs = node.items.map((item) => {
+      const [entry, second] = item.kind === "mapping" ? item.entries.values() : [];
+      if (!entry || second) throw badTag(tag);
+      return asList(item, [entry.key, entry.value]);
+    });
+    return asList(node, pairs);
+  }
+}
+
+function asList(node: YamlNode, items: YamlNode[]): YamlNode {
+  return { kind: "sequence", items, flow: "flow" in node && node.flow, start: node.start, end: node.end };
 }
 
 export function badTag(tag: CST.SourceToken): SyntaxFault {
