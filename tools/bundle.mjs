@@ -1,17 +1,23 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { yamlWithoutGenerators } from "./yaml-without-generators.mjs";
+
+export const BUNDLING = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  // The Node build of `yaml` reads process.env for every token; the browser build is the same code without that.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  plugins: [yamlWithoutGenerators],
+  logLevel: "warning",
+};
 
 /** Writes dist/NAME.cjs, and beside it the licences of the libraries that it holds. */
 export async function bundle(name, entry, options = {}) {
   const { metafile } = await build({
     entryPoints: [entry],
     outfile: `dist/${name}.cjs`,
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    // The Node build of `yaml` reads process.env for every token; the browser build is the same code without that.
-    alias: { yaml: "./node_modules/yaml/browser/index.js" },
-    logLevel: "warning",
+    ...BUNDLING,
     metafile: true,
     ...options,
   });

@@ -41,31 +41,33 @@ const mishap = fc.oneof(
     ),
 );
 
+export function damaged(texts) {
+  const mishaps = fc.array(mishap, { minLength: 1, maxLength: 3 });
+  return fc
+    .tuple(fc.constantFrom(...texts), mishaps)
+    .map(([clean, edits]) => edits.reduce((text, edit) => edit(text), clean));
+}
+
 /** Lints damaged copies of texts: nothing may throw, and every range has to lie in its file. */
 export function checkDamaged(texts, numRuns) {
   let reported = 0;
-  const property = fc.property(
-    fc.constantFrom(...texts),
-    fc.array(mishap, { minLength: 1, maxLength: 3 }),
-    (clean, mishaps) => {
-      const text = mishaps.reduce((damaged, edit) => edit(damaged), clean);
-      const { workspace } = openFixture({ "a.yaml": text }, { release: "0.10.2", types: ["claude-code", "codex"] });
-      const { findings, failures } = lint(workspace, ["a.yaml"]);
-      expect(failures).toEqual([]);
-      const lines = text.split(/\r\n?|\n/);
-      const places = findings
-        .flatMap((finding) => [finding, ...finding.related])
-        .filter(({ file }) => file === `${ROOT}/a.yaml`);
-      for (const { start, end } of places) {
-        expect(end.line - start.line || end.column - start.column).toBeGreaterThanOrEqual(0);
-        for (const { line, column } of [start, end]) {
-          expect(column).toBeGreaterThanOrEqual(1);
-          expect(column).toBeLessThanOrEqual(lines[line - 1].length + 1);
-        }
+  const property = fc.property(damaged(texts), (text) => {
+    const { workspace } = openFixture({ "a.yaml": text }, { release: "0.10.2", types: ["claude-code", "codex"] });
+    const { findings, failures } = lint(workspace, ["a.yaml"]);
+    expect(failures).toEqual([]);
+    const lines = text.split(/\r\n?|\n/);
+    const places = findings
+      .flatMap((finding) => [finding, ...finding.related])
+      .filter(({ file }) => file === `${ROOT}/a.yaml`);
+    for (const { start, end } of places) {
+      expect(end.line - start.line || end.column - start.column).toBeGreaterThanOrEqual(0);
+      for (const { line, column } of [start, end]) {
+        expect(column).toBeGreaterThanOrEqual(1);
+        expect(column).toBeLessThanOrEqual(lines[line - 1].length + 1);
       }
-      reported += places.length;
-    },
-  );
+    }
+    reported += places.length;
+  });
   fc.assert(property, { seed: 20270102, numRuns });
   expect(reported).toBeGreaterThan(numRuns / 2);
 }

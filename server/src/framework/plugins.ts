@@ -19,12 +19,12 @@ export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayou
   const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
   const holdsSkills = (path: string): boolean =>
     reader.list(path).some(({ name, kind }) => kind === "folder" && isSkill(`${path}/${name}`));
-  return reader.remember(`skill layout of ${folder}`, () => ({
-    nested: holdsSkills(`${folder}/skills`),
-    bare: holdsSkills(folder),
-    declared: declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path)),
-    isOneSkill: isSkill(folder),
-  }));
+  return reader.remember(`skill layout of ${folder}`, () => {
+    // Every harness loads this layout. Looking no further keeps results from resting on the listing of a whole repository.
+    if (holdsSkills(`${folder}/skills`)) return { nested: true, bare: false, declared: false, isOneSkill: false };
+    const declared = declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path));
+    return { nested: false, bare: holdsSkills(folder), declared, isOneSkill: isSkill(folder) };
+  });
 }
 
 export function declaredSkillFolders(folder: string, reader: FileReader): string[] {

@@ -1,4 +1,6 @@
+import { cached } from "../base/collections.ts";
 import { messageOf } from "../base/errors.ts";
+import type { Span } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
 import { locate } from "../project/location.ts";
@@ -34,19 +36,24 @@ export function runRules(subject: Subject, workspace: Workspace): RuleOutcome {
   } else engine.visit("experiment", () => [subject]);
   engine.visit("regex", () => regexesOf(subject));
   engine.visit("command", () => commandsOf(subject));
-  const ownCount = engine.sightings.length;
+  const ownCount = engine.sightings.size;
   engine.visit("refusal", () => refusals.filter(({ plan }) => plan));
   engine.visit("file", () => [subject]);
   engine.visit("plan", () => plansOf(subject));
   engine.visit("plan", () => speculativePlansOf(subject), true);
-  const sightingsAlone = subject.role === "experiment" ? engine.sightings.splice(ownCount) : [];
-  return { sightings: engine.sightings, sightingsAlone, failures: [...engine.failures] };
+  const sightings = [...engine.sightings];
+  const sightingsAlone = subject.role === "experiment" ? sightings.splice(ownCount) : [];
+  return { sightings, sightingsAlone, failures: [...engine.failures] };
 }
 
+type Claim = Omit<Sighting, "at">;
+
+const sharedSightings = new WeakMap<Origin, Map<string, Sighting>>();
+
 class Engine {
-  readonly sightings: Sighting[] = [];
+  readonly sightings = new Set<Sighting>();
   readonly failures = new Set<string>();
-  private readonly seen = new Map<Origin, Set<string>>();
+  private readonly ownSightings = new Map<Origin, Map<string, Sighting>>();
   private readonly context: Context<unknown>;
   private rule: Check | undefined;
 
@@ -79,46 +86,43 @@ class Engine {
   }
 
   private record(report: Report<unknown>): void {
+    const { subject } = this;
     const rule = this.rule as Check;
     const origin = originOf(report.at);
-    const says = "message" in report ? { message: report.message } : { data: report.data };
-    // The plans of several runs mostly repeat each other.
-    const identity = JSON.stringify([
-      rule.id,
-      report.harness,
-      report.severity,
-      report.topic,
-      report.within,
-      says,
-      report.fixes,
-    ]);
-    const seen = this.seen.get(origin) ?? new Set();
-    if (origin.source.kind === "packaged" || seen.has(identity)) return;
-    this.seen.set(origin, seen.add(identity));
-    const { subject } = this;
+    if (origin.source.kind === "packaged") return;
+    const { harness, topic, effect, fixes = [], severity = rule.severity } = report;
     const related = (report.related ?? []).map(({ at, message }) => ({ origin: originOf(at), message }));
     const isSpeculative =
-      rule.speculates &&
-      report.harness !== undefined &&
-      !subject.plans.some(({ harness }) => harness === report.harness);
+      rule.speculates && harness !== undefined && !subject.plans.some((plan) => plan.harness === harness);
     const isSkipped = !rule.isLoadRule && subject.role === "task" && subject.task.view.get("skip").value === true;
-    this.sightings.push({
+    const claim: Claim = {
       rule: rule.id,
-      at: locate(origin, spanOf(report, origin)),
-      topic: report.topic,
-      severity: report.severity ?? rule.severity,
+      harness,
+      severity,
       atMost: lowest("error", report.atMost, isSpeculative || isSkipped ? "info" : undefined),
-      harness: report.harness,
-      says,
-      related: related.map(({ origin, message }) => ({ ...locate(origin), message })),
-      fixes: report.fixes ?? [],
-      effect: report.effect,
+      topic,
+      says: "message" in report ? { message: report.message } : { data: report.data },
+      related: related.map(({ origin, message }) => ({ message, ...locate(origin) })),
+      fixes,
+      effect,
       isSpeculative,
       restsOnDefault:
         subject.role === "task" &&
         related.some(({ origin }) => origin.source.kind === "packaged") &&
         !subject.plans.some(({ run }) => run.isDeclared),
-    });
+    };
+    this.sightings.add(this.sightingOf(claim, origin, spanOf(report, origin)));
+  }
+
+  /** The plans of a task mostly repeat each other, and so do the tasks of an experiment. They share one sighting. */
+  private sightingOf(claim: Claim, origin: Origin, span: Span | undefined): Sighting {
+    const isShared =
+      origin.source !== this.subject.source &&
+      claim.related.length === 0 &&
+      claim.fixes.every(({ operations }) => operations.every(({ file }) => file === origin.source.path));
+    const earlier = cached(isShared ? sharedSightings : this.ownSightings, origin, () => new Map<string, Sighting>());
+    const key = JSON.stringify([claim, span?.start, span?.end]);
+    return cached(earlier, key, () => ({ at: locate(origin, span), ...claim }));
   }
 }
 

@@ -35,6 +35,7 @@ export class Cache implements ResultStore {
   /** The disk, for the workspace to read through. A file is stamped before it is read, never after. */
   readonly reader: FileReader = {
     ...disk,
+    list: (folder) => disk.list(folder).filter(({ name }) => name !== CACHE_FOLDER),
     read: (path, maxBytes) => {
       this.stampOfFile(path);
       return disk.read(path, maxBytes);
@@ -90,7 +91,7 @@ export class Cache implements ResultStore {
         const { operation, path, stamp } = fact;
         return (
           stamp !== undefined &&
-          stamp === (operation === "read" ? this.stampOfFile(path) : stampOf(disk[operation](path)))
+          stamp === (operation === "read" ? this.stampOfFile(path) : stampOf(this.reader[operation](path)))
         );
       }),
     );

@@ -21,11 +21,11 @@ type ParserInternals = Pick<Parser, "next" | "end" | "stack"> & { offset: number
 /** Where PyYAML is more lenient. Authors rely on quoted and flow text that continues at any indentation. */
 class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
   override parseQuotedScalar(): Generator<string, string> {
-    return this.atAnyIndent(super.parseQuotedScalar());
+    return this.atAnyIndent(() => super.parseQuotedScalar());
   }
 
   override parseFlowCollection(): Generator<string, string> {
-    return this.atAnyIndent(super.parseFlowCollection());
+    return this.atAnyIndent(() => super.parseFlowCollection());
   }
 
   /** The dash of `[cat, -]` is text, so the lexer is not shown the bracket or comma after it. */
@@ -41,10 +41,10 @@ class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
     return super.pushUntil(isName ? (character) => character === ":" || ends(character) : ends);
   }
 
-  private *atAnyIndent(scan: Generator<string, string>): Generator<string, string> {
+  private *atAnyIndent(scan: () => Generator<string, string>): Generator<string, string> {
     const indent = this.indentNext;
     this.indentNext = 0;
-    const next = yield* scan;
+    const next = yield* scan();
     this.indentNext = indent;
     return next;
   }

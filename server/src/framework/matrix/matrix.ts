@@ -1,5 +1,5 @@
 import { cached } from "../../base/collections.ts";
-import { during, RELEASES, type Release } from "../../base/release.ts";
+import { during, type Release } from "../../base/release.ts";
 import { agent, type BuiltInHarness } from "../fields/agent.ts";
 import { branchesAt, lookUp } from "../schema/shapes.ts";
 import { agentRows } from "./agent-rows.ts";
@@ -25,7 +25,7 @@ const UNKNOWN: Cell = { state: "unknown", note: "Nothing is known of this harnes
 
 /** What each harness does with each setting, in one release. */
 export class Matrix {
-  private readonly cells = new Map<string, Cell>();
+  private readonly cells = new Map<string, Partial<Record<Feature, Cell>>>();
   private readonly others = new Map<Release, Matrix>();
   /** The built-in harnesses of this release that run an agent. */
   readonly agents: readonly string[];
@@ -40,14 +40,18 @@ export class Matrix {
   }
 
   cell<F extends Feature>(feature: F, harness: string): CellOf<F> {
-    return cached(this.cells, `${feature} ${harness}`, () => {
-      const fields = this.custom.get(harness)?.fields;
-      const state = fields?.[feature] ?? (feature === "system_prompt_file" ? fields?.system_prompt : undefined);
-      if (!state) return this.lookUp(ROWS[feature], harness);
-      // An honored cap counts what the reference harness counts.
-      const honored = state === "honored" && feature === "max_turns" ? this.lookUp(ROWS.max_turns, "claude-code") : {};
-      return { ...honored, state, note: "Declared in task-lint.yaml.", evidence: read("task-lint.yaml") };
-    }) as CellOf<F>;
+    const known = cached(this.cells, harness, (): Partial<Record<Feature, Cell>> => ({}));
+    known[feature] ??= this.findCell(feature, harness);
+    return known[feature] as CellOf<F>;
+  }
+
+  private findCell(feature: Feature, harness: string): Cell {
+    const fields = this.custom.get(harness)?.fields;
+    const state = fields?.[feature] ?? (feature === "system_prompt_file" ? fields?.system_prompt : undefined);
+    if (!state) return this.lookUp(ROWS[feature], harness);
+    // An honored cap counts what the reference harness counts.
+    const honored = state === "honored" && feature === "max_turns" ? this.lookUp(ROWS.max_turns, "claude-code") : {};
+    return { ...honored, state, note: "Declared in task-lint.yaml.", evidence: read("task-lint.yaml") };
   }
 
   /** Whether criteria ever see a call under this name. Undefined for a name that we do not track. */
@@ -78,13 +82,16 @@ export class Matrix {
     harness: string,
     test: (cell: CellOf<F>) => boolean,
   ): Release | undefined {
-    return RELEASES.slice(RELEASES.indexOf(this.release) + 1).find((release) =>
-      test(this.at(release).cell(feature, harness)),
-    );
+    const history = this.historyOf(ROWS[feature], harness) ?? [];
+    const later = history.filter(({ since }) => !during(this.release, { since }));
+    return later.find(({ since = this.release }) => test(this.at(since).cell(feature, harness)))?.since;
   }
 
   private lookUp(row: MatrixRow, harness: string): Cell {
-    const history = lookUp<readonly Cell[]>(row, this.custom.get(harness)?.extends ?? harness);
-    return history?.findLast(({ since }) => during(this.release, { since })) ?? UNKNOWN;
+    return this.historyOf(row, harness)?.findLast(({ since }) => during(this.release, { since })) ?? UNKNOWN;
+  }
+
+  private historyOf(row: MatrixRow, harness: string): readonly Cell[] | undefined {
+    return lookUp<readonly Cell[]>(row, this.custom.get(harness)?.extends ?? harness);
   }
 }
