@@ -23,10 +23,17 @@ export const FIX_CASES = {
     ["run_limit: { max_turns: 40 }", "run_limits: { max_turns: 40 }", false],
     ["commands: 5", "expected_commands: 5", false],
     ["tags: [a]\nowner: qa", "tags: [a]", true],
+    ["tags: [a]\nmetadata: { owner: qa, team: a, model: m }", "tags: [a]", true],
+    ["tags: [a]\nenv: { A: b }", "tags: [a]", true],
+    ["tags: [a]\nchecks: [{ type: file_exists, description: e, path: b }]", "tags: [a]", false],
+    ["tags: [a]\nsetup: [{ command: make }]", "tags: [a]", false],
+    ["tags: [a]\ntimeouts: { task: 60 }", "tags: [a]", false],
     ["run_limits: { max_turns: 40, colour: red }", "run_limits: { max_turns: 40 }", false],
     ["x: &x { max_turn: 40 }\nrun_limits: *x", "x: &x { max_turns: 40 }\nrun_limits: *x", true],
   ],
   "misplaced-key": [
+    ["limits: { max_turns: 5, task_timeout: 60 }", "run_limits: { max_turns: 5, task_timeout: 60 }", false],
+    ["limits: { timeout: 60 }", "sandbox:\n  limits: { timeout: 60 }", false],
     ["turn_timeout: 500 # slow", "run_limits:\n  turn_timeout: 500 # slow", false],
     ["agent:\n  model: m\n  max_turns: 30\nrun_limits: { turn_timeout: 90 }", "agent:\n  model: m\nrun_limits: { turn_timeout: 90, max_turns: 30 }", true],
     [`run_limits: {}\nagent: { model: m, max_turns: 30 }\n${DIALOG}`, `run_limits: { max_turns: 30 }\nagent: { model: m }\n${DIALOG}`, false],
@@ -71,9 +78,9 @@ export const FIX_CASES = {
   "missing-path": [["initial_prompt_file: promt.md\n# file: prompt.md\nGo.", "initial_prompt_file: prompt.md", false]],
   "unknown-harness": [["agent: { type: codx }", "agent: { type: codex }", false]],
   "unused-ignore": [
-    ["tags: [a] # task-lint: ignore[invalid-value] once", "tags: [a]", true],
-    ["# task-lint: ignore[invalid-value] once\ntags: [a]", "tags: [a]", true],
-    ["owner: qa # task-lint: ignore[invalid-value, unknown-key] ours", "owner: qa # task-lint: ignore[unknown-key] ours", true],
+    ["tags: [a] # task-lint: ignore[invalid-value] once", "tags: [a]", false],
+    ["# task-lint: ignore[invalid-value] once\ntags: [a]", "tags: [a]", false],
+    ["owner: qa # task-lint: ignore[invalid-value, unknown-key] ours", "owner: qa # task-lint: ignore[unknown-key] ours", false],
   ],
   "system-prompt-dropped": [
     ["agent:\n  system_prompt: |\n    Be brief.\ninitial_prompt: |\n  Go.", "initial_prompt: |\n  Be brief.\n\n  Go.", false, newest("opencode")],
@@ -147,6 +154,9 @@ export const FIX_CASES = {
 // biome-ignore format: one case a line
 export const WITHHELD = [
   ["unknown-key", "# file: task.yaml\ntask_id: a\ndescription: d\ninitial_prompt: Go.\nchecks: [{ type: file_exists }]", []],
+  ["unknown-key", criteria(`${RUNS}\n    mix_count: 2`), ["Rename to min_count (unsafe)", "Rename to max_count (unsafe)"]],
+  ["unknown-key", criteria(`${RUNS}\n    max_coutn: 2`), ["Rename to max_count"]],
+  ["invalid-value", criteria("{ type: file_exist, description: d, path: a }"), ["Change to file_exists"]],
   ["misplaced-key", "turn_timeout: 1", []],
   ["misplaced-key", "n_trials: 3", []],
   ["removed-key", "reference: { file: gone.md }", []],

@@ -132,15 +132,35 @@ describe("the command", () => {
 
   test.each([
     [{ "uv.lock": 'name = "coder-eval"\nversion = "0.9.4"\n' }, [], "uv.lock still pins 0.9.4: it is generated"],
-    [
-      { ".coder-eval-version": "0.9.4", "b.yaml": exampleFiles("task_id: b")["task.yaml"] },
-      ["task.yaml"],
-      "it also governs 1 task outside",
-    ],
+    [{ "requirements.txt": "coder-eval==0.9.4 \\\r\n  --hash=sha256:ab\r\n" }, [], "still pins 0.9.4: it is generated"],
   ])("--fix leaves a pin that it should not rewrite (%#)", (files, paths, message) => {
     const { run, read } = suite(files);
     expect(run("0.10.2", "--fix", ...paths).stderr).toContain(message);
     for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);
+  });
+
+  test("--fix rewrites each mention of the pinned version, and says how to see the rest again", () => {
+    const text =
+      "a: pip install coder-eval==0.9.4 || uvx coder-eval@0.9.4\nb: coder-eval==0.9.4\nold: coder-eval==0.8.2\n";
+    const { run, read } = suite({ ".github/workflows/w.yml": text });
+    expect(run("0.12.16", "--fix").stderr).toContain("task-lint upgrade 0.12.16 --coder-eval 0.9.4");
+    expect(read(".github/workflows/w.yml")).toBe(text.replaceAll("0.9.4", "0.12.16"));
+  });
+
+  test("--fix refuses to migrate some of the tasks under a pin", () => {
+    const { run, read } = suite({ ".coder-eval-version": "0.9.4", "b.yaml": exampleFiles("task_id: b")["task.yaml"] });
+    const before = read("task.yaml");
+    expect(run("0.10.2", "--fix", "task.yaml")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("also pins 1 task"),
+    });
+    expect([read("task.yaml"), read(".coder-eval-version")]).toEqual([before, "0.9.4"]);
+    expect(run("0.10.2", "--fix", ".coder-eval-version").stderr).toContain("now pins 0.10.2");
+  });
+
+  test("--fix names the files that it moves", () => {
+    const { stderr } = suite({ ".coder-eval-version": "0.9.4" }).run("0.12.16", "--fix", "--unsafe-fixes");
+    expect(stderr).toContain("Moved answer.md to reference/answer.md.");
   });
 
   test("--diff shows the pin too, and writes nothing", () => {

@@ -249,3 +249,17 @@ describe("the command", () => {
     expect(readFileSync(join(cwd, "notes.json"), "utf8")).toBe('{"name": "x"}');
   });
 });
+
+test("an entry is out of date only once its harnesses are checked", () => {
+  const [plain, onCodex] = [{ release: "0.12.16" }, { release: "0.12.16", types: ["codex"], model: "m" }];
+  const files = recorded(
+    { "a.yaml": task("a", "agent: { type: claude-code, disallowed_tools: [Bash] }") },
+    [],
+    onCodex,
+  );
+  expect(lintOf(files, [], plain).baselines).toMatchObject([{ stale: [] }]);
+  const { workspace } = openFixture(files, plain);
+  expect(entriesOf(updatedBaselines(workspace, survey(workspace, []))[0].text)).toContain("a.yaml tool-policy-ignored");
+  const { stale } = lintOf({ ...files, "a.yaml": task("a") }, [], onCodex).baselines[0];
+  expect(stale.map(({ rule }) => rule)).toContain("tool-policy-ignored");
+});

@@ -79,3 +79,12 @@ test("a broken config can be completed, and other YAML is left alone", async () 
   expect(items.map(({ label }) => label)).toEqual(["linux", "windows"]);
   expect(await editor.ask("textDocument/hover", TASK, at(8, 4))).toBeNull();
 });
+
+test("an editor that expands no snippets gets plain text", async () => {
+  const editor = await startServer(temporaryFolder(), { capabilities: {} });
+  await editor.open("a.yaml", "task_id: a\nsuccess_criteria:\n  - file\n");
+  const [item] = await editor.ask("textDocument/completion", "a.yaml", at(2, 8));
+  expect(item.label).toBe("file_exists");
+  expect(item.insertTextFormat).not.toBe(2);
+  expect(item.textEdit.newText).not.toContain("$");
+});

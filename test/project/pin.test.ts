@@ -22,7 +22,11 @@ describe("the pin", () => {
     [".github/workflows/e.yaml", "steps:\n  - run: uvx coder-eval@0.11.2 run"],
     ["task-lint.yaml", 'coder-eval: "0.11.2"'],
   ])("is found, with its place, in %s: %j", (name, text) => {
-    const { release, file, span } = pinOf({ [name]: text }, "/tasks/deep");
+    const {
+      release,
+      file,
+      spans: [span],
+    } = pinOf({ [name]: text }, "/tasks/deep");
     expect([release, file, text.slice(span.start, span.end)]).toEqual(["0.11.2", `${ROOT}/${name}`, "0.11.2"]);
   });
 
@@ -37,7 +41,7 @@ describe("the pin", () => {
     [".venv/lib/python3.13/site-packages/coder_eval-0.11.2.dist-info/METADATA", ""],
     [".venv/Lib/site-packages/coder_eval-0.11.2.dist-info/METADATA", ""],
   ])("is found, with no place to rewrite, in %s", (name, text) => {
-    expect(pinOf({ [name]: text })).toMatchObject({ release: "0.11.2", span: undefined });
+    expect(pinOf({ [name]: text })).toMatchObject({ release: "0.11.2", spans: undefined });
   });
 
   test.each([

@@ -104,3 +104,8 @@ describe("what is not known never fails a build", () => {
     expect(findings.map(({ rule, severity }) => [rule, severity])).toEqual([["unknown-harness", "warning"]]);
   });
 });
+
+test("an ignored block is told which key it looks like", () => {
+  const [{ message }] = checkRule("unknown-key", "setup: [{ command: make }] #! warning");
+  expect(message).toContain("looks like pre_run or post_run");
+});

@@ -39,6 +39,7 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   return suggestion === undefined ? "" : ` Did you mean ${suggestion}?`;
 }
 
-function letters(word: string): string {
+/** A word without its case and separators. */
+export function letters(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, "");
 }

@@ -5,6 +5,8 @@ import type { FileChanges } from "../lint/fix/draft.ts";
 import type { FixAllResult } from "../lint/fix/fix-all.ts";
 import { colors, cwd, inert, placeOf, print, relativePath } from "./terminal.ts";
 
+const MOVES_IN_FULL = 5;
+
 /** On standard error, so that standard output stays the report. */
 export function note(message: string): void {
   process.stderr.write(`${inert(message.replaceAll(`${cwd}/`, ""))}\n`);
@@ -18,12 +20,20 @@ export function noteOutcome(
 ): void {
   const { applied, declined, files, moves } = result;
   for (const { finding, fix, reason } of declined) note(`${placeOf(finding)}: left alone (${fix.title}): ${reason}.`);
+  if (!isDryRun) noteMoves(moves);
   const moved = moves.length > 0 ? `, and ${isDryRun ? "move" : "moved"} ${countOf(moves.length, "file")}` : "";
   const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}${moved}`;
   const unsafe = left.filter(({ fixes }) => fixes.length > 0 && !fixes.some(({ safe }) => safe)).length;
   const hint =
     unsafe > 0 && !unsafeFixes ? ` --unsafe-fixes would fix ${unsafe}${applied.length > 0 ? " more" : ""}.` : "";
   note((applied.length > 0 ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
+}
+
+/** Something that task-lint does not read, such as a Makefile, may still name the old place. */
+function noteMoves(moves: FileChanges["moves"]): void {
+  for (const { from, to } of moves.slice(0, MOVES_IN_FULL)) note(`Moved ${from} to ${to}.`);
+  const rest = moves.slice(MOVES_IN_FULL).map(({ from }) => from);
+  if (rest.length > 0) note(`Moved likewise: ${rest.join(", ")}.`);
 }
 
 /** A patch that `git apply` takes. Only a terminal gets it coloured, and with control characters disarmed. */

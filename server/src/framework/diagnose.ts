@@ -3,9 +3,10 @@ import { during, formatRange, type Release, releaseAfter } from "../base/release
 import { closest, listOf, quoted } from "../base/words.ts";
 import { experiment } from "./fields/experiment.ts";
 import { task } from "./fields/task.ts";
-import type { Origin } from "./origin.ts";
+import type { Origin, Source } from "./origin.ts";
 import type { Effect, ModelPlace, Problem, Refusal } from "./problem.ts";
-import { branchesAt, fieldsAt, historyOf, lookUp, type Shape } from "./schema/shapes.ts";
+import { keysSuiting, shareKnown } from "./resemblance.ts";
+import { branchesAt, fieldsAt, historyOf, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
 /** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
@@ -45,7 +46,8 @@ function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Re
     };
   const known = explainByRelease(key, place, release) ?? explainByHarness(key, place, release);
   if (known) return known;
-  const belongsAt = rightfulPath(at, release);
+  const fits = keysSuiting(at, place.model, release);
+  const belongsAt = byContent(at, rightfulPath(at, release), fits, release);
   if (belongsAt)
     return {
       kind: "misplaced-key",
@@ -56,11 +58,13 @@ function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Re
     return { kind: "misplaced-key", message: `${key} belongs in an experiment, not in a task.` };
   }
   const suggestion = closest(key, fields.keys());
-  const hint = suggestion ? ` Did you mean ${suggestion}?` : otherTypesHint(key, place, release);
+  const likeness = fits.length > 0 ? ` What it holds looks like ${listOf(fits, "or")}.` : "";
+  const hint = suggestion ? ` Did you mean ${suggestion}?` : otherTypesHint(key, place, release) || likeness;
   return {
     kind: "unknown-key",
     message: `${quoted(key)} is not a key of ${place.model.name}.${hint}`,
     suggestion,
+    fits,
     isUnknownName: true,
   };
 }
@@ -109,9 +113,25 @@ function branchesWith(key: string, { union }: ModelPlace, release: Release): str
     .map(([tag]) => tag);
 }
 
+/** A block belongs where its keys do: `limits: { max_turns: 5 }` is run_limits, though the sandbox has `limits`. */
+function byContent(
+  at: Origin,
+  byName: KeyPath | undefined,
+  [fit]: readonly string[],
+  release: Release,
+): KeyPath | undefined {
+  const root = modelOfFile(at.source);
+  const shape = root && byName && shapeAt(root, byName, release);
+  return fit && shape && shareKnown(at, shape, release) === 0 ? [...at.path.slice(0, -1), fit] : byName;
+}
+
+export function modelOfFile({ kind }: Source): ModelShape | undefined {
+  return kind === "task" ? task : kind === "experiment" ? experiment : undefined;
+}
+
 /** The nearest mapping that has such a key: one below the holder, or at or below one of its ancestors. */
 function rightfulPath(at: Origin, release: Release): KeyPath | undefined {
-  const root = at.source.kind === "task" ? task : at.source.kind === "experiment" ? experiment : undefined;
+  const root = modelOfFile(at.source);
   const key = String(at.key);
   const holder = at.path.slice(0, -1);
   // A key of one item is rarely meant for the file: `timeout` on a criterion is not the sandbox's.

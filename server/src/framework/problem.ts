@@ -39,6 +39,8 @@ export interface Problem {
   readonly suggestion?: string;
   /** The full path that a misplaced key should have. */
   readonly belongsAt?: KeyPath;
+  /** The keys beside a stray one that its content would suit. */
+  readonly fits?: readonly string[];
   /** A key or a type that no release of ours has. A newer release may. */
   readonly isUnknownName?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */
@@ -54,4 +56,9 @@ export interface ModelPlace {
 
 export interface Refusal extends Problem {
   readonly effect: Effect;
+}
+
+/** Whether it keeps a task from being resolved. */
+export function isBlocking({ effect }: Refusal): boolean {
+  return effect === "skipped" || effect === "aborts";
 }

@@ -11,8 +11,8 @@ import type { Finding } from "./finding.ts";
 export interface Survey {
   readonly findings: readonly Finding[];
   readonly files: readonly string[];
-  /** Whether `findings` holds all that there is to say of a file, so that an entry without a finding is out of date. */
-  isSettled(file: string): boolean;
+  /** Whether the lint looked where an entry's finding would be, so that without one the entry is out of date. */
+  isSettled(entry: BaselineEntry): boolean;
 }
 
 export interface BaselineUse {
@@ -63,23 +63,21 @@ export function applyBaselines(
     }
     // The editor checks one file at each key press, so the entries of all others are passed over at once.
     const involved = new Set(findings.flatMap(({ file, related }) => [file, ...related.map((place) => place.file)]));
-    const relevant = entries.filter(({ file }) => involved.has(file) || survey.isSettled(file));
+    const relevant = entries.filter((entry) => involved.has(entry.file) || survey.isSettled(entry));
     const { fresh, unused } = match(candidatesOf(baseline.findings, workspace.reader), relevant);
     for (const finding of findings) known.add(finding);
     for (const { finding } of fresh) known.delete(finding);
-    return [
-      { path, hidden: findings.length - fresh.length, stale: unused.filter(({ file }) => survey.isSettled(file)) },
-    ];
+    return [{ path, hidden: findings.length - fresh.length, stale: unused.filter(survey.isSettled) }];
   });
   return { findings: survey.findings.filter((finding) => !known.has(finding)), baselines };
 }
 
-/** The baselines with every finding in them. Entries for files that the survey did not settle stay. */
+/** The baselines with every finding in them. Entries that the survey did not settle stay. */
 export function updatedBaselines(workspace: Workspace, survey: Survey, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, survey, named).map((baseline) => {
     const before = baseline.entries ?? [];
     const candidates = candidatesOf(baseline.findings, workspace.reader);
-    const kept = before.filter((entry) => !survey.isSettled(entry.file));
+    const kept = before.filter((entry) => !survey.isSettled(entry));
     const after = [...kept, ...match(candidates, kept).fresh.map((each) => ({ ...each, item: each.item() }))];
     const added = match(candidates, before).fresh.length;
     const removed = before.length + added - after.length;

@@ -1,10 +1,13 @@
 import { unique } from "../base/collections.ts";
-import { type IgnoreComment, ignoreCommentsOf } from "../project/ignore-comments.ts";
+import { isBlocking } from "../framework/problem.ts";
+import { type IgnoreComment, ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
 import { locate } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import type { FileRole } from "../project/recognize.ts";
 import { openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { speculativePlansOf } from "../rules/inputs/plans.ts";
+import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
 import type { TaskSummary } from "../rules/scopes.ts";
 import { type RuleOutcome, runRules } from "./run-rules.ts";
 
@@ -14,12 +17,16 @@ export interface FileResult extends RuleOutcome {
   readonly role: FileRole;
   readonly pin: Pin;
   readonly harnesses: readonly string[];
+  /** Those that rules were asked about only because nothing names a harness. */
+  readonly guessedHarnesses: readonly string[];
+  /** Flags or declared runs say which harnesses it runs on. */
+  readonly knowsHarnesses: boolean;
   /** The experiment files that its plans use. */
   readonly experiments: readonly string[];
   /** Unset for an experiment, and for a task that is skipped or has no id. */
   readonly summary?: TaskSummary;
   readonly ignores: readonly IgnoreComment[];
-  /** Some of it could not be read, so a rule's silence proves nothing. */
+  /** It or its experiment does not load, or a rule threw, so a rule's silence proves nothing. */
   readonly isPartial: boolean;
 }
 
@@ -52,27 +59,45 @@ function check(workspace: Workspace, file: string, role: FileRole | undefined): 
   const experiments = (subject.role === "task" ? subject.runs : [])
     .map(({ experiment }) => experiment.source)
     .filter(({ kind }) => kind === "experiment");
+  const ignores = ignoreCommentsOf(source);
+  const outcome = runRules(subject, workspace);
   return {
     file,
     role: subject.role,
     pin: subject.pin,
     harnesses: unique(subject.plans.flatMap(({ harness }) => harness ?? [])),
+    guessedHarnesses: unique(speculativePlansOf(subject).map(({ harness }) => harness)),
+    knowsHarnesses: subject.plans.every(
+      ({ run, config }) => run.declaresHarnesses || (run.isDeclared && config.get("agent").get("type").isAuthored),
+    ),
     experiments: unique(experiments.map(({ path }) => path)),
-    summary: summaryOf(subject),
-    ignores: ignoreCommentsOf(source),
-    isPartial: source.document.problems.length > 0,
-    ...runRules(subject, workspace),
+    summary: summaryOf(subject, ignores),
+    ignores,
+    isPartial: source.document.problems.length > 0 || outcome.failures.length > 0 || isRefused(subject),
+    ...outcome,
   };
 }
 
-function summaryOf(subject: Subject): TaskSummary | undefined {
+/** The files of which a check may have missed something. An experiment's values show in the tasks that it runs. */
+export function partlySeen(results: readonly FileResult[]): Set<string> {
+  return new Set(results.flatMap(({ isPartial, file, experiments }) => (isPartial ? [file, ...experiments] : [])));
+}
+
+function isRefused(subject: Subject): boolean {
+  const experiments = subject.role === "task" ? subject.runs.map(({ experiment }) => experiment) : [];
+  return [subject, ...experiments, ...subject.plans].some(({ refusals }) => refusals.some(isBlocking));
+}
+
+function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSummary | undefined {
   if (subject.role !== "task") return undefined;
   const { task, runs, rows } = subject;
   const id = task.view.get("task_id");
   if (id.value === undefined || task.view.get("skip").value === true) return undefined;
+  const at = locate(id.origin);
   return {
     id: id.value,
-    at: locate(id.origin),
+    at,
+    mayShareId: ignores.some((comment) => suppresses(comment, duplicateTaskId.id, at)),
     runs: runs.map((run) => run.id),
     hasDeclaredRun: runs.some(({ isDeclared }) => isDeclared),
     rowIds: rows?.map((row) => row.id),

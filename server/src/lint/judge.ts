@@ -1,9 +1,10 @@
 import { type IgnoreComment, suppresses } from "../project/ignore-comments.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { RULE_IDS, RULES } from "../rules/registry.ts";
+import type { Fix } from "../rules/fix.ts";
+import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { Rule, SuiteContext } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
-import type { FileResult } from "./check-file.ts";
+import { type FileResult, partlySeen } from "./check-file.ts";
 import { lowest, type Sighting } from "./finding.ts";
 import type { Judged } from "./group.ts";
 import type { Suite } from "./suite.ts";
@@ -12,6 +13,7 @@ import type { Suite } from "./suite.ts";
 export class Judge {
   readonly judged: Judged[] = [];
   private readonly byFile: ReadonlyMap<string, FileResult>;
+  private readonly partial: ReadonlySet<string>;
   private readonly used = new Map<IgnoreComment, Set<string>>();
 
   constructor(
@@ -20,6 +22,7 @@ export class Judge {
     results: readonly FileResult[],
   ) {
     this.byFile = new Map(results.map((result) => [result.file, result]));
+    this.partial = partlySeen(results);
   }
 
   /** `from` is the file whose check gave the sightings; they may lie in another. */
@@ -33,6 +36,7 @@ export class Judge {
       this.judged.push({
         release: from.pin.release,
         ...sighting,
+        fixes: sighting.fixes.map((fix) => (this.holds(fix, sighting, from) ? fix : { ...fix, safe: false })),
         severity: lowest(level, sighting.atMost, isGuess ? "info" : undefined),
       });
     }
@@ -47,10 +51,13 @@ export class Judge {
     if (result.ignores.length === 0) return;
     const project = this.workspace.projectOf(result.file);
     const knownRules = [...RULE_IDS, ...(project.config.get("policies").value ?? []).map(({ id }) => id)];
-    const canTell = !result.isPartial && !this.workspace.departsFromConfig(project);
+    const canTell = !this.partial.has(result.file) && !this.workspace.departsFromConfig(project);
     for (const comment of result.ignores) {
       const isIdle = (rule: string): boolean =>
-        knownRules.includes(rule) && project.levelOf(rule, result.file) !== "off" && !this.used.get(comment)?.has(rule);
+        knownRules.includes(rule) &&
+        project.levelOf(rule, result.file) !== "off" &&
+        !this.used.get(comment)?.has(rule) &&
+        (result.knowsHarnesses || !dependsOnHarness(rule));
       const input: IgnoreInput = {
         comment,
         knownRules,
@@ -58,6 +65,11 @@ export class Judge {
       };
       this.visit("ignore", input);
     }
+  }
+
+  private holds({ safeIf }: Fix, { at }: Sighting, from: FileResult): boolean {
+    if (safeIf === undefined) return true;
+    return safeIf === "no-experiments" ? this.suite.lacksExperiments(from.file) : this.suite.checksAllUnder(at.file);
   }
 
   private visit<S extends keyof SuiteScopes>(scope: S, input: SuiteScopes[S]): void {

@@ -10,7 +10,8 @@ import type { FileRole } from "../project/recognize.ts";
 import { Workspace, type WorkspaceOptions } from "../project/workspace.ts";
 import { RULE_IDS } from "../rules/registry.ts";
 import { applyBaselines, type BaselineUse, type Survey } from "./baseline.ts";
-import { checkFile, type FileResult } from "./check-file.ts";
+import type { BaselineEntry } from "./baseline-file.ts";
+import { checkFile, type FileResult, partlySeen } from "./check-file.ts";
 import { filesThatMayRunUnder } from "./dependents.ts";
 import type { Finding } from "./finding.ts";
 import { groupSightings, inHarnessOrder } from "./group.ts";
@@ -70,9 +71,11 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
   const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "experiment"));
   const allFailures = unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]);
   const byFile = new Map(results.map((result) => [result.file, result]));
-  const wasSeenWhole = (file: string): boolean => {
+  const partial = partlySeen(results);
+  const wasSeenWhole = (entry: BaselineEntry): boolean => {
+    const { file } = entry;
     const result = byFile.get(file);
-    if (result) return !result.isPartial;
+    if (result) return !partial.has(file) && coversHarnesses(entry, result, results, workspace);
     // A file that has left a checked folder is settled too, and so is the config.
     return !used.includes(file) && selection.folders.some((folder) => !isRealFile(file) || isWithin(folder, file));
   };
@@ -85,9 +88,26 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
     pins: pinsOf(workspace, results),
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
     failures: allFailures,
-    isSettled: (file) =>
-      allFailures.length === 0 && wasSeenWhole(file) && !workspace.departsFromConfig(workspace.projectOf(file)),
+    isSettled: (entry) =>
+      allFailures.length === 0 && wasSeenWhole(entry) && !workspace.departsFromConfig(workspace.projectOf(entry.file)),
   };
+}
+
+/** An entry may have been recorded under another `--type`, unless the config's runs name all harnesses that there are. */
+function coversHarnesses(
+  { file, level, harnesses }: BaselineEntry,
+  own: FileResult,
+  results: readonly FileResult[],
+  workspace: Workspace,
+): boolean {
+  if (own.knowsHarnesses && workspace.projectOf(file).config.get("runs").isSet) return true;
+  const checks =
+    own.role === "task" ? [own] : [own, ...results.filter(({ experiments }) => experiments.includes(file))];
+  return harnesses.every((name) =>
+    checks.some(
+      (check) => check.harnesses.includes(name) || (level === "info" && check.guessedHarnesses.includes(name)),
+    ),
+  );
 }
 
 /** `supporting` are experiments that checked tasks run under. Of their own findings only those that stop a run count. */

@@ -1,9 +1,11 @@
 import { cached, groupBy, isDefined } from "../base/collections.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import { isWithin } from "../project/globs.ts";
+import { openFile } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
+import { filesThatMayRunUnder } from "./dependents.ts";
 import { hintsOf } from "./hints.ts";
 import type { Selection } from "./select.ts";
 
@@ -13,6 +15,7 @@ export class Suite implements SuiteInput {
   private readonly byId: Map<string, TaskSummary[]>;
   private readonly selected: ReadonlySet<string>;
   private readonly experimentsByRoot = new Map<string | undefined, boolean>();
+  private readonly wholeByExperiment = new Map<string, boolean>();
   private readonly uncheckedByRoot = new Map<string, Map<unknown, string[]>>();
 
   constructor(
@@ -48,11 +51,33 @@ export class Suite implements SuiteInput {
       return (
         root !== undefined &&
         yamlFilesIn(this.workspace, root).some(
-          (other) => !this.selected.has(other) && hintsOf(this.workspace, other).isExperiment,
+          (other) =>
+            !this.selected.has(other) &&
+            hintsOf(this.workspace, other).isExperiment &&
+            openFile(this.workspace, other)?.kind === "experiment",
         )
       );
     });
   };
+
+  /** Without a root, a suite is only known as far as the working folder is searched. */
+  lacksExperiments(file: string): boolean {
+    const { workspace, selection } = this;
+    const isSearched =
+      workspace.suiteRoot(file) !== undefined ||
+      selection.folders.some((folder) => isWithin(folder, workspace.options.cwd));
+    return isSearched && !this.hasExperiments(file);
+  }
+
+  checksAllUnder(experiment: string): boolean {
+    const { workspace } = this;
+    return cached(this.wholeByExperiment, experiment, () =>
+      (workspace.options.experiment === undefined
+        ? filesThatMayRunUnder(workspace, experiment, true)
+        : yamlFilesIn(workspace, workspace.suiteRoot(experiment) ?? workspace.options.cwd)
+      ).every((file) => this.selected.has(file) || !checkFile(workspace, file)?.experiments.includes(experiment)),
+    );
+  }
 
   private uncheckedIn(root: string): Map<unknown, string[]> {
     return cached(this.uncheckedByRoot, root, () => {

@@ -4,7 +4,7 @@ import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";
 import { openWorkspace } from "../lint/lint.ts";
-import { hereWith } from "../node/disk.ts";
+import { hereWith, homeUnlessAmong } from "../node/disk.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { FeatureHost, OpenFile } from "./language-features.ts";
 import { fileUri, pathOf } from "./uris.ts";
@@ -22,7 +22,7 @@ interface Tab {
 
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
 export class EditorFiles implements FeatureHost {
-  readonly workspace: Workspace;
+  workspace: Workspace;
   private readonly disk: WatchedDisk;
   private readonly overlay: OverlayReader;
   private readonly tabs = new Map<string, Tab>();
@@ -31,6 +31,11 @@ export class EditorFiles implements FeatureHost {
     this.disk = new WatchedDisk(disk);
     this.overlay = new OverlayReader(this.disk);
     this.workspace = openWorkspace(this.overlay, hereWith({}));
+  }
+
+  /** The folders that the editor has open count as worked in. The one that it starts the server in is chance. */
+  startIn(folders: readonly string[]): void {
+    this.workspace = openWorkspace(this.overlay, { ...hereWith({}), home: homeUnlessAmong(folders) });
   }
 
   get openPaths(): string[] {

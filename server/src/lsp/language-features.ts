@@ -49,11 +49,11 @@ const ITEM_KINDS: Record<SuggestionKind, CompletionItemKind> = {
   rule: CompletionItemKind.EnumMember,
 };
 
-/** Hover, completion, inlay hints and go to definition. Without `client`, the editor is taken to expand snippets. */
+/** Hover, completion, inlay hints and go to definition. */
 export function serveLanguageFeatures(
   connection: Connection,
   host: FeatureHost,
-  client?: () => ClientCapabilities,
+  client: () => ClientCapabilities,
 ): void {
   function atCursor<P extends TextDocumentPositionParams, T>(answer: (file: OpenFile, offset: number, params: P) => T) {
     return (params: P): T | null => {
@@ -73,7 +73,7 @@ export function serveLanguageFeatures(
     atCursor(({ workspace, path, document }, offset, { context }) => {
       // A space opens the list only where a value or an item starts, not while one indents or writes a sentence.
       if (context?.triggerCharacter === " " && !/[-:,{]/.test(document.getText().charAt(offset - 2))) return [];
-      const hasSnippets = !client || client().textDocument?.completion?.completionItem?.snippetSupport === true;
+      const hasSnippets = client().textDocument?.completion?.completionItem?.snippetSupport === true;
       return complete(workspace, path, offset).map((suggestion, rank) =>
         itemOf(hasSnippets ? suggestion : { ...suggestion, snippet: undefined }, rank, document),
       );

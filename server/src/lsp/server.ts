@@ -55,6 +55,8 @@ export function serve(connection: Connection, reader: FileReader): void {
   connection.onInitialize(({ capabilities, workspaceFolders }) => {
     client = capabilities;
     folders = pathsOf(workspaceFolders ?? []);
+    files.startIn(folders);
+    serveViews(connection, files.workspace);
     return {
       serverInfo: { name: "task-lint", version },
       capabilities: {
@@ -99,8 +101,7 @@ export function serve(connection: Connection, reader: FileReader): void {
       connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
     ),
   );
-  serveViews(connection, files.workspace);
-  serveLanguageFeatures(connection, files);
+  serveLanguageFeatures(connection, files, () => client);
   documents.listen(connection);
   connection.listen();
 }

@@ -59,7 +59,14 @@ export function decode(bytes: Buffer): FileContent {
 
 /** The options of a workspace in this process. */
 export function hereWith(flags: Flags, cwd = process.cwd()): Omit<WorkspaceOptions, "ruleIds"> {
-  return { ...flags, cwd: absolutePath(process.cwd(), cwd), home: normalize(homedir()) };
+  const folder = absolutePath(process.cwd(), cwd);
+  return { ...flags, cwd: folder, home: homeUnlessAmong([folder]) };
+}
+
+/** Where the user works in the home folder itself, as some CI jobs do, it is a project like any other. */
+export function homeUnlessAmong(folders: readonly string[]): string | undefined {
+  const home = normalize(homedir());
+  return folders.includes(home) ? undefined : home;
 }
 
 function kindOf(entry: Dirent | Stats): FileKind {

@@ -1,9 +1,11 @@
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { uniqueBy } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
+import { applySplices } from "../yaml/edit-layout.ts";
 
 /** The release that a file is checked against, and how we know. */
 export interface Pin extends ReleaseMatch {
@@ -11,8 +13,8 @@ export interface Pin extends ReleaseMatch {
   readonly version: string;
   readonly source: "flag" | "file" | "assumed";
   readonly file?: string;
-  /** The version in that file, where it is one that people edit by hand. */
-  readonly span?: Span;
+  /** Each place of the version in that file, where it is one that people edit by hand. */
+  readonly spans?: readonly Span[];
 }
 
 export const ASSUMED_PIN: Pin = { release: NEWEST_RELEASE, fit: "exact", version: NEWEST_RELEASE, source: "assumed" };
@@ -26,6 +28,8 @@ const REQUIREMENT = pattern(
   `${OUTSIDE_COMMENT}(?<![\\w-])${NAME}(?:\\[[^\\]\\n]*\\])?(?:\\s*===?\\s*|(?:\\.git)?@)${VERSION}`,
 );
 const VARIABLE = pattern(`${OUTSIDE_COMMENT}CODER_EVAL_VERSION["']?\\s*(?:[:?]*=|:)\\s*["']?${VERSION}`);
+/** The rest of a requirement, over continued lines, up to a hash that only fits its version. */
+const HASHED = /^(?:[^#\n]*\\\r?\n)*[^#\n]*--hash\b/;
 
 /** In order of trust. A lock file is generated, so `upgrade` does not rewrite it. */
 const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: boolean }[] = [
@@ -81,9 +85,9 @@ export function pinIn(reader: FileReader, folder: string): Pin | undefined {
   );
 }
 
-export function pinFromFile(version: string, file: string, span?: Span): Pin | undefined {
+export function pinFromFile(version: string, file: string, spans?: readonly Span[]): Pin | undefined {
   const match = matchRelease(version);
-  return match && { ...match, version, source: "file", file, span };
+  return match && { ...match, version, source: "file", file, spans };
 }
 
 function pinInFile(
@@ -92,10 +96,25 @@ function pinInFile(
   patterns: readonly RegExp[],
   isGenerated: boolean,
 ): Pin | undefined {
-  const { text } = reader.read(file, LIMITS.fileBytes);
-  const match = text === undefined ? undefined : firstOf(patterns, (candidate) => candidate.exec(text) ?? undefined);
-  const [start = 0, end = 0] = match?.indices?.[1] ?? [];
-  return match?.[1] ? pinFromFile(match[1], file, isGenerated ? undefined : { start, end }) : undefined;
+  const { text = "" } = reader.read(file, LIMITS.fileBytes);
+  const version = firstOf(patterns, (candidate) => candidate.exec(text)?.[1]);
+  if (!version) return undefined;
+  const spans = patterns
+    .flatMap((candidate) => versionsIn(text, candidate))
+    .filter(({ start, end }) => text.slice(start, end) === version);
+  const isHandMade = !isGenerated && !spans.some(({ end }) => HASHED.test(text.slice(end)));
+  return pinFromFile(version, file, isHandMade ? uniqueBy(spans, ({ start }) => start) : undefined);
+}
+
+/** A pattern finds one version a line, so those found are blanked and the search is repeated. */
+function versionsIn(text: string, candidate: RegExp): Span[] {
+  const spans = [...text.matchAll(new RegExp(candidate, "dgim"))].map(({ indices }) => {
+    const [start = 0, end = 0] = indices?.[1] ?? [];
+    return { start, end };
+  });
+  if (spans.length === 0) return [];
+  const blanks = spans.map((span) => ({ ...span, text: "x".repeat(span.end - span.start) }));
+  return [...spans, ...versionsIn(applySplices(text, blanks), candidate)];
 }
 
 function installedPin(reader: FileReader, venv: string): Pin | undefined {

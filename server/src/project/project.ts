@@ -42,7 +42,7 @@ export class Project {
     const { value, origin } = this.config.get("coder-eval");
     if (!value || !this.configFile) return undefined;
     const start = origin.source.text.indexOf(value, origin.node?.start);
-    return pinFromFile(value, this.configFile, { start, end: start + value.length });
+    return pinFromFile(value, this.configFile, [{ start, end: start + value.length }]);
   }
 
   get variables(): Map<string, string> {
@@ -77,10 +77,14 @@ export class Project {
     return (this.include?.mayMatchIn(folder) ?? true) && !this.exclude?.matches(folder);
   }
 
+  /** The rules that need not run on a file. One that is off for all files may be on in the experiment that it inherits from. */
   rulesOffIn(file: string): string[] {
     const applying = this.overrides.filter(({ files }) => files?.matches(file)).map(({ levels }) => levels);
-    const levels: Record<string, Level> = Object.assign({}, this.config.get("rules").value, ...applying);
-    return Object.keys(levels).filter((rule) => levels[rule] === "off");
+    const overridden: Record<string, Level> = Object.assign({}, ...applying);
+    const levels = { ...this.config.get("rules").value, ...overridden };
+    const isOnSomewhere = (rule: string): boolean =>
+      this.overrides.some((each) => (each.levels[rule] ?? "off") !== "off");
+    return Object.keys(levels).filter((rule) => levels[rule] === "off" && (rule in overridden || !isOnSomewhere(rule)));
   }
 
   /** The level that the config gives a rule in a file, if it gives one. */

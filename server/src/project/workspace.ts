@@ -139,8 +139,7 @@ export class Workspace {
 
   private parentOf(folder: string): string | undefined {
     const parent = dirname(folder);
-    const { home, cwd } = this.options;
-    return parent === folder || folder.endsWith("/") || (parent === home && cwd !== home) ? undefined : parent;
+    return parent === folder || folder.endsWith("/") || parent === this.options.home ? undefined : parent;
   }
 }
 

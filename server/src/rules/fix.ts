@@ -9,6 +9,8 @@ export interface Fix {
   readonly title: string;
   /** It changes nothing that runs today, or is the one possible reading of a file that does not load. */
   readonly safe: boolean;
+  /** What only the whole suite can tell. Where it does not hold, the fix is unsafe. */
+  readonly safeIf?: "no-experiments" | "all-tasks-checked";
   readonly operations: readonly Operation[];
   /** Why `--fix` leaves it to be chosen in an editor, as a clause. */
   readonly needsChoice?: string;

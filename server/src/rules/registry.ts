@@ -22,3 +22,8 @@ const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
 export function ruleById(id: string): Rule | undefined {
   return BY_ID.get(id);
 }
+
+/** Whether `--type` can make a rule speak that is silent without it. */
+export function dependsOnHarness(id: string): boolean {
+  return PARITY_RULES.some((rule) => rule.id === id) || ruleById(id)?.dependsOnHarness === true;
+}

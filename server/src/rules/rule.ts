@@ -25,6 +25,8 @@ export interface Rule<Data = unknown> extends Check<Data> {
   /** One sentence that says what is wrong. */
   readonly summary: string;
   readonly docs: RuleDocs;
+  /** For a rule outside the Parity group that speaks on some harnesses only. */
+  readonly dependsOnHarness?: boolean;
   /** The message for all reports at one place. A rule without it reports a `message`. */
   describe?(cases: Cases<Data>, release: Release): string;
 }

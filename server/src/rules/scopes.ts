@@ -49,6 +49,8 @@ export interface HarnessPlan extends Plan {
 export interface TaskSummary {
   readonly id: string;
   readonly at: Location;
+  /** An ignore comment allows another task to have its id. */
+  readonly mayShareId: boolean;
   readonly runs: readonly string[];
   readonly hasDeclaredRun: boolean;
   readonly rowIds?: readonly string[];

@@ -247,3 +247,15 @@ describe("suite-metric-unknown", () => {
     [LABEL.replace("ham", "'${row.label}'"), "f1.eggs: 1"],
   ])("is silent on %s with %s", (criterion, thresholds) => silent(gate(criterion, thresholds), dataset));
 });
+
+test("stop-skips-criteria takes a comment for the author's word, on its own criterion only", () => {
+  const fixture = (marker, comment, next) => `
+    success_criteria:
+      - { type: command_executed, description: d, command_pattern: make, stop_early: { on_pass: stop } } ${marker}
+      - type: file_exists ${comment}
+        description: d
+        path: a
+    tags: [a] ${next}`;
+  checkRule("stop-skips-criteria", fixture("", "# advisory", ""));
+  checkRule("stop-skips-criteria", fixture("#! warning", "", "# advisory"));
+});

@@ -45,7 +45,11 @@ function runUpgrade(version: string, paths: readonly string[], options: FixOptio
   // Once the pin is rewritten there is nothing to compare with.
   const upgrade = compare(releases, paths);
   const migration = noted(changeFiles(plan), version, options);
-  return report(whatIsLeft(upgrade, migration), open(disk), options);
+  const left = whatIsLeft(upgrade, migration);
+  const rewritten = migration.pins.find(({ reason }) => !reason);
+  if (rewritten && left.findings.length > 0)
+    note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
+  return report(left, open(disk), options);
 }
 
 function noted(migration: Migration, version: string, options: FixOptions): Migration {

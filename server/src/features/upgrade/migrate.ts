@@ -1,5 +1,6 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { uniqueBy } from "../../base/collections.ts";
+import { UsageError } from "../../base/errors.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
@@ -14,7 +15,7 @@ import { select } from "../../lint/select.ts";
 import { locate } from "../../project/location.ts";
 import type { Pin } from "../../project/pin.ts";
 import { Workspace } from "../../project/workspace.ts";
-import { safe } from "../../rules/fix.ts";
+import { type Operation, safe } from "../../rules/fix.ts";
 import { breaksSince, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
 import { CHANGED_MEANING } from "./meaning.ts";
 
@@ -69,14 +70,26 @@ function rewritePin(
   project: Workspace,
   checked: ReadonlySet<string>,
 ): string | undefined {
-  const { file, span } = pin;
-  if (!file || !span) return "it is generated. Update it with the tool that made it";
+  const { file = "", spans } = pin;
   const unchecked = select(project, [file]).files.filter(
     (other) =>
       !checked.has(other) && project.pinAt(dirname(other)).file === file && checkFile(project, other)?.role === "task",
   );
-  if (unchecked.length > 0) return `it also governs ${countOf(unchecked.length, "task")} outside these paths`;
+  // A migrated task does not load under the old pin, and the others may not under the new one.
+  if (unchecked.length > 0)
+    throw new UsageError(
+      `Nothing was changed: ${file} also pins ${countOf(unchecked.length, "task")} outside these paths. Migrate them together, by naming ${file} as the path.`,
+    );
+  if (!spans) return "it is generated. Update it with the tool that made it";
   const lines = new LineIndex(project.reader.read(file, LIMITS.yamlBytes).text ?? "");
-  const [start, end] = [lines.position(span.start), lines.position(span.end)];
-  return draft.apply(safe("Rewrite the pin", { op: "replace-text", file, start, end, text: version }), [...checked]);
+  const operations = spans.map(
+    ({ start, end }): Operation => ({
+      op: "replace-text",
+      file,
+      start: lines.position(start),
+      end: lines.position(end),
+      text: version,
+    }),
+  );
+  return draft.apply(safe("Rewrite the pin", ...operations), [...checked]);
 }

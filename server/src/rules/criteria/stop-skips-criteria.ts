@@ -1,4 +1,5 @@
 import type { Release } from "../../base/release.ts";
+import { lineEnd } from "../../base/text.ts";
 import { listOf } from "../../base/words.ts";
 import { armingOf, decidablePolarities, earlyStopSwitch } from "../../framework/early-stop.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
@@ -14,7 +15,7 @@ export const stopSkipsCriteria = defineRule({
   severity: "warning",
   summary: "A stop on pass lets the task succeed while other criteria fail.",
   docs: {
-    why: "Once an early stop fires, only the armed criteria decide the task. The others are scored on the unfinished work and may fail freely. The rule is silent on a criterion that does not gate, on one whose description calls it advisory or unarmed, and where `run_limits.stop_early` turns the stop off in every run.",
+    why: "Once an early stop fires, only the armed criteria decide the task. The others are scored on the unfinished work and may fail freely. The rule is silent on a criterion that does not gate, on one whose description or a comment on its lines calls it advisory or unarmed, and where `run_limits.stop_early` turns the stop off in every run.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Builds., command_pattern: make, stop_early: { on_pass: stop } }
@@ -55,5 +56,13 @@ function stopOnPass(criterion: Setting<Criterion>, release: Release): Setting | 
 
 function isSkipped(criterion: Setting<Criterion>, release: Release): boolean {
   if (armingOf(criterion) || criterion.problems.length > 0 || acceptsAnyCount(criterion)) return false;
-  return gates(criterion, release) === true && !KNOWINGLY_UNARMED.test(criterion.get("description").value ?? "");
+  return gates(criterion, release) === true && !notesOn(criterion).some((note) => KNOWINGLY_UNARMED.test(note));
+}
+
+/** Its description, and the comments on its own lines. */
+function notesOn(criterion: Setting<Criterion>): string[] {
+  const { source, extent } = criterion.origin;
+  const last = lineEnd(source.text, extent.end - 1);
+  const comments = source.document.comments.filter(({ start }) => extent.start <= start && start < last);
+  return [criterion.get("description").value ?? "", ...comments.map(({ start, end }) => source.text.slice(start, end))];
 }

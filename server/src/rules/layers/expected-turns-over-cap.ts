@@ -12,6 +12,7 @@ interface Excess {
 export const expectedTurnsOverCap = defineRule<Excess>({
   id: "expected-turns-over-cap",
   severity: "warning",
+  dependsOnHarness: true,
   summary: "max_turns stops the agent before the work that the task expects.",
   docs: {
     why: "`expected_turns` counts tool calls over the whole task. Where `max_turns` counts tool calls too, a run that goes as expected is cut short. Where it counts something else this is info, since one reply can make many calls. In a dialog the cap holds for each exchange.",

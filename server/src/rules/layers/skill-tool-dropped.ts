@@ -9,6 +9,7 @@ import { defineRule, harnessesOf } from "../rule.ts";
 export const skillToolDropped = defineRule<{ isExpected: boolean }>({
   id: "skill-tool-dropped",
   severity: "warning",
+  dependsOnHarness: true,
   summary: "A task's allowed_tools drops Skill while plugins load.",
   docs: {
     why: "A list replaces the inherited one; it does not add to it. The plugin still loads, but a call of `Skill` is no longer approved. It is info unless a criterion expects a skill. The rule is silent where `disallowed_tools` names `Skill`, under `bypassPermissions`, and on a harness that has no such tool or ignores the list.",

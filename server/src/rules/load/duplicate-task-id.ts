@@ -8,7 +8,7 @@ export const duplicateTaskId = defineRule({
   isLoadRule: true,
   summary: "Two tasks of one run share a task_id.",
   docs: {
-    why: "coder-eval refuses the whole run, and `coder-eval plan` does not notice. Tasks that never share a run may share an id. In a project with experiments and no declared runs, it is a warning.",
+    why: "coder-eval refuses the whole run, and `coder-eval plan` does not notice. Tasks that never share a run may share an id. In a project with experiments and no declared runs, it is a warning. An ignore comment in either task silences it.",
     bad: `
       task_id: report
       # file: copy.yaml
@@ -23,9 +23,11 @@ export const duplicateTaskId = defineRule({
       const checked = new Set(tasks.map(({ at }) => at.file));
       for (const task of tasks) {
         // Of two checked files the later one is blamed; an unchecked one was there first.
-        const first = namesakesOf(task).find(
-          (other) => (!checked.has(other.at.file) || other.at.file < task.at.file) && collide(task, other),
-        );
+        const isFirst = ({ at }: TaskSummary): boolean => !checked.has(at.file) || at.file < task.at.file;
+        // A task with an ignore comment takes the blame, so that its comment counts as used.
+        const isBlamedFor = (other: TaskSummary): boolean =>
+          task.mayShareId ? other.at.file !== task.at.file : !other.mayShareId && isFirst(other);
+        const first = namesakesOf(task).find((other) => isBlamedFor(other) && collide(task, other));
         if (!first) continue;
         report({
           at: task.at,

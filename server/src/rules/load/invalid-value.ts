@@ -1,5 +1,5 @@
 import { defineLoadRule } from "./load-rule.ts";
-import { isSlipOf, respell } from "./spelling.ts";
+import { isSureValue, respell } from "./spelling.ts";
 
 export const invalidValue = defineLoadRule({
   id: "invalid-value",
@@ -10,5 +10,6 @@ export const invalidValue = defineLoadRule({
     bad: "run_limits: { task_timeout: 10 }",
     good: "run_limits: { task_timeout: 600 }",
   },
-  fixes: ({ refusal }) => respell(refusal, isSlipOf),
+  fixes: ({ refusal }, { release }) =>
+    respell(refusal, (written, meant) => isSureValue(written, meant, refusal.at, release)),
 });

@@ -21,7 +21,8 @@ export function migrateArming(_: RefusalInput, subject: Subject): Fix[] {
   if (!blocks.some(({ op }) => op === "rename")) return [safe("Remove the keys, which had no effect", ...operations)];
   const arm = unsafe(TITLE, ...operations);
   if (switches.includes(true)) return [arm];
-  return [safe("Write stop_early blocks, and keep them turned off", ...blocks, set(own, false)), arm];
+  const keepOff = safe("Write stop_early blocks, and keep them turned off", ...blocks, set(own, false));
+  return [hasDeclaredRuns(subject) ? keepOff : { ...keepOff, safeIf: "no-experiments" }, arm];
 }
 
 /** For `run_limits.stop_early: true`. */
@@ -31,7 +32,14 @@ export function migrateSwitch({ refusal: { at } }: RefusalInput, subject: Subjec
   const siblings = subject.plans.filter(({ run }) => run.experiment.source === at.source);
   const unarmed = at.layer === "variant" ? siblings.filter(({ config }) => config.at(SWITCH).value === null) : [];
   const keepOff = unarmed.map(({ variant }) => set(variant.at(SWITCH), false));
-  return [{ title, safe: at.layer !== "variant" && at.layer !== "cli", operations: [...operations, ...keepOff] }];
+  const fix = { title, safe: at.layer === "task", operations: [...operations, ...keepOff] };
+  // A task that is migrated after its experiment has lost the switch would be taken to have had it off.
+  const isInherited = at.layer === "experiment-defaults" && hasDeclaredRuns(subject);
+  return [isInherited ? { ...fix, safe: true, safeIf: "all-tasks-checked" } : fix];
+}
+
+function hasDeclaredRuns({ plans }: Subject): boolean {
+  return plans.every(({ run }) => run.isDeclared);
 }
 
 /** Null hides a lower layer's `false`, as `true` did. */

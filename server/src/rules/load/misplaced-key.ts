@@ -26,7 +26,7 @@ export const misplacedKey = defineLoadRule({
     if (nodeAt(at.source.root.node, belongsAt))
       return [{ title: `Remove ${at.key}`, safe: false, operations: [prune(at)] }];
     if (!fitsAt(at, belongsAt, framework)) return [];
-    const safe = effect !== "ignored" && !hasRival(at, belongsAt, framework);
+    const safe = effect !== "ignored" && belongsAt.at(-1) === at.key && !hasRival(at, belongsAt, framework);
     return [{ title: `Move to ${formatKeyPath(belongsAt)}`, safe, operations: [move(at, belongsAt)] }];
   },
 });

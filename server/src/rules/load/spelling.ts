@@ -1,15 +1,43 @@
 import { distance } from "fastest-levenshtein";
+import { unique } from "../../base/collections.ts";
+import type { Release } from "../../base/release.ts";
+import { letters } from "../../base/words.ts";
+import { modelOfFile } from "../../framework/diagnose.ts";
+import type { Origin } from "../../framework/origin.ts";
 import type { Refusal } from "../../framework/problem.ts";
+import { branchesAt } from "../../framework/schema/shapes.ts";
+import { modelsOf, shapeAt } from "../../framework/schema/walk.ts";
 import { type Fix, set } from "../fix.ts";
 
 const SHORTEST_SURE_WORD = 5;
 
-/** Case, separators, one letter, or two letters swapped: no other word can have been meant. */
-export function isSlipOf(written: string, meant: string): boolean {
-  const [left = "", right = ""] = [written, meant].map((word) => word.toLowerCase().replace(/[-_ ]/g, ""));
-  if (left === right) return true;
-  const isReordered = [...left].sort().join("") === [...right].sort().join("");
-  return left.length >= SHORTEST_SURE_WORD && distance(left, right) <= (isReordered ? 2 : 1);
+/** The words that differ from `written` in case and separators alone, or else in one letter or two swapped ones. */
+export function readingsOf(written: string, words: readonly string[]): string[] {
+  const left = letters(written);
+  const same = unique(words).filter((word) => letters(word) === left);
+  if (same.length > 0 || left.length < SHORTEST_SURE_WORD) return same;
+  const sorted = (word: string): string => [...word].sort().join("");
+  return unique(words).filter(
+    (word) => distance(left, letters(word)) <= (sorted(left) === sorted(letters(word)) ? 2 : 1),
+  );
+}
+
+/** Whether no other value that this place takes can have been meant. */
+export function isSureValue(written: string, meant: string, at: Origin, release: Release): boolean {
+  const readings = readingsOf(written, [meant, ...choicesAt(at, release)]);
+  return readings.length === 1 && readings[0] === meant;
+}
+
+function choicesAt({ source, path, key }: Origin, release: Release): string[] {
+  const root = modelOfFile(source);
+  const holder = root && shapeAt(root, path.slice(0, -1), release);
+  if (!holder) return [];
+  if (holder.kind === "union" && key === "type") return branchesAt(holder, release).map(([tag]) => tag);
+  return [holder, ...modelsOf(holder, release)].flatMap((model) => {
+    const shape = shapeAt(model, path.slice(-1), release);
+    const main = shape?.kind === "either" ? shape.main : shape;
+    return (main?.kind === "scalar" && main.options) || [];
+  });
 }
 
 /** Writes the value that a refusal suggests. */

@@ -1,15 +1,16 @@
+import { unique } from "../../base/collections.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { fieldsAt } from "../../framework/schema/shapes.ts";
 import { prune, rename } from "../fix.ts";
 import { defineLoadRule } from "./load-rule.ts";
-import { isSlipOf } from "./spelling.ts";
+import { readingsOf } from "./spelling.ts";
 
 export const unknownKey = defineLoadRule({
   id: "unknown-key",
   summary: "No release of coder-eval has this key.",
   docs: {
     why: "At the top of a task coder-eval ignores an unknown key, and anywhere else it refuses the file. An ignored key that is no typo is only a warning, and one that holds an anchor in use is not reported.",
-    fix: "Renames a misspelt key. That is safe for a slip of one letter in a file that does not load; an ignored key would start to apply. A key that resembles none is removed, unless a required key is missing beside it; that is safe where it was ignored.",
+    fix: "Renames a misspelt key. That is safe for a slip of one letter that only one key is so near to, in a file that does not load; an ignored key would start to apply. A key that resembles none is removed, unless a required key is missing beside it; that is safe where it was ignored, unless it holds what looks like settings under a wrong name.",
     bad: "run_limits: { max_turn: 40 }",
     good: "run_limits: { max_turns: 40 }",
   },
@@ -18,21 +19,23 @@ export const unknownKey = defineLoadRule({
     return holdsUsedAnchor(at) ? "off" : "warning";
   },
   fixes({ refusal }, { subject, release }) {
-    const { at, effect, suggestion, strayIn } = refusal;
+    const { at, effect, suggestion, strayIn, fits = [] } = refusal;
     const key = String(at.key);
     const isIgnored = effect === "ignored";
     const names = strayIn ? [...fieldsAt(strayIn.model, release).keys()] : [];
     const longer = names.filter((name) => name.split("_").includes(key));
     const meant = suggestion ?? (longer.length === 1 ? longer[0] : undefined);
     if (meant && !at.parent?.child(meant).node) {
-      return [
-        { title: `Rename to ${meant}`, safe: !isIgnored && isSlipOf(key, meant), operations: [rename(at, meant)] },
-      ];
+      const readings = readingsOf(key, [meant, ...names]);
+      const safe = !isIgnored && readings.length === 1 && readings[0] === meant;
+      return unique([meant, ...readings])
+        .filter((name) => !at.parent?.child(name).node)
+        .map((name) => ({ title: `Rename to ${name}`, safe, operations: [rename(at, name)] }));
     }
     // Its value may be the very one that is missing beside it.
     if (subject.refusals.some(({ kind, at: gap }) => kind === "missing-key" && gap.parent?.node === at.parent?.node))
       return [];
-    return [{ title: `Remove ${key}`, safe: isIgnored && !meant, operations: [prune(at)] }];
+    return [{ title: `Remove ${key}`, safe: isIgnored && !meant && fits.length === 0, operations: [prune(at)] }];
   },
 });
 

@@ -1,5 +1,5 @@
 import { listOf } from "../../base/words.ts";
-import { safe } from "../fix.ts";
+import { unsafe } from "../fix.ts";
 import { defineRule } from "../rule.ts";
 
 export const unusedIgnore = defineRule({
@@ -7,8 +7,8 @@ export const unusedIgnore = defineRule({
   severity: "warning",
   summary: "An ignore comment suppresses nothing.",
   docs: {
-    why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, nor when flags replace the runs that the config declares.",
-    fix: "Takes the rule out of the comment, and the comment away with its last rule.",
+    why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, while the file or its experiment does not load, for a rule that depends on the harness where none is declared, nor when flags replace the runs that the config declares.",
+    fix: "Unsafe: takes the rule out of the comment, and the comment away with its last rule. A launch that task-lint was not told of may still need it.",
     bad: "tags: [smoke] # task-lint: ignore[invalid-value] once upper case",
     good: "tags: [smoke]",
   },
@@ -18,7 +18,9 @@ export const unusedIgnore = defineRule({
         report({
           at,
           message: `Nothing here is reported by ${listOf(unused, "or")}. Remove it from the comment.`,
-          fixes: [safe("Remove the unused ignore", { op: "unignore", file: at.file, start: at.start, rules: unused })],
+          fixes: [
+            unsafe("Remove the unused ignore", { op: "unignore", file: at.file, start: at.start, rules: unused }),
+          ],
         });
     },
   },
