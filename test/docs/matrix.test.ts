@@ -4,7 +4,7 @@ import { formatKeyPath } from "../../server/src/base/key-path.ts";
 import { formatRange, NEWEST_RELEASE, OLDEST_RELEASE, RELEASES } from "../../server/src/base/release.ts";
 import { prose } from "../../server/src/features/editor/markdown.ts";
 import { matrixLines } from "../../server/src/features/parity/release-matrix.ts";
-import { FEATURES, pathOfFeature } from "../../server/src/features/parity/settings.ts";
+import { FEATURES, pathOfFeature } from "../../server/src/framework/matrix/features.ts";
 import { Matrix } from "../../server/src/framework/matrix/matrix.ts";
 import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
 

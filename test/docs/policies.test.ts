@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { REPOSITORY } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 import { lintFixture, ROOT } from "../support/fixture.ts";
 
 const page = readFileSync(`${REPOSITORY}/docs/policies.md`, "utf8");

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { RELEASES } from "../../server/src/base/release.ts";
-import { widthOf } from "../../server/src/features/parity/layout.ts";
+import { widthOf } from "../../server/src/features/layout.ts";
 import { parity, renderParity } from "../../server/src/features/parity.ts";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 import { openFixture } from "../support/fixture.ts";
 
 const SIX = ["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"];

@@ -135,3 +135,14 @@ test.each([
 ])("it exits 2 where there is no task", (files, reason) => {
   expect(command(files, [])).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
 });
+
+test("only the JSON shows the value of a variable", () => {
+  const cwd = temporaryFolder({
+    "a.yaml": `task_id: a\ndescription: d\ninitial_prompt: p\nsuccess_criteria: [{ type: file_exists, description: d, path: a }]\nsandbox: { template_sources: [{ type: template_dir, path: $KIT/app }] }`,
+  });
+  const shown = (format) =>
+    taskLint(["resolve", "a.yaml", "--format", format], { cwd, env: { KIT: "/private" } }).stdout;
+  expect(shown("pretty")).toContain("$KIT/app");
+  expect(shown("pretty")).not.toContain("/private");
+  expect(shown("json")).toContain("/private/app");
+});

@@ -157,6 +157,7 @@ export const WITHHELD = [
   ["unknown-key", criteria(`${RUNS}\n    mix_count: 2`), ["Rename to min_count (unsafe)", "Rename to max_count (unsafe)"]],
   ["unknown-key", criteria(`${RUNS}\n    max_coutn: 2`), ["Rename to max_count"]],
   ["invalid-value", criteria("{ type: file_exist, description: d, path: a }"), ["Change to file_exists"]],
+  ["invalid-value", "agent: { type: pi, thinking_level: ehigh }", ["Change to high (unsafe)"]],
   ["misplaced-key", "turn_timeout: 1", []],
   ["misplaced-key", "n_trials: 3", []],
   ["removed-key", "reference: { file: gone.md }", []],

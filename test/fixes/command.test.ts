@@ -15,8 +15,8 @@ import { expect, test } from "vitest";
 import { fixAll } from "../../server/src/lint/fix/fix-all.ts";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { changeFiles } from "../../server/src/node/write-changes.ts";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 
 const TYPO = exampleFiles("run_limits: { max_turn: 40 }")["task.yaml"];
 const MENDED = TYPO.replace("max_turn:", "max_turns:");

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../server/src/features/upgrade/compare.ts";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 import { openFixture } from "../support/fixture.ts";
 
 function between(from, to, fixture, ...types) {
@@ -161,6 +161,13 @@ describe("the command", () => {
   test("--fix names the files that it moves", () => {
     const { stderr } = suite({ ".coder-eval-version": "0.9.4" }).run("0.12.16", "--fix", "--unsafe-fixes");
     expect(stderr).toContain("Moved answer.md to reference/answer.md.");
+  });
+
+  test("explain knows the id of a change of meaning", () => {
+    expect(taskLint(["explain", "changed-meaning"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("task-lint upgrade"),
+    });
   });
 
   test("--diff shows the pin too, and writes nothing", () => {

@@ -1,7 +1,7 @@
 import { test } from "vitest";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { checkDamaged } from "../support/damage.ts";
+import { exampleFiles } from "../support/example.ts";
 
 test("damaged copies of the rules' examples lint without a failure", () => {
   const files = RULES.flatMap(({ docs }) => Object.entries(exampleFiles(docs.bad)));

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 import { task } from "../support/tasks.ts";
 import { freshCheckout, run, tool } from "./support.ts";
 

@@ -6,7 +6,7 @@ const RUN = "runs: [{ experiment: e.yaml }]\n";
 const DENY = "agent: { disallowed_tools: [Bash] }";
 
 function placesOf(rule, files, paths = [], flags = {}) {
-  return lintFixture(files, { release: "0.12.16", ...flags }, paths)
+  return lintFixture(files, flags, paths)
     .filter((finding) => finding.rule === rule)
     .map(({ file, severity }) => `${file.slice(ROOT.length + 1)} ${severity}`);
 }

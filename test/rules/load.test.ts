@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { lintFixture } from "../support/fixture.ts";
+import { checkRule, lintFixture } from "../support/fixture.ts";
 
 const criterion = (fields) => `success_criteria:\n  - {description: d, ${fields}}`;
 const experiment = (body) => `# file: experiment.yaml\nexperiment_id: e\n${body}`;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { exampleFiles } from "../../server/src/rules/example.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
+import { exampleFiles } from "../support/example.ts";
 import { checkRule, lintFixture } from "../support/fixture.ts";
 
 const config = (keys, more = "") =>
@@ -129,4 +129,12 @@ test.each([
 ])("%j is a config error", (keys, message) => {
   const cwd = temporaryFolder(exampleFiles(config(keys)));
   expect(taskLint([], { cwd })).toMatchObject({ status: 2, stderr: `error: task-lint.yaml:${message}\n` });
+});
+
+test("SARIF explains a policy as explain does", () => {
+  const cwd = temporaryFolder(
+    exampleFiles("# file: task-lint.yaml\npolicies: [{ id: ours, message: No., forbid: task_id }]"),
+  );
+  const [{ help }] = JSON.parse(taskLint(["--format", "sarif"], { cwd }).stdout).runs[0].tool.driver.rules;
+  expect(help.markdown).toBe(taskLint(["explain", "ours"], { cwd }).stdout);
 });

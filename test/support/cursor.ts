@@ -1,4 +1,4 @@
-import { dedent } from "../../server/src/rules/example.ts";
+import { dedent } from "../../server/src/base/text.ts";
 import { openFixture, ROOT } from "./fixture.ts";
 
 export const CURSOR = "‸";

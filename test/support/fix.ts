@@ -1,10 +1,11 @@
 import { expect } from "vitest";
+import { dedent } from "../../server/src/base/text.ts";
 import { bySeverity } from "../../server/src/lint/finding.ts";
 import { planFix } from "../../server/src/lint/fix/plan-fix.ts";
 import { lint } from "../../server/src/lint/lint.ts";
-import { dedent, exampleFiles } from "../../server/src/rules/example.ts";
 import { applySplices } from "../../server/src/yaml/edit-layout.ts";
 import { parseYaml } from "../../server/src/yaml/parse.ts";
+import { exampleFiles } from "./example.ts";
 import { lintFixture, openFixture, ROOT } from "./fixture.ts";
 
 const relative = (file) => file.slice(ROOT.length + 1);

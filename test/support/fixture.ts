@@ -1,11 +1,11 @@
 import { expect } from "vitest";
 import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
-import { EXAMPLE_EXPERIMENT, exampleFiles } from "../../server/src/rules/example.ts";
+import { EXAMPLE_EXPERIMENT, exampleFiles } from "./example.ts";
 
 export const ROOT = "/suite";
 
-/** A workspace over files in memory: a fixture (see rules/example.ts), or texts by relative path. */
+/** A workspace over files in memory: a fixture (see example.ts), or texts by relative path. */
 export function openFixture(fixture, flags = {}) {
   const files = typeof fixture === "string" ? exampleFiles(fixture) : fixture;
   const reader = new OverlayReader();

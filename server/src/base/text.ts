@@ -65,3 +65,10 @@ export function lineEnd(text: string, offset: number): number {
   while (end < text.length && !isLineBreak(text[end])) end++;
   return end;
 }
+
+/** For texts that are indented to sit in code. The result ends in one line break, unless it is empty. */
+export function dedent(text: string): string {
+  const lines = text.replace(/^\n/, "").trimEnd().split("\n");
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return indent === Infinity ? "" : `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
+}

@@ -1,16 +1,15 @@
-import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
-import { OverlayReader } from "../base/overlay-reader.ts";
 import type { WhyLocked } from "../lint/fix/draft.ts";
 import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
 import { openWorkspace } from "../lint/lint.ts";
-import { decode, disk, hereWith } from "../node/disk.ts";
+import { disk, hereWith } from "../node/disk.ts";
 import { changeFiles } from "../node/write-changes.ts";
 import { noteOutcome, printDiff } from "./fix-report.ts";
 import { oneLiner } from "./formats/concise.ts";
-import { Exit, type ExitCode, flagsOf, type SharedOptions } from "./session.ts";
+import { openInput } from "./input.ts";
+import { Exit, type ExitCode, exitCodeOf, flagsOf, type SharedOptions } from "./session.ts";
 import { printError } from "./terminal.ts";
 
 export interface FixOptions extends SharedOptions {
@@ -57,12 +56,8 @@ export function showDiff(result: FixAllResult, { exitZero }: FixOptions): ExitCo
 
 /** A filter: the fixed text goes to standard output, and what is left to standard error. */
 function fixInput(name: string, paths: readonly string[], options: FixOptions): ExitCode {
-  if (paths.some((path) => path !== "-" && path !== name))
-    throw new UsageError("--stdin-filename fixes one text, and takes no other paths.");
-  const overlay = new OverlayReader(disk);
-  const workspace = openWorkspace(overlay, hereWith(flagsOf(options)));
-  const [input, bytes] = [workspace.absolute(name), readFileSync(0)];
-  overlay.files.set(input, decode(bytes));
+  const { workspace, bytes } = openInput(name, paths, flagsOf(options));
+  const input = workspace.absolute(name);
   const whyLocked: WhyLocked = (file) => (file === input ? undefined : `it changes ${file}, which is not the input`);
   const result = fixAll(workspace, [name], { unsafe: options.unsafeFixes, whyLocked });
   const { findings, failures } = result.remaining;
@@ -71,7 +66,5 @@ function fixInput(name: string, paths: readonly string[], options: FixOptions): 
   process.stdout.write(result.files[0]?.after ?? bytes);
   process.stderr.write(findings.map((finding) => `${oneLiner(finding)}\n`).join(""));
   for (const failure of failures) printError(failure);
-  if (failures.length > 0) return Exit.failed;
-  const fails = findings.some(({ severity }) => severity === "error" || (options.strict && severity === "warning"));
-  return fails && !options.exitZero ? Exit.errors : Exit.clean;
+  return exitCodeOf(result.remaining, options);
 }

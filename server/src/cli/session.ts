@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { LintResult } from "../lint/lint.ts";
 import type { Flags } from "../project/workspace.ts";
 
 export const Exit = { clean: 0, errors: 1, failed: 2 } as const;
@@ -51,4 +52,13 @@ export function flagsOf(options: SharedOptions & BaselineOptions): Flags {
     defines: set,
     baseline: updateBaseline ? false : baseline === true ? undefined : baseline,
   };
+}
+
+export function exitCodeOf(
+  { findings, failures }: LintResult,
+  { strict, exitZero }: { readonly strict?: boolean; readonly exitZero?: boolean },
+): ExitCode {
+  if (failures.length > 0) return Exit.failed;
+  const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
+  return fails && !exitZero ? Exit.errors : Exit.clean;
 }

@@ -1,6 +1,7 @@
 import { normalize } from "pathe";
 import picocolors from "picocolors";
 import { lazy } from "../base/collections.ts";
+import { hanging } from "../features/layout.ts";
 import { disk } from "../node/disk.ts";
 import { isRealFile, type Location, pathFrom } from "../project/location.ts";
 
@@ -47,13 +48,6 @@ export function printError(message: string): void {
 }
 
 /** Breaks at spaces, and indents every line. */
-export function wrap(text: string, indent: string, width = 100): string {
-  const lines: string[] = [];
-  for (const word of text.split(" ")) {
-    const last = lines.at(-1);
-    if (last !== undefined && indent.length + last.length + word.length < width)
-      lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines.map((line) => indent + line).join("\n");
+export function wrap(text: string, indent: string): string {
+  return hanging(indent, text).join("\n");
 }

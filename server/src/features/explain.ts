@@ -1,9 +1,10 @@
 import { splitWords } from "../base/python.ts";
+import { dedent } from "../base/text.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import type { Policy } from "../project/config-fields.ts";
-import { dedent } from "../rules/example.ts";
 import { RULE_GROUPS } from "../rules/registry.ts";
 import type { Rule } from "../rules/rule.ts";
+import { CHANGED_MEANING } from "./upgrade/meaning.ts";
 
 /** A rule's page, in Markdown. `explain`, the docs, hover and SARIF all show this text. */
 export function explainRule({ id, severity, summary, docs }: Rule): string {
@@ -35,6 +36,16 @@ export function explainPolicy({ id, severity, message, forbid, require, each, fi
     block(forbid ?? require ?? ""),
     ...(each === null ? [] : ["## For each item of", block(each)]),
     ...(files === null ? [] : ["## Only in", block(files.join("\n"))]),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+export function explainChangedMeaning(): string {
+  const sections = [
+    `# ${CHANGED_MEANING}`,
+    "A value loads in both releases, and does something else in the new one.",
+    "Level: warning. Only `task-lint upgrade` reports it, so it takes no level in the config and no ignore comment.",
+    "The message says what each release does, and on which harnesses: `max_turns` may count something else, a tool list may start to be enforced, or a packaged default may change. A packaged value is reported where you would override it. Check that the value still asks for what you mean. Results from before and after the upgrade may not be comparable.",
   ];
   return `${sections.join("\n\n")}\n`;
 }

@@ -3,11 +3,11 @@ import { cached, groupBy, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Release } from "../base/release.ts";
 import { didYouMean } from "../base/words.ts";
-import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
+import { BUILT_IN_HARNESSES, runsAgent } from "../framework/matrix/matrix.ts";
 import { AS_WRITTEN } from "../project/config-fields.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import { isRealFile } from "../project/location.ts";
-import { openFile, type Subject, subjectOf } from "../project/subject.ts";
+import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
 import { Workspace } from "../project/workspace.ts";
 import { type Comparisons, compare, spansHarnesses } from "./parity/comparison.ts";
 import { reasonsIn, type TaskReasons } from "./parity/reasons.ts";
@@ -71,7 +71,7 @@ function matrixReport(workspace: Workspace): MatrixReport {
   const { matrix } = workspace.framework(project, release);
   const known = unique([...matrix.agents, ...project.customHarnesses.keys()]);
   const asked = unique(types.filter((type) => type !== AS_WRITTEN));
-  const stranger = asked.find((type) => !known.includes(type) && type !== "none");
+  const stranger = asked.find((type) => !known.includes(type) && runsAgent(type));
   if (stranger !== undefined) {
     const hint = didYouMean(stranger, known) || " Declare a plugin's under custom-harnesses in task-lint.yaml.";
     const isLater = (BUILT_IN_HARNESSES as string[]).includes(stranger);
@@ -91,7 +91,7 @@ class Reporter {
   task(subject: Subject): TaskReport {
     const { source, plans, framework } = subject;
     const assumesHarnesses =
-      !spansHarnesses(plans) && !plans.some(({ run, harness }) => run.declaresHarnesses || harness === "none");
+      !spansHarnesses(plans) && !plans.some(({ run, harness }) => run.declaresHarnesses || !runsAgent(harness));
     const compared = assumesHarnesses ? subjectOf(this.widened(subject), source) : subject;
     const [file, comparisons] = [this.shown(source.path), compare(compared, this.shown)];
     return { version: 1, kind: "task", release: framework.release, file, assumesHarnesses, ...comparisons };
@@ -155,6 +155,6 @@ class Reporter {
 function whyNotCompared(subject: Subject, tables: Comparisons["tables"]): string | undefined {
   const starts = tables.map(({ rows }) => rows.find(({ setting }) => setting === "task"));
   if (starts.every((row) => row?.cells.every(({ state }) => state === "rejected"))) return "runs on no harness";
-  if (subject.role === "task" && subject.task.view.get("skip").value === true) return "skip: true";
+  if (isSkippedTask(subject)) return "skip: true";
   return tables.some(({ columns }) => spansHarnesses(columns)) ? undefined : "runs on one harness only";
 }

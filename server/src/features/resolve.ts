@@ -7,14 +7,15 @@ import type { Row } from "../framework/dataset.ts";
 import type { Layer, Origin } from "../framework/origin.ts";
 import { COMMAND_LINE } from "../framework/overrides.ts";
 import type { Plan, Run } from "../framework/plan.ts";
-import type { Effect, ProblemKind, Refusal } from "../framework/problem.ts";
+import { type Effect, isBlocking, type ProblemKind, type Refusal } from "../framework/problem.ts";
 import { resolvePlans } from "../framework/resolve.ts";
-import { taskForRow } from "../framework/rows.ts";
+import { awaitsRow, taskForRow } from "../framework/rows.ts";
 import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "../project/config.ts";
 import { isRealFile, type Location, locate } from "../project/location.ts";
 import { openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { toPlain } from "../yaml/nodes.ts";
 
 export interface Resolution {
   readonly file: string;
@@ -56,6 +57,8 @@ export interface ResolveRefusal extends Location {
 export interface ResolveOptions {
   /** Resolves only the first so many dataset rows. All are still checked. */
   readonly maxRows?: number;
+  /** Shows a path that names a variable as it is written, so that nothing of the environment is shown. */
+  readonly keepsVariables?: boolean;
 }
 
 /** What `coder-eval run` makes of a task under each run that takes it. */
@@ -73,20 +76,22 @@ export function resolveTask(workspace: Workspace, path: string, options: Resolve
   }
 }
 
-function resolveSubject(subject: TaskSubject, { maxRows }: ResolveOptions): Resolution {
+function resolveSubject(subject: TaskSubject, { maxRows, keepsVariables }: ResolveOptions): Resolution {
   const refusals = [subject, ...subject.runs.map((run) => run.experiment), ...subject.plans].flatMap(blocking);
   const rows = subject.rows?.slice(0, maxRows);
   return {
     file: subject.source.path,
     release: subject.framework.release,
     rows: subject.rows?.length ?? null,
-    runs: launchesOf(subject).flatMap((launch) => (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row))),
+    runs: launchesOf(subject).flatMap((launch) =>
+      (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row, keepsVariables)),
+    ),
     refusals: uniqueBy(refusals.map(describeRefusal), (refusal) => JSON.stringify(refusal)),
   };
 }
 
 function blocking({ refusals }: { readonly refusals: readonly Refusal[] }): Refusal[] {
-  return refusals.filter(({ effect }) => effect === "skipped" || effect === "aborts");
+  return refusals.filter(isBlocking);
 }
 
 /** The runs that resolve, each with one `--type`. A variant that is refused takes its siblings with it. */
@@ -102,46 +107,59 @@ function launchesOf(subject: TaskSubject): Run[] {
     );
 }
 
-function runsOf({ task, framework }: TaskSubject, launch: Run, row: Row | undefined): ResolvedRun[] {
+function runsOf(
+  { task, framework }: TaskSubject,
+  launch: Run,
+  row: Row | undefined,
+  keepsVariables = false,
+): ResolvedRun[] {
   const experiment = launch.experiment.source.path;
   return resolvePlans(row ? taskForRow(task, row, framework) : task, [], launch, framework).map((plan) => ({
     experiment: isRealFile(experiment) ? experiment : null,
     variant: plan.variant.get("variant_id").value ?? "",
     harness: plan.harness ?? "",
     row: row?.id ?? null,
-    ...configOf(plan),
+    ...configOf(plan, keepsVariables),
   }));
 }
 
-function configOf(plan: Plan): Pick<ResolvedRun, "config" | "origin"> {
+function configOf(plan: Plan, keepsVariables: boolean): Pick<ResolvedRun, "config" | "origin"> {
   const origin: Record<string, ValueOrigin> = {};
   const prompt = plan.prompt();
   if (prompt === undefined) throw new UsageError("A regex of the prompt mutations takes too many steps to run.");
-  const config = trace(plan.config, plan.config.value, [], origin) as Record<string, unknown>;
+  const config = trace(plan.config, plan.config.value, [], origin, keepsVariables) as Record<string, unknown>;
   const mutation = plan.mutations.at(-1);
   if (mutation) origin.initial_prompt = { ...describeOrigin(mutation.origin), layer: "mutation" };
   return { config: { ...config, initial_prompt: prompt }, origin };
 }
 
 /** Copies a setting's value with its integers exact, and notes where each part of it is written. */
-function trace(setting: Setting, value: unknown, path: KeyPath, origins: Record<string, ValueOrigin>): unknown {
+function trace(
+  setting: Setting,
+  value: unknown,
+  path: KeyPath,
+  origins: Record<string, ValueOrigin>,
+  keepsVariables: boolean,
+): unknown {
   const parts = typeof value === "object" && value !== null ? Object.entries(value) : [];
   const isWhole = parts.length === 0 || isListFromOnePlace(setting);
   if (isWhole && setting.isWritten) origins[formatKeyPath(path)] = describeOrigin(setting.origin);
   const inner = isWhole ? {} : origins;
   if (Array.isArray(value))
-    return value.map((item, index) => trace(setting.child(index), item, [...path, index], inner));
+    return value.map((item, index) => trace(setting.child(index), item, [...path, index], inner, keepsVariables));
   if (typeof value === "object" && value !== null) {
     const entries = parts.map(([key, part]) => {
       const child = setting.child(key);
       const written = child.origin.keyNode?.datum;
       // JSON spells these keys otherwise than Python does.
       const name = written?.type === "bool" || written?.type === "date" ? String(written.value) : key;
-      return [name, trace(child, part, [...path, name], inner)];
+      return [name, trace(child, part, [...path, name], inner, keepsVariables)];
     });
     return Object.fromEntries(entries);
   }
-  const { datum } = setting;
+  const { datum, origin } = setting;
+  const written = keepsVariables && origin.key === path.at(-1) ? toPlain(origin.node) : undefined;
+  if (typeof written === "string" && written.includes("$") && !awaitsRow(written)) return written;
   return datum?.type === "int" && !Number.isSafeInteger(value) ? BigInt(datum.printed ?? datum.value) : value;
 }
 

@@ -5,7 +5,7 @@ import type { Framework } from "./framework.ts";
 import { type Loaded, loadExperiment } from "./load.ts";
 import { Source } from "./origin.ts";
 
-export const PACKAGED_DEFAULT = "<packaged default>";
+const PACKAGED_DEFAULT = "<packaged default>";
 
 const loaded = new WeakMap<Framework, Loaded<Experiment>>();
 

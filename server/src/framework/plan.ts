@@ -47,3 +47,12 @@ export interface Plan {
   /** What each layer wrote at a path under agent, run_limits, sandbox, simulation or checker_context, lowest first. */
   layersAt(path: KeyPath): Setting[];
 }
+
+export function isDocker({ config }: Pick<Plan, "config">): boolean {
+  return config.get("sandbox").get("driver").value === "docker";
+}
+
+/** Tells the plans of one file apart, and is the same in another release or after an edit. */
+export function launchKey({ run, variant, harness }: Plan): string {
+  return `${run.id} ${variant.origin.key} ${harness}`;
+}

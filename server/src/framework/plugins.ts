@@ -13,7 +13,7 @@ export interface SkillLayout {
   readonly isOneSkill: boolean;
 }
 
-export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
+const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 
 export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayout {
   const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
@@ -27,7 +27,7 @@ export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayou
   });
 }
 
-export function declaredSkillFolders(folder: string, reader: FileReader): string[] {
+function declaredSkillFolders(folder: string, reader: FileReader): string[] {
   const { text = "" } = reader.read(`${folder}/${PLUGIN_MANIFEST}`, LIMITS.yamlBytes);
   try {
     const paths: unknown[] = [JSON.parse(text).skills].flat();

@@ -13,6 +13,14 @@ import { Setting } from "./setting.ts";
 
 export const ROW_REFERENCE = /\$\{row\.([A-Za-z_]\w*)\}/g;
 
+/** The keys of a task in which a row's cells are filled in. */
+export const FILLED_IN = ["initial_prompt", "success_criteria"];
+
+/** The text still has a place for a dataset row, so what it will be is not known. */
+export function awaitsRow(text: string): boolean {
+  return text.includes("${row.");
+}
+
 /** A criterion as it is graded. One that holds `${row.x}` has an instance for each different result. */
 export interface CriterionInstance {
   readonly criterion: Setting<Criterion>;
@@ -117,7 +125,7 @@ function references(at: Setting): { at: Setting; name: string }[] {
 
 function substituteRow(setting: Setting, row: Row): Setting {
   const { datum, children, content, origin } = setting;
-  if (datum?.type === "string" && datum.value.includes("${row.")) {
+  if (datum?.type === "string" && awaitsRow(datum.value)) {
     return setting.derive(datum.value.replace(ROW_REFERENCE, (whole, name: string) => textOf(row, name) ?? whole));
   }
   if (Array.isArray(content))

@@ -6,6 +6,7 @@ import type { Framework } from "./framework.ts";
 import { parseMount, projectPath } from "./mounts.ts";
 import { checkPath, folderOf, resolvePath } from "./paths.ts";
 import type { Problem } from "./problem.ts";
+import { awaitsRow } from "./rows.ts";
 import { Checker } from "./schema/checker.ts";
 import type { Setting } from "./setting.ts";
 
@@ -69,7 +70,7 @@ class SetupCheck extends Checker {
     if (!folder || !this.expect(directory, folder, "folder")) return;
     for (const criterion of task.get("success_criteria").items()) {
       const name = criterion.as("reference_comparison")?.get("reference_file");
-      if (name?.value && !name.value.includes("${row.")) this.expect(name, `${folder}/${name.value}`, "file");
+      if (name?.value && !awaitsRow(name.value)) this.expect(name, `${folder}/${name.value}`, "file");
     }
   }
 

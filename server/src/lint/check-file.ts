@@ -4,7 +4,7 @@ import { type IgnoreComment, ignoreCommentsOf, suppresses } from "../project/ign
 import { locate } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import type { FileRole } from "../project/recognize.ts";
-import { openFile, type Subject, subjectOf } from "../project/subject.ts";
+import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { speculativePlansOf } from "../rules/inputs/plans.ts";
 import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
@@ -92,7 +92,7 @@ function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSum
   if (subject.role !== "task") return undefined;
   const { task, runs, rows } = subject;
   const id = task.view.get("task_id");
-  if (id.value === undefined || task.view.get("skip").value === true) return undefined;
+  if (id.value === undefined || isSkippedTask(subject)) return undefined;
   const at = locate(id.origin);
   return {
     id: id.value,

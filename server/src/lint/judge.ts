@@ -50,7 +50,7 @@ export class Judge {
   runIgnoreRules(result: FileResult): void {
     if (result.ignores.length === 0) return;
     const project = this.workspace.projectOf(result.file);
-    const knownRules = [...RULE_IDS, ...(project.config.get("policies").value ?? []).map(({ id }) => id)];
+    const knownRules = [...RULE_IDS, ...project.policies.map(({ id }) => id)];
     const canTell = !this.partial.has(result.file) && !this.workspace.departsFromConfig(project);
     for (const comment of result.ignores) {
       const isIdle = (rule: string): boolean =>

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
 import { hintsOf } from "../lint/hints.ts";
 import { yamlFilesIn } from "../project/discover.ts";
@@ -6,7 +7,7 @@ import type { EditorFiles } from "./editor-files.ts";
 import type { Publisher } from "./publisher.ts";
 import { reportAlone, reportOf } from "./report.ts";
 import type { Slices } from "./slices.ts";
-import { attempt, filesUnder, governsLargeSuite, hasManyFolders, suiteOf } from "./workload.ts";
+import { filesUnder, governsLargeSuite, hasManyFolders, suiteOf } from "./workload.ts";
 
 type Step = "short" | "long";
 

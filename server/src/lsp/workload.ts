@@ -1,4 +1,5 @@
 import { dirname } from "../base/absolute-path.ts";
+import { attempt } from "../base/errors.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import type { Workspace } from "../project/workspace.ts";
@@ -7,15 +8,6 @@ import { isConfig, ownResult } from "./report.ts";
 /** So many files can be checked, and so many folders searched, between two keystrokes. */
 const FEW_FILES = 20;
 const FEW_FOLDERS = 200;
-
-/** For work that only prepares a report. The report meets the same failure, and explains it. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** The root of the suite that a file belongs to, if the file is ours. */
 export function suiteOf(workspace: Workspace, path: string): string | undefined {

@@ -1,7 +1,7 @@
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import type { CustomHarness } from "../framework/matrix/matrix.ts";
 import type { Setting } from "../framework/setting.ts";
-import type { Config } from "./config-fields.ts";
+import type { Config, Policy } from "./config-fields.ts";
 import { Globs } from "./globs.ts";
 import { type Pin, pinFromFile } from "./pin.ts";
 
@@ -43,6 +43,10 @@ export class Project {
     if (!value || !this.configFile) return undefined;
     const start = origin.source.text.indexOf(value, origin.node?.start);
     return pinFromFile(value, this.configFile, [{ start, end: start + value.length }]);
+  }
+
+  get policies(): readonly Policy[] {
+    return this.config.get("policies").value ?? [];
   }
 
   get variables(): Map<string, string> {

@@ -45,7 +45,11 @@ export interface ExperimentSubject extends SubjectBase {
 /** One of our files, loaded and resolved for every run that takes it: all that rules and features look at. */
 export type Subject = TaskSubject | ExperimentSubject;
 
-export const BLANK_TASK = "<any task>";
+const BLANK_TASK = "<any task>";
+
+export function isSkippedTask(subject: Subject): boolean {
+  return subject.role === "task" && subject.task.view.get("skip").value === true;
+}
 
 /** The parsed file, if it is a task or an experiment. */
 export function openFile(workspace: Workspace, path: string, knownRole?: FileRole): Source | undefined {

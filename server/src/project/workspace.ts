@@ -143,7 +143,7 @@ export class Workspace {
   }
 }
 
-export function knownRelease(version: string): Omit<Pin, "source"> {
+function knownRelease(version: string): Omit<Pin, "source"> {
   const match = matchRelease(version);
   if (match?.fit === "exact") return { ...match, version: match.release };
   throw new UsageError(

@@ -34,7 +34,7 @@ export interface Rule<Data = unknown> extends Check<Data> {
 export interface RuleDocs {
   /** Markdown: what happens, and when the rule stays silent. */
   readonly why: string;
-  /** Examples as fixtures (see example.ts). `bad` gives this finding, and `good` does not. */
+  /** Examples as fixtures (see test/support/example.ts). `bad` gives this finding, and `good` does not. */
   readonly bad: string;
   readonly good: string;
   readonly fix?: string;

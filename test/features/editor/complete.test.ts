@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { RELEASES } from "../../../server/src/base/release.ts";
 import { complete } from "../../../server/src/features/editor/complete.ts";
-import { exampleFiles } from "../../../server/src/rules/example.ts";
 import { atCursor } from "../../support/cursor.ts";
+import { exampleFiles } from "../../support/example.ts";
 import { lintFixture } from "../../support/fixture.ts";
 
 const TASK = exampleFiles("")["task.yaml"];

@@ -80,7 +80,7 @@ describe("a rule id", () => {
   test("of a policy", () => {
     const fixture =
       "# task-lint: ignore[ou‸rs] x\n# file: task-lint.yaml\npolicies: [{ id: ours, message: No., forbid: skip }]";
-    expect(shown(fixture)).toContain("`No.`");
+    expect(shown(fixture)).toMatch(/^# ours\n.*\n {4}No\.\n\n## Forbids\n\n {4}skip/s);
   });
 });
 

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import { parseKeyPath } from "../../../server/src/base/key-path.ts";
-import { exampleFiles } from "../../../server/src/rules/example.ts";
 import { nodeAt, toPlain } from "../../../server/src/yaml/nodes.ts";
 import { parseYaml } from "../../../server/src/yaml/parse.ts";
+import { exampleFiles } from "../../support/example.ts";
 import { applyFix } from "../../support/fix.ts";
 import { checkRule, lintFixture } from "../../support/fixture.ts";
 

@@ -1,6 +1,7 @@
 import { UsageError } from "../../base/errors.ts";
 import { didYouMean, quoted } from "../../base/words.ts";
-import { explainPolicy, explainRule, listRules } from "../../features/explain.ts";
+import { explainChangedMeaning, explainPolicy, explainRule, listRules } from "../../features/explain.ts";
+import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { RULE_IDS, ruleById } from "../../rules/registry.ts";
@@ -18,11 +19,12 @@ function explain(id: string | undefined, options: SharedOptions): string {
   // Before the config is read, so that a fault in it does not hide the docs.
   const rule = id === undefined ? undefined : ruleById(id);
   if (rule) return explainRule(rule);
+  if (id === CHANGED_MEANING) return explainChangedMeaning();
   const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
-  const policies = workspace.projectAt(workspace.options.cwd).config.get("policies").value ?? [];
+  const policies = workspace.projectAt(workspace.options.cwd).policies;
   if (id === undefined) return listRules(policies);
   const policy = policies.find((each) => each.id === id);
   if (policy) return explainPolicy(policy);
-  const hint = didYouMean(id, [...RULE_IDS, ...policies.map((each) => each.id)]);
+  const hint = didYouMean(id, [...RULE_IDS, CHANGED_MEANING, ...policies.map((each) => each.id)]);
   throw new UsageError(`There is no rule ${quoted(id)}.${hint || " task-lint explain lists them."}`);
 }

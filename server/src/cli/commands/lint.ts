@@ -1,23 +1,24 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { type Command, Option } from "commander";
 import writeFileAtomic from "write-file-atomic";
 import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
-import { OverlayReader } from "../../base/overlay-reader.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { countOf, didYouMean } from "../../base/words.ts";
 import { updatedBaselines } from "../../lint/baseline.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
-import { type LintResult, lint, openWorkspace, survey } from "../../lint/lint.ts";
-import { decode, disk, hereWith } from "../../node/disk.ts";
+import { lint, openWorkspace, survey } from "../../lint/lint.ts";
+import { disk, hereWith } from "../../node/disk.ts";
 import { cacheFor } from "../cache-for.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
+import { openInput } from "../input.ts";
 import {
   type BaselineOptions,
   Exit,
   type ExitCode,
+  exitCodeOf,
   flagsOf,
   formatOption,
   type Session,
@@ -77,17 +78,13 @@ function refuseMistypedCommand([first]: readonly string[], program: Command): vo
 
 function runLint(paths: readonly string[], options: LintOptions): ExitCode {
   const { stdinFilename, updateBaseline } = options;
-  if (stdinFilename !== undefined && paths.some((path) => path !== "-" && path !== stdinFilename))
-    throw new UsageError("--stdin-filename checks one text, and takes no other paths.");
   if (updateBaseline) return writeBaselines(paths, options);
-  const overlay = new OverlayReader(disk);
   const here = hereWith(flagsOf(options));
   const cache = options.cache && stdinFilename === undefined ? cacheFor(paths, here) : undefined;
-  const workspace = openWorkspace(stdinFilename === undefined ? (cache?.reader ?? disk) : overlay, {
-    ...here,
-    store: cache,
-  });
-  if (stdinFilename !== undefined) overlay.files.set(workspace.absolute(stdinFilename), decode(readFileSync(0)));
+  const workspace =
+    stdinFilename === undefined
+      ? openWorkspace(cache?.reader ?? disk, { ...here, store: cache })
+      : openInput(stdinFilename, paths, flagsOf(options)).workspace;
   const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
   print(FORMATS[options.format](result, workspace));
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
@@ -114,10 +111,4 @@ function writeBaselines(paths: readonly string[], options: LintOptions): ExitCod
     for (const { file, entries, added, removed } of written)
       print(`Wrote ${inert(file)}: ${countOf(entries, "known finding")} (${added} added, ${removed} removed).\n`);
   return Exit.clean;
-}
-
-function exitCodeOf({ findings, failures }: LintResult, { strict, exitZero }: LintOptions): ExitCode {
-  if (failures.length > 0) return Exit.failed;
-  const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
-  return fails && !exitZero ? Exit.errors : Exit.clean;
 }

@@ -1,9 +1,10 @@
-import { type Resolution, resolveTask } from "../../features/resolve.ts";
+import { resolveTask } from "../../features/resolve.ts";
 import { describeRefusal, renderResolution } from "../../features/resolve-text.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
+import { resolveReport } from "../../node/report.ts";
 import { Exit, flagsOf, formatOption, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
-import { inert, print, printError, relativePath } from "../terminal.ts";
+import { cwd, inert, print, printError, relativePath } from "../terminal.ts";
 
 interface Options extends SharedOptions {
   readonly format: "pretty" | "json";
@@ -17,28 +18,13 @@ export function addResolveCommand(session: Session): void {
     .action((path: string, options: Options) => {
       const workspace = openWorkspace(disk, { ...hereWith(flagsOf(options)), environment: process.env });
       const isJson = options.format === "json";
-      const resolution = resolveTask(workspace, path, { maxRows: isJson ? undefined : 1 });
-      if (isJson) print(json(resolution));
+      const resolution = resolveTask(workspace, path, isJson ? {} : { maxRows: 1, keepsVariables: true });
+      if (isJson) print(stringifyExactly(resolveReport(resolution, cwd)));
       else if (resolution.runs.length > 0)
         print(renderResolution({ ...resolution, refusals: [] }, relativePath).replace(/[^\n]+/g, inert));
       for (const refusal of resolution.refusals) printError(describeRefusal(refusal, relativePath));
       session.exitCode = resolution.refusals.length > 0 ? Exit.errors : Exit.clean;
     });
-}
-
-function json({ file, runs, refusals, ...rest }: Resolution): string {
-  const relocated = <T extends { file: string }>(place: T): T => ({ ...place, file: relativePath(place.file) });
-  return stringifyExactly({
-    version: 1,
-    file: relativePath(file),
-    ...rest,
-    runs: runs.map((run) => ({
-      ...run,
-      experiment: run.experiment && relativePath(run.experiment),
-      origin: Object.fromEntries(Object.entries(run.origin).map(([key, place]) => [key, relocated(place)])),
-    })),
-    refusals: refusals.map(relocated),
-  });
 }
 
 /** `JSON.stringify` cannot write a bigint, so each passes through it as a text that no task can foresee. */

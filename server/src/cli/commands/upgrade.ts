@@ -15,12 +15,12 @@ import { oneLiner } from "../formats/concise.ts";
 import { jsonFinding, jsonReport } from "../formats/json.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
-import { Exit, type ExitCode, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
+import { type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { colors, inert, print, printError, printJson } from "../terminal.ts";
 
 export function addUpgradeCommand(session: Session): void {
   const command = withSharedOptions(session.program.command("upgrade"))
-    .description("Shows what breaks, changes meaning or gets fixed between the pinned release and another.")
+    .description("show what breaks, changes meaning or gets fixed between the pinned release and another")
     .argument("<version>", "the release of coder-eval to move to")
     .argument("[paths...]", "files and folders to check (default: the working folder)")
     .addOption(formatOption("pretty", "concise", "json"))
@@ -65,12 +65,11 @@ function noted(migration: Migration, version: string, options: FixOptions): Migr
 }
 
 function report(upgrade: Upgrade, releases: Releases, { format }: FixOptions): ExitCode {
-  const { findings, gone, from, failures } = upgrade;
+  const { gone, from, failures } = upgrade;
   if (format === "json") printJson({ ...jsonReport(upgrade), from: from[0]?.release, gone: gone.map(jsonFinding) });
   else print(forPeople(upgrade, releases, format === "concise"));
   for (const failure of failures) printError(failure);
-  if (failures.length > 0) return Exit.failed;
-  return findings.some(({ severity }) => severity === "error") ? Exit.errors : Exit.clean;
+  return exitCodeOf(upgrade, {});
 }
 
 function forPeople(

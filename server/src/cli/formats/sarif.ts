@@ -1,18 +1,19 @@
 import { version } from "../../../../package.json";
 import { uniqueBy } from "../../base/collections.ts";
-import { explainRule } from "../../features/explain.ts";
+import { explainPolicy, explainRule } from "../../features/explain.ts";
 import { digest, steadyKey } from "../../lint/baseline-match.ts";
 import type { Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import { ruleById } from "../../rules/registry.ts";
 import { checkoutPath } from "../terminal.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 
-export function sarif({ findings, failures, files }: LintResult): string {
-  const rules = uniqueBy(findings, ({ rule }) => rule).map(descriptorOf);
+export function sarif({ findings, failures, files }: LintResult, workspace: Workspace): string {
+  const rules = uniqueBy(findings, ({ rule }) => rule).map((finding) => descriptorOf(finding, workspace, files));
   const fingerprintOf = fingerprinter();
   // GitHub refuses a result that lies in no file, so a flag's finding stands at the top of a file that it applies to.
   const anchor = (place: Location): Place => (isRealFile(place.file) ? place : { file: files[0] ?? "" });
@@ -42,10 +43,18 @@ export function sarif({ findings, failures, files }: LintResult): string {
 }
 
 /** An id that names no rule is a policy's. */
-function descriptorOf({ rule: id, severity }: Finding): { id: string; [property: string]: unknown } {
+function descriptorOf(
+  { rule: id, severity, file }: Finding,
+  workspace: Workspace,
+  files: readonly string[],
+): { id: string; [property: string]: unknown } {
   const rule = ruleById(id);
   const summary = rule?.summary ?? "A policy of this project.";
-  const help = rule ? explainRule(rule) : "The project sets this rule, under `policies` in its task-lint.yaml.";
+  // A finding in a shared experiment may come from the config of a task.
+  const policy = rule
+    ? undefined
+    : [file, ...files].flatMap((each) => workspace.projectOf(each).policies).find((each) => each.id === id);
+  const help = rule ? explainRule(rule) : policy ? explainPolicy(policy) : summary;
   return {
     id,
     shortDescription: { text: summary },

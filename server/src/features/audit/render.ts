@@ -1,4 +1,4 @@
-import { hanging, padded, paragraph, WIDTH, widthOf } from "../parity/layout.ts";
+import { hanging, padded, paragraph, WIDTH, widthOf } from "../layout.ts";
 import type { Line, Report, Section } from "./report.ts";
 
 /** A terminal shows this many entries of a long section. */

@@ -1,11 +1,12 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
+import { runsAgent } from "../../framework/matrix/matrix.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { harnessesToAsk } from "../../rules/inputs/plans.ts";
 import { childKeys } from "../../yaml/nodes.ts";
-import { shortValue } from "../parity/settings.ts";
+import { shortValue } from "../short-value.ts";
 import { type EditorFile, editorFile } from "./file.ts";
 import { plansAt, subjectFor } from "./plans.ts";
 
@@ -54,7 +55,7 @@ function turnUnit(file: EditorFile, cap: Origin): Hint | undefined {
   const [subject, offset] = [subjectFor(file), endOfHead(cap)];
   if (!subject || offset === undefined || cap.node?.kind !== "scalar" || cap.node.datum.type !== "int")
     return undefined;
-  const harnesses = harnessesToAsk({ ...subject, plans: plansAt(file, cap) }).filter((harness) => harness !== "none");
+  const harnesses = harnessesToAsk({ ...subject, plans: plansAt(file, cap) }).filter(runsAgent);
   const units = groupBy(harnesses, (harness) => {
     const cell = subject.framework.matrix.cell("max_turns", harness);
     return cell.unit ?? (isIgnored(cell) ? "ignored" : "unknown");

@@ -1,4 +1,5 @@
 import type { KeyPath } from "../../base/key-path.ts";
+import { pathInTask } from "../../framework/matrix/features.ts";
 import { type Origin, Source } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { type Subject, subjectOf } from "../../project/subject.ts";
@@ -32,6 +33,5 @@ export function plansAt(file: EditorFile, { path: [section, index] }: Origin): r
 /** The path that a place has in the resolved task. */
 export function resolvedPath({ source, path }: Origin): KeyPath {
   if (source.kind !== "experiment") return source.kind === "task" ? path : [];
-  const inLayer = path.slice(path[0] === "variants" ? 2 : 1);
-  return inLayer[0] === "driver" ? ["sandbox", "driver"] : inLayer;
+  return pathInTask(path);
 }

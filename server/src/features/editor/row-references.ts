@@ -1,15 +1,14 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { resolvePath } from "../../framework/paths.ts";
-import { ROW_REFERENCE } from "../../framework/rows.ts";
+import { FILLED_IN, ROW_REFERENCE } from "../../framework/rows.ts";
 import { nodeAt, toPlain, type YamlNode } from "../../yaml/nodes.ts";
-import { shortValue } from "../parity/settings.ts";
+import { shortValue } from "../short-value.ts";
 import type { Cursor } from "./cursor.ts";
 import type { EditorFile } from "./file.ts";
 import type { Suggestion } from "./suggestion.ts";
 
 const STARTED = /\$(?:\{(?:r(?:ow?)?|row\.\w*)?)?$/;
-const SUBSTITUTED = ["initial_prompt", "success_criteria"];
 /** A column that is of use is in every row, so the first few name them all. */
 const ROWS_READ = 20;
 
@@ -17,7 +16,7 @@ const ROWS_READ = 20;
 export function rowSuggestions(file: EditorFile, { origin, offset }: Cursor): Suggestion[] | undefined {
   const { text, kind } = file.source;
   const started = STARTED.exec(text.slice(Math.max(0, offset - 200), offset))?.[0];
-  if (!started || kind !== "task" || !SUBSTITUTED.includes(String(origin.path[0]))) return undefined;
+  if (!started || kind !== "task" || !FILLED_IN.includes(String(origin.path[0]))) return undefined;
   const closing = started.includes("{") ? /^[\w.]*\}/.exec(text.slice(offset, offset + 200))?.[0] : undefined;
   const span = { start: offset - started.length, end: offset + (closing?.length ?? 0) };
   const samples = new Map<string, unknown>();

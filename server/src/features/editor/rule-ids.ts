@@ -1,7 +1,8 @@
+import { attempt } from "../../base/errors.ts";
 import { lineStart, type Span } from "../../base/text.ts";
 import { RULES, ruleById } from "../../rules/registry.ts";
 import { childKeys, nodeAt, toPlain } from "../../yaml/nodes.ts";
-import { explainRule } from "../explain.ts";
+import { explainPolicy, explainRule } from "../explain.ts";
 import type { EditorFile } from "./file.ts";
 import { code, paragraphs } from "./markdown.ts";
 import type { Suggestion } from "./suggestion.ts";
@@ -42,6 +43,8 @@ export function ruleSuggestions(file: EditorFile, span: Span): Suggestion[] {
 export function ruleDoc(file: EditorFile, id: string): string | undefined {
   const rule = ruleById(id);
   if (rule) return explainRule(rule);
+  const policy = attempt(() => file.workspace.projectOf(file.source.path))?.policies.find((each) => each.id === id);
+  if (policy) return explainPolicy(policy);
   const message = policiesOf(file).get(id);
   return message === undefined ? undefined : paragraphs(`${code(id)} is a policy of this project.`, code(message));
 }

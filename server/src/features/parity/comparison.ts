@@ -1,5 +1,5 @@
 import { groupBy, unique, uniqueBy } from "../../base/collections.ts";
-import type { Plan } from "../../framework/plan.ts";
+import { launchKey, type Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
 import { type ParityRow, rowsOf } from "./rows.ts";
@@ -25,7 +25,7 @@ export interface Comparisons {
 /** Compares like with like first: the harnesses of one variant, then the variants of one run, then whole runs. */
 export function compare(subject: Subject, shown: (file: string) => string): Comparisons {
   const variantOf = ({ run, variant }: HarnessPlan): string => `${run.id} ${variant.origin.key}`;
-  let rest = uniqueBy(subject.plans.flatMap(named), (plan) => `${variantOf(plan)} ${plan.harness}`);
+  let rest = uniqueBy(subject.plans.flatMap(named), launchKey);
   const groups: HarnessPlan[][] = [];
   for (const keyOf of [variantOf, ({ run }: HarnessPlan) => run.id, () => ""]) {
     const candidates = [...groupBy(rest, keyOf).values()];

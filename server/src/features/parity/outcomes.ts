@@ -1,14 +1,16 @@
 import { countOf } from "../../base/words.ts";
+import { appliesMode } from "../../framework/matrix/agent-rows.ts";
 import { type Cell, isIgnored, type State } from "../../framework/matrix/cells.ts";
 import type { BudgetData } from "../../framework/matrix/limit-rows.ts";
 import type { CellOf, Feature } from "../../framework/matrix/matrix.ts";
+import { isDocker } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import { foreignModel } from "../../rules/parity/foreign-model.ts";
 import { harnessNotInImage } from "../../rules/parity/harness-not-in-image.ts";
 import { pluginNotLoaded } from "../../rules/parity/plugin-not-loaded.ts";
 import type { Context, Rule } from "../../rules/rule.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
-import { shortValue } from "./settings.ts";
+import { shortValue } from "../short-value.ts";
 
 /** What one harness makes of one value. */
 export interface Outcome {
@@ -113,9 +115,7 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
 
   permission_mode({ value, cell, plan }) {
     if (value === "bypassPermissions") return { gets: "full access" };
-    const isLostToDocker = cell.lostUnderDocker && plan.config.get("sandbox").get("driver").value === "docker";
-    if (isIgnored(cell) || isLostToDocker || cell.applies?.includes(value as string) === false)
-      return { gets: "full access", loss: "ignored" };
+    if (!appliesMode(cell, String(value), isDocker(plan))) return { gets: "full access", loss: "ignored" };
     return cell.applies || cell.state === "honored" ? { gets: String(value) } : undefined;
   },
 

@@ -1,10 +1,10 @@
 import { unique } from "../../base/collections.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
 import type { Cell, Evidence, State } from "../../framework/matrix/cells.ts";
+import { FEATURES, pathOfFeature } from "../../framework/matrix/features.ts";
 import type { TurnData } from "../../framework/matrix/limit-rows.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import { toolRows } from "../../framework/matrix/tool-rows.ts";
-import { FEATURES, pathOfFeature } from "./settings.ts";
 
 export interface MatrixCell extends Partial<TurnData> {
   readonly harness: string;

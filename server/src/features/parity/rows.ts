@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
 import type { State } from "../../framework/matrix/cells.ts";
+import { FEATURES, pathOfFeature } from "../../framework/matrix/features.ts";
 import type { Feature } from "../../framework/matrix/matrix.ts";
 import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Effect } from "../../framework/problem.ts";
@@ -8,8 +9,8 @@ import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { toolNeverReported } from "../../rules/parity/tool-never-reported.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
+import { shortValue } from "../short-value.ts";
 import { contextOf, type Outcome, outcomeOf, UNKNOWN } from "./outcomes.ts";
-import { FEATURES, pathOfFeature, shortValue } from "./settings.ts";
 
 export interface ParityCell {
   readonly harness: string;
@@ -145,7 +146,7 @@ function toolFilters(subject: Subject): [string, (plan: HarnessPlan) => Answer][
   const { matrix } = subject.framework;
   const nameOf = ({ criterion }: (typeof subject.criteria)[number]): Setting<string | null> | undefined =>
     criterion.as("command_executed")?.get("tool_name");
-  const tracked = subject.criteria.filter((instance) => matrix.tool(nameOf(instance)?.value ?? "", "none"));
+  const tracked = subject.criteria.filter((instance) => matrix.tracksTool(nameOf(instance)?.value ?? ""));
   return [...groupBy(tracked, (instance) => nameOf(instance)?.value ?? "")].map(([name, instances]) => {
     const broken = new Set<string | undefined>();
     const context = contextOf(subject, ({ harness }) => broken.add(harness));

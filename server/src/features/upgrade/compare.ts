@@ -2,7 +2,7 @@ import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import type { Release } from "../../base/release.ts";
-import { type Feature, ROWS } from "../../framework/matrix/matrix.ts";
+import { featureAt, pathInTask } from "../../framework/matrix/features.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
 import { type LintResult, lint } from "../../lint/lint.ts";
@@ -85,11 +85,10 @@ function placeKey(finding: Finding): string {
 }
 
 function signature({ file, key, severity, effect, harnesses }: Finding, workspace: Workspace): string {
-  const feature = String(parseKeyPath(key).at(-1));
+  const path = parseKeyPath(key);
+  const feature = featureAt(path) ?? featureAt(pathInTask(path));
   const { matrix } = workspace.framework(workspace.projectOf(file), releaseOf(workspace, file));
-  const states = Object.hasOwn(ROWS, feature)
-    ? harnesses.map((name) => stateOf(matrix.cell(feature as Feature, name)))
-    : [];
+  const states = feature ? harnesses.map((name) => stateOf(matrix.cell(feature, name))) : [];
   return JSON.stringify([severity, effect, harnesses, states]);
 }
 

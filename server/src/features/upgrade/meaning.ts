@@ -3,13 +3,14 @@ import type { KeyPath } from "../../base/key-path.ts";
 import { listOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Cell, isIgnored } from "../../framework/matrix/cells.ts";
+import { runsAgent } from "../../framework/matrix/matrix.ts";
 import type { Origin } from "../../framework/origin.ts";
-import type { Plan } from "../../framework/plan.ts";
+import { launchKey, type Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace, inHarnessOrder } from "../../lint/group.ts";
 import { type Location, locate } from "../../project/location.ts";
-import type { TaskSubject } from "../../project/subject.ts";
+import { isSkippedTask, type TaskSubject } from "../../project/subject.ts";
 
 export const CHANGED_MEANING = "changed-meaning";
 
@@ -39,13 +40,12 @@ type UnplacedShift = Omit<Shift, "at" | "isSkipped"> & { readonly at: Origin };
 
 /** One task, loaded for the old and for the new release. */
 export function shiftsOf(before: TaskSubject, after: TaskSubject): Shift[] {
-  const launch = ({ run, variant, harness }: Plan): string => `${run.id} ${variant.origin.key} ${harness}`;
-  const earlier = new Map(before.plans.map((plan) => [launch(plan), plan]));
+  const earlier = new Map(before.plans.map((plan) => [launchKey(plan), plan]));
   const shifts = after.plans.flatMap((plan) => {
-    const old = earlier.get(launch(plan));
+    const old = earlier.get(launchKey(plan));
     return old ? [...packagedCap(old, plan, before, after), ...onHarness(plan, before, after)] : [];
   });
-  const isSkipped = after.task.view.get("skip").value === true;
+  const isSkipped = isSkippedTask(after);
   return [...shifts, ...zeroWeights(before, after)].map((shift) => ({ ...shift, at: locate(shift.at), isSkipped }));
 }
 
@@ -97,7 +97,7 @@ function onHarness(plan: Plan, { framework: old }: TaskSubject, after: TaskSubje
 
 function packagedCap(old: Plan, plan: Plan, before: TaskSubject, after: TaskSubject): UnplacedShift[] {
   const [from, to] = [old.config.at(CAP), plan.config.at(CAP)];
-  if (to.origin.layer !== "default" || from.value === to.value || plan.harness === "none") return [];
+  if (to.origin.layer !== "default" || from.value === to.value || !runsAgent(plan.harness)) return [];
   return [
     {
       at: placeFor(CAP, plan, after),

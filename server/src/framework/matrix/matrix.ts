@@ -15,6 +15,11 @@ export type CellOf<F extends Feature> = (typeof ROWS)[F] extends MatrixRow<infer
 
 export const BUILT_IN_HARNESSES = Object.keys(agent.branches) as BuiltInHarness[];
 
+/** False for the harness under which only hooks and criteria run. */
+export function runsAgent(harness: unknown): boolean {
+  return harness !== "none";
+}
+
 /** What a project declares of a plugin's harness, or corrects in a built-in one. */
 export interface CustomHarness {
   readonly extends: string | undefined;
@@ -36,7 +41,7 @@ export class Matrix {
   ) {
     this.agents = branchesAt(agent, release)
       .map(([name]) => name)
-      .filter((name) => name !== "none");
+      .filter(runsAgent);
   }
 
   cell<F extends Feature>(feature: F, harness: string): CellOf<F> {
@@ -64,6 +69,10 @@ export class Matrix {
   respeltTool(name: string, harness: string): string | undefined {
     const known = Object.keys(toolRows).find((each) => each !== name && each.toLowerCase() === name.toLowerCase());
     return known && this.tool(known, harness)?.state === "honored" ? known : undefined;
+  }
+
+  tracksTool(name: string): boolean {
+    return lookUp(toolRows, name) !== undefined;
   }
 
   /** False for Claude's to-do tools on a harness that has none, where a policy on them has nothing to act on. */

@@ -1,6 +1,7 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { unique } from "../../base/collections.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
+import { launchKey } from "../../framework/plan.ts";
 import type { Refusal } from "../../framework/problem.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/discover.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
@@ -31,9 +32,9 @@ export function obstaclesOf(workspace: Workspace, file: string): Obstacles {
     const source = openFile(workspace, file);
     if (!source) return new Map();
     const { refusals, plans } = subjectOf(workspace, source);
-    const launches = plans.map(({ run, variant, harness, refusals: own }): [string, Map<string, string>] => [
-      `${run.id} ${variant.origin.key} ${harness}`,
-      byPlace([...refusals, ...run.experiment.refusals, ...own]),
+    const launches = plans.map((plan): [string, Map<string, string>] => [
+      launchKey(plan),
+      byPlace([...refusals, ...plan.run.experiment.refusals, ...plan.refusals]),
     ]);
     return new Map([["alone", byPlace(refusals)], ...launches]);
   });

@@ -1,9 +1,9 @@
 import { parseFloatText } from "../../base/python.ts";
 import { closest, listOf } from "../../base/words.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import { lookUp } from "../../framework/schema/shapes.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Fix } from "../fix.ts";
-import { awaitsRow } from "../inputs/regexes.ts";
 import { defineRule } from "../rule.ts";
 import { type Assertion, assertionsOf, resultType } from "./assertions.ts";
 import { comesFromRow, inRow, rewrite } from "./rows.ts";

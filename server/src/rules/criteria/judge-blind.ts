@@ -1,3 +1,4 @@
+import { runsAgent } from "../../framework/matrix/matrix.ts";
 import { defineRule } from "../rule.ts";
 import { wellFormed } from "./grading.ts";
 
@@ -26,7 +27,7 @@ export const judgeBlind = defineRule({
         !judge.get("files").value?.every((file) => AUTHORS_FILE.test(file))
       )
         return;
-      if (task.task.view.get("agent").get("type").value === "none") return;
+      if (!runsAgent(task.task.view.get("agent").get("type").value)) return;
       report({
         at: judge.get("type"),
         message:

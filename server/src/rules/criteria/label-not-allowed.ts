@@ -1,6 +1,6 @@
 import { strip } from "../../base/python.ts";
 import { didYouMean, quoted } from "../../base/words.ts";
-import { awaitsRow } from "../inputs/regexes.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import { defineRule } from "../rule.ts";
 import { wellFormed } from "./grading.ts";
 import { inRow, knownText } from "./rows.ts";

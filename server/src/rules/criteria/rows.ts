@@ -1,8 +1,8 @@
 import type { Row } from "../../framework/dataset.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { toPlain } from "../../yaml/nodes.ts";
 import { type Fix, set, unsafe } from "../fix.ts";
-import { awaitsRow } from "../inputs/regexes.ts";
 
 /** A text as it is graded; undefined where it is invalid or still waits for a row. */
 export function knownText({ value }: Setting<string | null>): string | undefined {

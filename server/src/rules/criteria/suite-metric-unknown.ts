@@ -1,7 +1,7 @@
 import { didYouMean, listOf, quoted } from "../../base/words.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
-import { awaitsRow } from "../inputs/regexes.ts";
 import { defineRule } from "../rule.ts";
 import { STAND_IN_LABELS } from "./label-not-allowed.ts";
 

@@ -1,6 +1,6 @@
 import { isDefined, rememberLast } from "../../base/collections.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
-import type { Plan } from "../../framework/plan.ts";
+import { isDocker, type Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { ShellScript } from "../../syntax/shell.ts";
@@ -54,7 +54,7 @@ export function hooksOf(holder: Setting, keys = ["pre_run", "post_run"]): Settin
 
 /** A container is Linux on any host. Undefined for a Windows task whose run does not say where it runs. */
 export function shellOf({ run, config }: Plan, subject: Subject): "sh" | "cmd" | undefined {
-  if (config.get("sandbox").get("driver").value === "docker") return "sh";
+  if (isDocker({ config })) return "sh";
   if (run.os === "windows") return "cmd";
   if (declaresSystem(subject)) return "sh";
   const labels = [...(config.get("tags").value ?? []), run.experiment.view.get("experiment_id").value ?? ""];

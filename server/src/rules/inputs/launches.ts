@@ -9,10 +9,6 @@ export const launchesOf = rememberLast(({ plans }: Subject): Plan[] =>
   plans.filter(({ run, variant }, index) => run !== plans[index - 1]?.run || variant !== plans[index - 1]?.variant),
 );
 
-export function isDocker({ config }: Plan): boolean {
-  return config.get("sandbox").get("driver").value === "docker";
-}
-
 /** Whether a container would get this variable from the host. */
 export function passesVariable({ config }: Plan, name: string): boolean {
   const docker = config.get("sandbox").get("docker");

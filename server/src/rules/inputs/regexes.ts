@@ -1,5 +1,6 @@
 import type { Row } from "../../framework/dataset.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import { textsWithRole } from "../../framework/schema/walk.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
@@ -33,11 +34,6 @@ export function regexesOf(subject: Subject): RegexInput[] {
     }
   }
   return inputs;
-}
-
-/** The text still has a place for a dataset row, so what it will be is not known. */
-export function awaitsRow(text: string): boolean {
-  return text.includes("${row.");
 }
 
 /** Texts that a sibling key turns into a regex. */

@@ -1,5 +1,5 @@
 import type { Span } from "../../base/text.ts";
-import { ROW_REFERENCE } from "../../framework/rows.ts";
+import { awaitsRow, FILLED_IN, ROW_REFERENCE } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject, TaskSubject } from "../../project/subject.ts";
 
@@ -14,7 +14,6 @@ export interface RowReference {
 /** In JavaScript that binds `row`, the same spelling is a template literal. */
 const BINDS_ROW = /\b(?:const|let|var) row\b|\brow\)? ?=>|\(row[,)]/;
 const ANY_NAME = /\$\{row\.([\w.-]{1,80})\}/g;
-const FILLED_IN = ["initial_prompt", "success_criteria"];
 
 /** Those in places that no row is ever put into. A description is for people, and may well speak of one. */
 export function strayRowReferences(subject: Subject): (RowReference & { readonly isInHook: boolean })[] {
@@ -42,7 +41,7 @@ export function unfilledRowReferences(subject: TaskSubject): RowReference[] {
 
 /** A prompt's file may hold one too. */
 function mayHoldReference({ source: { text } }: Subject): boolean {
-  return text.includes("${row.") || text.includes("prompt_file");
+  return awaitsRow(text) || text.includes("prompt_file");
 }
 
 function isColumn(name: string, { rows }: TaskSubject): boolean {
@@ -60,7 +59,7 @@ export function referencesIn(at: Setting, pattern: RegExp): RowReference[] {
     return [...(children?.values() ?? (at as Setting<unknown[]>).items())].flatMap((inner) =>
       referencesIn(inner, pattern),
     );
-  const [match] = datum.value.includes("${row.") && !BINDS_ROW.test(datum.value) ? datum.value.matchAll(pattern) : [];
+  const [match] = awaitsRow(datum.value) && !BINDS_ROW.test(datum.value) ? datum.value.matchAll(pattern) : [];
   if (!match) return [];
   const { 0: text, 1: name = "", index } = match;
   return [{ at, text, name, span: { start: index, end: index + text.length } }];

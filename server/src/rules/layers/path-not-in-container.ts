@@ -4,12 +4,12 @@ import { cached, groupBy } from "../../base/collections.ts";
 import { countOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Absence, CONTAINER_TASK_DIR, Container } from "../../framework/container.ts";
-import type { Plan } from "../../framework/plan.ts";
+import { isDocker, type Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { isWithin } from "../../project/globs.ts";
 import { hooksOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, pathsOfHook, showPath } from "../inputs/host-paths.ts";
-import { isDocker, launchesOf, passesVariable, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import { launchesOf, passesVariable, unlessAnExperimentHelps } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 
 /** What coder-eval itself puts beside the copy of the task's folder. */

@@ -2,12 +2,13 @@ import { isAbsolute, join, normalize } from "pathe";
 import { quoted } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
-import type { Plan } from "../../framework/plan.ts";
+import { isDocker, type Plan } from "../../framework/plan.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { isWithin } from "../../project/globs.ts";
 import { declaresSystem, shellOf } from "../inputs/commands.ts";
 import { JUDGE_HOST_FILE } from "../inputs/host-paths.ts";
-import { isDocker, launchesOf } from "../inputs/launches.ts";
+import { launchesOf } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { isNoPath } from "./schema-not-in-sandbox.ts";
 
@@ -33,7 +34,7 @@ export const pathUnusable = defineRule({
         if (criterion.fieldOf(key)?.role !== "sandbox-path") continue;
         for (const at of child.datum ? [child] : (child as Setting<unknown[]>).items()) {
           const path = at.value;
-          if (typeof path !== "string" || !SUSPECT.test(path) || path.includes("${row.")) continue;
+          if (typeof path !== "string" || !SUSPECT.test(path) || awaitsRow(path)) continue;
           if (key === "json_schema" && isNoPath(path)) continue;
           for (const plan of launchesOf(task)) {
             const reason =

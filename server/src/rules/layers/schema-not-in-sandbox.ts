@@ -2,6 +2,7 @@ import { basename, isAbsolute } from "pathe";
 import { quoted } from "../../base/words.ts";
 import { folderOf, resolvePath } from "../../framework/paths.ts";
 import type { Plan } from "../../framework/plan.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import { mayBeStaged } from "../../framework/staging.ts";
 import { hooksOf } from "../inputs/commands.ts";
 import { launchesOf, unlessAnExperimentHelps } from "../inputs/launches.ts";
@@ -27,7 +28,7 @@ export const schemaNotInSandbox = defineRule({
     criterion({ criterion, task }, { reader, report }) {
       const schema = criterion.as("json_check")?.get("json_schema");
       const path = schema?.value;
-      if (!schema || !path || path.includes("${row.")) return;
+      if (!schema || !path || awaitsRow(path)) return;
       if (isNoPath(path)) {
         const fault = path.startsWith("$") ? "no variable is expanded in it" : "this text is not read as a schema";
         report({

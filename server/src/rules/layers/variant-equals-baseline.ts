@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
 import { quoted } from "../../base/words.ts";
 import type { Plan } from "../../framework/plan.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { type Context, defineRule } from "../rule.ts";
@@ -48,7 +49,7 @@ function identityOf(plan: Plan, { role }: Subject): string | undefined {
   // Mutations can be tried only on a real task's prompt, and they apply after a row has been put into it.
   const written = config.get("initial_prompt").value;
   const prompt =
-    role === "task" && !written?.includes("${row.") ? plan.prompt() : [written, mutations.map(({ value }) => value)];
+    role === "task" && !awaitsRow(written ?? "") ? plan.prompt() : [written, mutations.map(({ value }) => value)];
   const parts = [
     run.id,
     // Variants that only --type makes alike are for variant-type-overridden.

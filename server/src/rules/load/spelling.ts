@@ -5,6 +5,7 @@ import { letters } from "../../base/words.ts";
 import { modelOfFile } from "../../framework/diagnose.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Refusal } from "../../framework/problem.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import { branchesAt } from "../../framework/schema/shapes.ts";
 import { modelsOf, shapeAt } from "../../framework/schema/walk.ts";
 import { type Fix, set } from "../fix.ts";
@@ -47,6 +48,6 @@ export function respell({ at, suggestion, span }: Refusal, isSafe: (written: str
   const operations = [set(at, suggestion)];
   if (datum.type !== "string") return [{ title: `Quote ${suggestion}`, safe: true, operations }];
   // The suggestion is for one row's value, not for the template.
-  if (datum.value.includes("${row.")) return [];
+  if (awaitsRow(datum.value)) return [];
   return [{ title: `Change to ${suggestion}`, safe: isSafe(datum.value, suggestion), operations }];
 }

@@ -1,4 +1,5 @@
 import { agent } from "../../framework/fields/agent.ts";
+import { runsAgent } from "../../framework/matrix/matrix.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { historyOf } from "../../framework/schema/shapes.ts";
 import type { Setting } from "../../framework/setting.ts";
@@ -44,7 +45,7 @@ function needs(plan: Plan, key: "type" | "model", written: Setting): boolean {
   if (agentBeforeFlags.get(key).origin !== written.origin) return false;
   const isShared = (name: string): boolean =>
     name === "type" || (!!agent.untagged && historyOf(agent.untagged, name).length > 0);
-  if (key === "type" && (written.value === "none" || ![...(agentBeforeFlags.children?.keys() ?? [])].every(isShared)))
+  if (key === "type" && (!runsAgent(written.value) || ![...(agentBeforeFlags.children?.keys() ?? [])].every(isShared)))
     return true;
   if (config.get("agent").get(key).origin.layer === "cli" || (key === "model" && run.modelFromCli)) return false;
   return plan.layersAt(["agent", key]).at(-2)?.value !== written.value;

@@ -1,6 +1,7 @@
 import { theyDo } from "../../base/words.ts";
-import { isIgnored } from "../../framework/matrix/cells.ts";
+import { appliesMode } from "../../framework/matrix/agent-rows.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
+import { isDocker } from "../../framework/plan.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
 import { removeIfUnused } from "./removal.ts";
@@ -21,7 +22,7 @@ export const permissionModeIgnored = defineRule<{ mode: string }>({
     plan(plan, { matrix, subject, report }) {
       const setting = plan.config.get("agent").get("permission_mode");
       const mode = setting.value;
-      if (!setting.isAuthored || !mode || mode === "bypassPermissions" || applies(mode, plan, matrix)) return;
+      if (!setting.isAuthored || !mode || applies(mode, plan, matrix)) return;
       const fixes = removeIfUnused(setting, subject, (other) => applies(mode, other, matrix));
       report({
         at: setting,
@@ -36,8 +37,6 @@ export const permissionModeIgnored = defineRule<{ mode: string }>({
     `${theyDo(harnessesOf(cases), "ignore")} permission_mode: ${cases[0].data.mode} (coder-eval ${release}): the agent has full access. Check what it may not do with criteria.`,
 });
 
-function applies(mode: string, { config, harness }: HarnessPlan, matrix: Matrix): boolean {
-  const cell = matrix.cell("permission_mode", harness);
-  const isLostToDocker = cell.lostUnderDocker && config.get("sandbox").get("driver").value === "docker";
-  return !isIgnored(cell) && !isLostToDocker && (cell.applies?.includes(mode) ?? true);
+function applies(mode: string, plan: HarnessPlan, matrix: Matrix): boolean {
+  return appliesMode(matrix.cell("permission_mode", plan.harness), mode, isDocker(plan));
 }

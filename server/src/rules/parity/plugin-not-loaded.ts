@@ -5,6 +5,7 @@ import { behaves } from "../../framework/behaviours.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";
 import { projectPath } from "../../framework/mounts.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
+import { isDocker } from "../../framework/plan.ts";
 import { type SkillLayout, skillLayoutOf } from "../../framework/plugins.ts";
 import { set, unsafe } from "../fix.ts";
 import { type Context, defineRule } from "../rule.ts";
@@ -66,8 +67,7 @@ function whyNotLoaded(
   { config, run }: HarnessPlan,
   { subject, release, reader }: Context<unknown>,
 ): Fault | undefined {
-  const isFromTask =
-    config.get("sandbox").get("driver").value === "docker" && behaves(release, "docker-plugin-path-from-task");
+  const isFromTask = isDocker({ config }) && behaves(release, "docker-plugin-path-from-task");
   if (path.startsWith("~")) {
     const better = /^~(?:\/|$)/.test(path) ? `$HOME${path.slice(1)}` : undefined;
     return isFromTask ? undefined : { reason: "~ is not expanded. Write $HOME", better };

@@ -2,6 +2,7 @@ import { theyDo } from "../../base/words.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
+import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { type Fix, insert, type Operation, prune, remove, rename, set, unsafe } from "../fix.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
@@ -59,7 +60,7 @@ function inFrontOfPrompt({ origin }: Setting, text: string, plans: readonly Plan
   if (!first || prompts.some(({ value }) => typeof value !== "string")) return undefined;
   if (prompts.every((prompt) => prompt.origin === first.origin) && first.origin.layer === origin.layer) {
     // A prompt file may be shared, and a dataset would fill in what the system prompt leaves as it is.
-    const isOwnText = first.origin.key === "initial_prompt" && !text.includes("${row.");
+    const isOwnText = first.origin.key === "initial_prompt" && !awaitsRow(text);
     return isOwnText ? set(first, `${text}\n\n${first.value}`) : undefined;
   }
   const mutations = origin.parent?.parent?.child("prompt_mutations");

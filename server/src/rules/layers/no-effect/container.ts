@@ -1,10 +1,9 @@
 import { listOf } from "../../../base/words.ts";
 import type { Sandbox } from "../../../framework/fields/sandbox.ts";
-import type { Plan } from "../../../framework/plan.ts";
+import { isDocker, type Plan } from "../../../framework/plan.ts";
 import type { Setting } from "../../../framework/setting.ts";
 import type { Subject } from "../../../project/subject.ts";
 import { remove, rename, safe, unsafe } from "../../fix.ts";
-import { isDocker } from "../../inputs/launches.ts";
 import type { Context } from "../../rule.ts";
 import { ownSettings, plansWith, reportIfIdle } from "./own-settings.ts";
 

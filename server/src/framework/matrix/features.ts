@@ -1,7 +1,7 @@
 import type { KeyPath } from "../../base/key-path.ts";
-import { agentRows } from "../../framework/matrix/agent-rows.ts";
-import { limitRows } from "../../framework/matrix/limit-rows.ts";
-import { type Feature, ROWS } from "../../framework/matrix/matrix.ts";
+import { agentRows } from "./agent-rows.ts";
+import { limitRows } from "./limit-rows.ts";
+import { type Feature, ROWS } from "./matrix.ts";
 
 const ELSEWHERE: Record<Exclude<Feature, keyof typeof agentRows | keyof typeof limitRows>, KeyPath> = {
   docker: ["sandbox", "driver"],
@@ -23,15 +23,8 @@ export function featureAt(path: KeyPath): Feature | undefined {
   return FEATURES.find((feature) => pathOfFeature(feature).join(".") === path.join("."));
 }
 
-/** A value on one line, cut short. */
-export function shortValue(value: unknown, room = 80): string {
-  const isWords = Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
-  const text = isWords ? value.join(", ") : typeof value === "object" || value === "" ? JSON.stringify(value) : value;
-  const characters = [
-    ...String(text)
-      .slice(0, 4 * room)
-      .trim()
-      .replace(/\s+/g, " "),
-  ];
-  return characters.length > room ? `${characters.slice(0, room - 3).join("")}...` : characters.join("");
+/** The path in a resolved task for one in an experiment's defaults or variant. */
+export function pathInTask(path: KeyPath): KeyPath {
+  const inLayer = path.slice(path[0] === "variants" ? 2 : 1);
+  return inLayer[0] === "driver" ? ["sandbox", "driver"] : inLayer;
 }

@@ -1,3 +1,5 @@
+import { dedent } from "../../server/src/base/text.ts";
+
 /** Added to a task that lacks them, so that an example shows only what matters. */
 const REQUIRED_KEYS: readonly [RegExp, string][] = [
   [/^task_id:/m, "task_id: example"],
@@ -6,7 +8,7 @@ const REQUIRED_KEYS: readonly [RegExp, string][] = [
   [/^success_criteria:/m, "success_criteria: [{ type: file_exists, description: It is there., path: out.txt }]"],
 ];
 
-export const EXAMPLE_TASK = "task.yaml";
+const EXAMPLE_TASK = "task.yaml";
 export const EXAMPLE_EXPERIMENT = "experiment.yaml";
 
 /**
@@ -19,11 +21,4 @@ export function exampleFiles(fixture: string): Record<string, string> {
   const files: Record<string, string> = { [EXAMPLE_TASK]: task + additions.join("") };
   for (let index = 0; index < named.length; index += 2) files[named[index] as string] = named[index + 1] ?? "";
   return files;
-}
-
-/** For texts that are indented to sit in code. The result ends in one line break, unless it is empty. */
-export function dedent(text: string): string {
-  const lines = text.replace(/^\n/, "").trimEnd().split("\n");
-  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return indent === Infinity ? "" : `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
 }

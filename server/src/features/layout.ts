@@ -5,6 +5,7 @@ const WIDE =
 
 /** The columns that a text takes in a terminal. */
 export function widthOf(text: string): number {
+  if (!/[^ -~]/.test(text)) return text.length;
   return [...text].length + (text.match(WIDE)?.length ?? 0);
 }
 
@@ -22,7 +23,7 @@ export function linesOf(text: string, width: number): string[] {
     else lines.push(last, piece);
   };
   const split = (word: string, pattern: RegExp): string[] => (widthOf(word) <= width ? [word] : word.split(pattern));
-  for (const word of text.trim().split(/\s+/)) {
+  for (const word of text.trim().split(/\s/)) {
     const pieces = split(word, /(?<=[-_/.,])/).flatMap((part) => split(part, /(?:)/u));
     for (const [index, piece] of pieces.entries()) add(piece, index === 0 ? " " : "");
   }
