@@ -110,9 +110,10 @@ test("JSON keeps a large integer exact, and has null for infinity", () => {
   expect(JSON.parse(stdout).runs[0]).toMatchObject({ experiment: null, config: { run_limits: { max_usd: null } } });
 });
 
-test("it reads the environment", () => {
+test("it reads the environment, and shows its values only as JSON", () => {
   const files = { "task.yaml": `${TASK}sandbox: {template_sources: [{type: template_dir, path: $FIXTURES/a}]}` };
-  expect(command(files, [], { FIXTURES: "/data" }).stdout).toContain("path: /data/a ");
+  expect(command(files, [], { FIXTURES: "/data" }).stdout).toContain("path: $FIXTURES/a ");
+  expect(command(files, ["--format", "json"], { FIXTURES: "/data" }).stdout).toContain('"path": "/data/a"');
   expect(command(files, [])).toMatchObject({ status: 1, stderr: expect.stringContaining("$FIXTURES") });
 });
 
@@ -134,15 +135,4 @@ test.each([
   [{ "task.yaml": EXPERIMENT }, "is an experiment"],
 ])("it exits 2 where there is no task", (files, reason) => {
   expect(command(files, [])).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
-});
-
-test("only the JSON shows the value of a variable", () => {
-  const cwd = temporaryFolder({
-    "a.yaml": `task_id: a\ndescription: d\ninitial_prompt: p\nsuccess_criteria: [{ type: file_exists, description: d, path: a }]\nsandbox: { template_sources: [{ type: template_dir, path: $KIT/app }] }`,
-  });
-  const shown = (format) =>
-    taskLint(["resolve", "a.yaml", "--format", format], { cwd, env: { KIT: "/private" } }).stdout;
-  expect(shown("pretty")).toContain("$KIT/app");
-  expect(shown("pretty")).not.toContain("/private");
-  expect(shown("json")).toContain("/private/app");
 });

@@ -27,5 +27,7 @@ export function shareKnown(at: Origin, shape: Shape, release: Release): number {
   const known = keys.filter(
     (key) => fieldIn(holder, String(key), release) ?? fieldIn(holder, `${key}_${stem}`, release),
   );
-  return keys.length === 0 ? 0 : known.length / keys.length;
+  // A criterion has a command too, but not without a type.
+  const lacksType = holder.kind === "union" && !holder.untagged && !keys.includes("type");
+  return known.length / Math.max(1, keys.length + (lacksType ? 1 : 0));
 }
