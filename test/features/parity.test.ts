@@ -25,7 +25,7 @@ const widest = (text) => Math.max(...text.split("\n").map(widthOf));
 describe("a task's table", () => {
   test.each([
     ["0.9.6", ["differs", "4 model calls", "ignored"]],
-    ["0.11.2", ["differs", "4 model calls", "4 tool calls, ends at the last"]],
+    ["0.11.2", ["differs", "4 model calls", "cut off at 4 tool calls"]],
     ["0.12.6", ["same", "4 model calls", "4 model calls"]],
   ])("max_turns in %s", (release, expected) => {
     expect(row("run_limits: { max_turns: 4 }", "run_limits.max_turns", { release })).toEqual(expected);

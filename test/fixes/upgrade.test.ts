@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { compare } from "../../server/src/features/upgrade/compare.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
-import { openFixture } from "../support/fixture.ts";
+import { lintFixture, openFixture } from "../support/fixture.ts";
+import { task } from "../support/tasks.ts";
 
 function between(from, to, fixture, ...types) {
   const [pinned, target] = [from, to].map((release) => openFixture(fixture, { release, types }).workspace);
@@ -181,4 +182,33 @@ describe("the command", () => {
     expect(suite({}).run("0.12.16", "--coder-eval", "0.9.4").status).toBe(1);
     expect(suite({}).run("9.9.9")).toMatchObject({ status: 2, stderr: expect.stringContaining("9.9.9") });
   });
+});
+
+test("a packaged value is one finding for all tasks", () => {
+  const { findings } = between("0.11.0", "0.11.1", { "a.yaml": task("a"), "b.yaml": task("b"), "c.yaml": task("c") });
+  expect(findings.map(({ message }) => message)).toEqual([expect.stringContaining("2 other tasks")]);
+});
+
+test("a finding that the migration brings back is not called fixed", () => {
+  const fixture = `
+    run_limits: { stop_early: true }
+    success_criteria:
+      - { type: command_executed, description: d, command_pattern: make, stop_when: pass }
+      - { type: file_exists, description: d, path: a }`;
+  const at = { release: "0.9.4" };
+  expect(lintFixture(fixture, at).map(({ rule }) => rule)).toContain("stop-skips-criteria");
+  expect(between("0.9.4", "0.9.5", fixture).gone).toEqual([]);
+});
+
+test("--fix names the pins that it leaves", () => {
+  const cwd = temporaryFolder({
+    "a.yaml": task("a"),
+    ".coder-eval-version": "0.9.6",
+    "requirements.txt": "coder-eval==0.9.6",
+    "pyproject.toml": 'dependencies = ["coder-eval~=0.9.6"]',
+  });
+  const { stderr } = taskLint(["upgrade", "0.10.1", "--fix"], { cwd });
+  expect(stderr).toMatch(
+    /version now pins 0.10.1.\nrequirements.txt still pins 0.9.6.*\npyproject.toml still pins ~=0.9.6/,
+  );
 });

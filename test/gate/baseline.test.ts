@@ -75,6 +75,15 @@ describe("a known finding", () => {
     ]);
   });
 
+  test("of a missing script does not hide another one", () => {
+    const running = (name, script) => ({
+      "a.yaml": withCriteria(`  - { type: run_command, description: ${name}, command: python3 $TASK_DIR/${script} }\n`),
+    });
+    const files = recorded(running("old", "old.py"));
+    expect(placesOf(lintOf({ ...files, ...running("new", "old.py") }))).toEqual([]);
+    expect(placesOf(lintOf({ ...files, ...running("new", "new.py") }))).toEqual(["a.yaml:5 script-missing"]);
+  });
+
   test("says nothing of another file", () => {
     const files = { ...recorded({ "a.yaml": task("a", "owner: x") }), "b.yaml": task("b", "owner: x") };
     expect(placesOf(lintOf(files))).toEqual(["b.yaml:5 unknown-key"]);

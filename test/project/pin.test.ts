@@ -53,6 +53,24 @@ describe("the pin", () => {
     expect(pinOf({ [name]: text })).toMatchObject({ source: "assumed", release: NEWEST_RELEASE });
   });
 
+  test.each([
+    ["requirements.txt", "coder-eval~=0.9.3", "0.9.6"],
+    ["requirements.txt", "coder-eval[codex] == 0.9.*", "0.9.6"],
+    ["requirements.txt", "coder-eval>=0.9, <0.10, !=0.9.6", "0.9.5"],
+    ["requirements.txt", "coder-eval<=0.11.2", "0.11.2"],
+    ["pyproject.toml", 'dependencies = ["coder-eval (>=0.9,<0.11)"]', "0.10.2"],
+    ["pyproject.toml", 'coder-eval = "^0.11.1"', "0.11.7"],
+  ])("is the newest release of a range in %s: %j", (name, text, release) => {
+    expect(pinOf({ [name]: text })).toMatchObject({ release, isRange: true });
+  });
+
+  test("is no range that allows the newest release, or that a pin above narrows", () => {
+    expect(pinOf({ "requirements.txt": "coder-eval~=0.9" }).source).toBe("assumed");
+    const under = (version) =>
+      pinOf({ ".coder-eval-version": version, "a/requirements.txt": "coder-eval==0.9.*" }, "/a");
+    expect([under("0.9.2").release, under("0.11.2").release]).toEqual(["0.9.2", "0.9.6"]);
+  });
+
   test("comes from the flag, the config, the nearest folder and the most trusted file, in that order", () => {
     const files = {
       ".coder-eval-version": "0.9.0",

@@ -23,13 +23,48 @@ export function quoted(text: string): string {
   return `"${shown.replaceAll("\n", "\\n").replaceAll("\r", "\\r").replaceAll("\t", "\\t")}"`;
 }
 
-/** The candidate that `word` is most likely a misspelling of. */
+const NEGATION = /not|never|without|^(?:no|un|dis)/;
+const OPPOSITES = [
+  "min max",
+  "stdout stderr",
+  "input output",
+  "includ exclud",
+  "pre post",
+  "prefix suffix",
+  "pass fail",
+];
+
+/** The candidate that `word` is most likely a misspelling or the first part of. Never its opposite: fixes apply it. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  const all = [...candidates];
+  const longer = all.filter((candidate) => candidate.startsWith(`${word}-`));
+  return nearest(word, all, false) ?? (longer.length === 1 ? longer[0] : undefined);
+}
+
+/** The candidate that is spelt much like `word` and says the opposite. */
+export function nearOpposite(word: string, candidates: Iterable<string>): string | undefined {
+  return nearest(word, candidates, true);
+}
+
+export function areOpposite(one: string, other: string): boolean {
+  const [left, right] = [letters(one), letters(other)];
+  const hasOnly = (word: string, part = "", rival = ""): boolean => word.includes(part) && !word.includes(rival);
+  return (
+    NEGATION.test(left) !== NEGATION.test(right) ||
+    OPPOSITES.map((pair) => pair.split(" ")).some(
+      ([a, b]) => (hasOnly(left, a, b) && hasOnly(right, b, a)) || (hasOnly(left, b, a) && hasOnly(right, a, b)),
+    )
+  );
+}
+
+function nearest(word: string, candidates: Iterable<string>, wantsOpposite: boolean): string | undefined {
   let best: string | undefined;
-  let bestGap = word.length < 4 ? 2 : word.length < 12 ? 3 : 4;
+  let bestGap = word.length < 3 ? 1 : word.length < 4 ? 2 : word.length < 12 ? 3 : 4;
   for (const candidate of candidates) {
     const gap = distance(letters(word), letters(candidate));
-    if (gap < bestGap) [best, bestGap] = [candidate, gap];
+    // One wrong letter is a slip, even where it spoils a "not".
+    if (gap < bestGap && (gap > 1 && areOpposite(word, candidate)) === wantsOpposite)
+      [best, bestGap] = [candidate, gap];
   }
   return best;
 }

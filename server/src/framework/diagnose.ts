@@ -1,11 +1,12 @@
+import { groupBy } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
-import { closest, listOf, quoted } from "../base/words.ts";
+import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
 import { experiment } from "./fields/experiment.ts";
 import { task } from "./fields/task.ts";
 import type { Origin, Source } from "./origin.ts";
 import type { Effect, ModelPlace, Problem, Refusal } from "./problem.ts";
-import { keysSuiting, shareKnown } from "./resemblance.ts";
+import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from "./resemblance.ts";
 import { branchesAt, fieldsAt, historyOf, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
@@ -21,16 +22,50 @@ export function diagnose(problems: readonly Problem[], release: Release, stageEf
   const missing = refusals.filter(({ kind }) => kind === "missing-key");
   const explained = new Set<Refusal>();
   const causes = refusals.map((refusal) => {
-    const consequence = refusal.strayIn && missing.find(({ at }) => standsFor(refusal, at));
-    if (!consequence) return refusal;
-    explained.add(consequence);
-    return { ...refusal, effect: consequence.effect };
+    const consequences = refusal.strayIn ? missing.filter(({ at }) => standsFor(refusal, at, release)) : [];
+    for (const consequence of consequences) explained.add(consequence);
+    return consequences[0] ? { ...refusal, effect: consequences[0].effect } : refusal;
   });
-  return causes.filter((refusal) => !explained.has(refusal));
+  return pairedUp(
+    causes.filter((refusal) => !explained.has(refusal)),
+    release,
+  );
+}
+
+/** One unknown key that can stand for the one key that is missing beside it is one fault. */
+function pairedUp(refusals: readonly Refusal[], release: Release): Refusal[] {
+  const replaced = new Map<Refusal, Refusal[]>();
+  for (const siblings of groupBy(refusals, ({ at }) => at.parent?.node).values()) {
+    const [gap, ...otherGaps] = siblings.filter(({ kind }) => kind === "missing-key");
+    if (!gap || otherGaps.length > 0) continue;
+    const suggestion = String(gap.at.key);
+    const [stray, ...rivals] = siblings.filter(
+      ({ at, strayIn, isUnknownName, ...known }) =>
+        strayIn &&
+        isUnknownName &&
+        !known.suggestion &&
+        !known.isMeant &&
+        mayStandIn(at, suggestion, strayIn.model, release),
+    );
+    if (!stray?.strayIn || rivals.length > 0) continue;
+    const message = `${notAKey(stray.strayIn.key, stray.strayIn)} Did you mean ${suggestion}, which is missing?`;
+    replaced.set(gap, []).set(stray, [{ ...stray, suggestion, message, effect: gap.effect }]);
+  }
+  return refusals.flatMap((refusal) => replaced.get(refusal) ?? refusal);
+}
+
+function notAKey(key: string, { model }: ModelPlace): string {
+  return `${quoted(key)} is not a key of ${model.name}.`;
 }
 
 /** Whether a stray key is the author's attempt at the key that is missing. */
-function standsFor({ at, suggestion, belongsAt, strayIn }: Refusal, missing: Origin): boolean {
+function standsFor(
+  { at, suggestion, belongsAt, strayIn, isMeant }: Refusal,
+  missing: Origin,
+  release: Release,
+): boolean {
+  const wrapped = isMeant && strayIn ? keysWrappedBy(at, strayIn.model, release) : [];
+  if (at.parent?.node === missing.parent?.node && wrapped.includes(String(missing.key))) return true;
   const meant = suggestion ?? (strayIn && historyOf(strayIn.model, String(at.key)).at(-1)?.replacedBy);
   const path = belongsAt ?? (meant && [...at.path.slice(0, -1), meant]);
   return !!path && at.source === missing.source && formatKeyPath(path) === formatKeyPath(missing.path);
@@ -46,27 +81,39 @@ function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Re
     };
   const known = explainByRelease(key, place, release) ?? explainByHarness(key, place, release);
   if (known) return known;
+  const unknown = (hint: string, more: Partial<Problem>): Partial<Problem> => ({
+    kind: "unknown-key",
+    message: notAKey(key, place) + hint,
+    isUnknownName: true,
+    ...more,
+  });
+  const synonym = synonymOf(at, place.model, modelOfFile(at.source), release);
+  if (synonym) {
+    const name = String(synonym.at(-1));
+    return fields.has(name)
+      ? unknown(` Did you mean ${name}?`, { suggestion: name, isMeant: true })
+      : unknown(` Did you mean ${formatKeyPath(synonym)}?`, { isMeant: true });
+  }
   const fits = keysSuiting(at, place.model, release);
   const belongsAt = byContent(at, rightfulPath(at, release), fits, release);
   if (belongsAt)
     return {
       kind: "misplaced-key",
-      message: `${key} does not belong here. Write it as ${formatKeyPath(belongsAt)}.`,
+      message: `${key} does not belong here. Write it ${belongsAt.join() === key ? "at the top level" : `as ${formatKeyPath(belongsAt)}`}.`,
       belongsAt,
     };
   if (place.model === task && fieldIn(shapeAt(experiment, ["defaults"], release) ?? experiment, key, release)) {
     return { kind: "misplaced-key", message: `${key} belongs in an experiment, not in a task.` };
   }
+  const wrapped = fits.length === 0 ? keysWrappedBy(at, place.model, release) : [];
+  if (wrapped.length > 0)
+    return unknown(` Write ${listOf(wrapped)} in its place, with no block around.`, { isMeant: true });
   const suggestion = closest(key, fields.keys());
+  const opposite = suggestion ? undefined : nearOpposite(key, fields.keys());
+  if (opposite) return unknown(` There is ${opposite}, which means something else.`, { isMeant: true });
   const likeness = fits.length > 0 ? ` What it holds looks like ${listOf(fits, "or")}.` : "";
   const hint = suggestion ? ` Did you mean ${suggestion}?` : otherTypesHint(key, place, release) || likeness;
-  return {
-    kind: "unknown-key",
-    message: `${quoted(key)} is not a key of ${place.model.name}.${hint}`,
-    suggestion,
-    fits,
-    isUnknownName: true,
-  };
+  return unknown(hint, { suggestion, fits });
 }
 
 function explainByRelease(

@@ -41,6 +41,8 @@ export interface Problem {
   readonly belongsAt?: KeyPath;
   /** The keys beside a stray one that its content would suit. */
   readonly fits?: readonly string[];
+  /** A stray key says something that the author wants, so removing it is no cure. */
+  readonly isMeant?: boolean;
   /** A key or a type that no release of ours has. A newer release may. */
   readonly isUnknownName?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */

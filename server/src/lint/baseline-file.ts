@@ -25,6 +25,8 @@ export interface BaselineEntry {
   readonly harnesses: readonly string[];
   /** The number at that key, if it is a cap. */
   readonly cap?: number;
+  /** A digest of the path that does not exist, if that is the finding. */
+  readonly missing?: string;
   /** A digest of the list item. It only decides which of several like findings is the new one. */
   readonly item?: string;
 }
@@ -53,6 +55,7 @@ export function readBaseline(reader: FileReader, path: string): BaselineEntry[] 
     level: z.enum(SEVERITIES),
     harnesses: z.array(z.string()),
     cap: z.optional(z.number()),
+    missing: z.optional(z.string()),
     item: z.optional(z.string()),
   });
   const parsed = z.object({ version: z.literal(VERSION), findings: z.array(entry) }).safeParse(data);
@@ -64,8 +67,8 @@ export function readBaseline(reader: FileReader, path: string): BaselineEntry[] 
 /** One entry a line, sorted, so that a diff shows just the findings that came and went. */
 export function formatBaseline(entries: readonly BaselineEntry[], path: string): string {
   const lines = entries
-    .map(({ file, rule, key, level, harnesses, cap, item }) =>
-      JSON.stringify({ file: pathFrom(dirname(path), file), rule, key, level, harnesses, cap, item }),
+    .map(({ file, rule, key, level, harnesses, cap, missing, item }) =>
+      JSON.stringify({ file: pathFrom(dirname(path), file), rule, key, level, harnesses, cap, missing, item }),
     )
     .sort()
     .map((line) => `\n    ${line}`);

@@ -11,6 +11,9 @@ import { bySeverity, type Finding } from "./finding.ts";
 /** A cap is tighter when it is lower, even where the finding's level stays the same. */
 const CAP = /run_limits\.max_\w+$/;
 
+/** These mark a path, and another path at the same key is another mistake. */
+const MARK_A_PATH = ["script-missing", "missing-path"];
+
 /** A finding as a baseline would hold it. Its `item` takes a parse of the file, so it is made on demand. */
 export interface Candidate extends Omit<BaselineEntry, "item"> {
   readonly finding: Finding;
@@ -45,7 +48,8 @@ export function candidatesOf(findings: readonly Finding[], reader: FileReader): 
         return digest(JSON.stringify([toPlain(nodeAt(root(), itemPath)), marked(finding)]));
       });
       const number = cap === undefined ? undefined : Number(cap.replaceAll("_", ""));
-      return { file, rule, key: steadyKey(key), level: severity, harnesses, cap: number, item, finding };
+      const missing = MARK_A_PATH.includes(rule) ? digest(marked(finding).replace(/["'\\{}\s]/g, "")) : undefined;
+      return { file, rule, key: steadyKey(key), level: severity, harnesses, cap: number, missing, item, finding };
     });
   });
 }
@@ -88,7 +92,8 @@ function pairOff(before: Match, fits: Fit): Match {
   return { fresh, unused };
 }
 
-const covers: Fit = (entry, { level, harnesses, cap }) =>
+const covers: Fit = (entry, { level, harnesses, cap, missing }) =>
+  (entry.missing === undefined || entry.missing === missing) &&
   bySeverity(entry.level, level) <= 0 &&
   harnesses.every((harness) => entry.harnesses.includes(harness)) &&
   (cap === undefined || entry.cap === undefined || cap >= entry.cap);

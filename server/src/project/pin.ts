@@ -3,9 +3,10 @@ import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { uniqueBy } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
-import { matchRelease, NEWEST_RELEASE, type ReleaseMatch } from "../base/release.ts";
+import { matchRelease, NEWEST_RELEASE, RELEASES, type ReleaseMatch } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
 import { applySplices } from "../yaml/edit-layout.ts";
+import { allows, RANGE } from "./version-range.ts";
 
 /** The release that a file is checked against, and how we know. */
 export interface Pin extends ReleaseMatch {
@@ -13,6 +14,8 @@ export interface Pin extends ReleaseMatch {
   readonly version: string;
   readonly source: "flag" | "file" | "assumed";
   readonly file?: string;
+  /** `version` is a range, and `release` the newest in it. */
+  readonly isRange?: boolean;
   /** Each place of the version in that file, where it is one that people edit by hand. */
   readonly spans?: readonly Span[];
 }
@@ -24,9 +27,10 @@ const NAME = "coder[-_]eval";
 const OUTSIDE_COMMENT = "^[^#\\n]*?";
 
 const pattern = (source: string): RegExp => new RegExp(source, "dim");
-const REQUIREMENT = pattern(
-  `${OUTSIDE_COMMENT}(?<![\\w-])${NAME}(?:\\[[^\\]\\n]*\\])?(?:\\s*===?\\s*|(?:\\.git)?@)${VERSION}`,
-);
+const PACKAGE = `${OUTSIDE_COMMENT}(?<![\\w-])${NAME}(?:\\[[^\\]\\n]*\\])?`;
+const POETRY_ENTRY = `^${NAME}\\s*=\\s*(?:\\{[^}]*version\\s*=\\s*)?"`;
+const RANGES = [pattern(`${PACKAGE} *\\(?(${RANGE})`), pattern(`${POETRY_ENTRY}(${RANGE})"`)];
+const REQUIREMENT = pattern(`${PACKAGE}(?:\\s*===?\\s*|(?:\\.git)?@)${VERSION}`);
 const VARIABLE = pattern(`${OUTSIDE_COMMENT}CODER_EVAL_VERSION["']?\\s*(?:[:?]*=|:)\\s*["']?${VERSION}`);
 /** The rest of a requirement, over continued lines, up to a hash that only fits its version. */
 const HASHED = /^(?:[^#\n]*\\\r?\n)*[^#\n]*--hash\b/;
@@ -47,7 +51,7 @@ const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: bool
   { name: /^[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)$/, patterns: [REQUIREMENT] },
   {
     name: /^pyproject\.toml$/,
-    patterns: [REQUIREMENT, pattern(`^${NAME}\\s*=\\s*(?:\\{[^}]*version\\s*=\\s*)?"(?:==)?${VERSION}"`)],
+    patterns: [REQUIREMENT, pattern(`${POETRY_ENTRY}(?:==)?${VERSION}"`)],
   },
 ];
 export const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
@@ -63,26 +67,38 @@ export function workflowRoot(file: string): string | undefined {
   return /\/\.github\/workflows\/[^/]+\.ya?ml$/.test(file) ? dirname(dirname(dirname(file))) : undefined;
 }
 
-/** The pin that one folder declares. */
-export function pinIn(reader: FileReader, folder: string): Pin | undefined {
+/** The pins that one folder declares, the most trusted first. Files are read only as far as it is asked. */
+export function* pinsIn(reader: FileReader, folder: string): Generator<Pin, undefined> {
   const names = reader.list(folder).map(({ name }) => name);
-  const search = (paths: readonly string[], patterns: readonly RegExp[], isGenerated = false): Pin | undefined =>
-    firstOf(paths, (path) => pinInFile(reader, absolutePath(folder, path), patterns, isGenerated));
-  const workflows = (): string[] =>
-    (names.includes(".github") ? reader.list(absolutePath(folder, ".github/workflows")) : []).map(
-      ({ name }) => `.github/workflows/${name}`,
-    );
-  return (
-    firstOf(PIN_FILES, ({ name, patterns, isGenerated }) =>
-      search(
-        names.filter((candidate) => name.test(candidate)),
-        patterns,
-        isGenerated,
-      ),
-    ) ??
-    (names.includes(".venv") ? installedPin(reader, absolutePath(folder, ".venv")) : undefined) ??
-    search([...names.filter((name) => MAKEFILE.test(name)), ...workflows()], [VARIABLE, REQUIREMENT])
+  const named = (kind: RegExp): string[] =>
+    names.filter((name) => kind.test(name)).map((name) => absolutePath(folder, name));
+  function* found(files: readonly string[], read: (file: string) => Pin | undefined): Generator<Pin> {
+    for (const file of files) {
+      const pin = read(file);
+      if (pin) yield pin;
+    }
+  }
+  for (const { name, patterns, isGenerated = false } of PIN_FILES)
+    yield* found(named(name), (file) => pinInFile(reader, file, patterns, isGenerated));
+  yield* found(named(/^\.venv$/), (venv) => installedPin(reader, venv));
+  const workflows = named(/^\.github$/).flatMap((github) =>
+    reader.list(`${github}/workflows`).map(({ name }) => `${github}/workflows/${name}`),
   );
+  const scripts = [...named(MAKEFILE), ...workflows];
+  yield* found(scripts, (file) => pinInFile(reader, file, [VARIABLE, REQUIREMENT], false));
+  const declarations = PIN_FILES.filter(({ patterns }) => patterns.includes(REQUIREMENT)).flatMap(({ name }) =>
+    named(name),
+  );
+  yield* found([...declarations, ...scripts], (file) => rangeInFile(reader, file));
+}
+
+/** A range that allows the newest release says no more than having no pin. */
+function rangeInFile(reader: FileReader, file: string): Pin | undefined {
+  const { text = "" } = reader.read(file, LIMITS.fileBytes);
+  const version = firstOf(RANGES, (candidate) => candidate.exec(text)?.[1]);
+  const release = version && RELEASES.findLast((known) => allows(version, known));
+  if (!release || release === NEWEST_RELEASE || pinInFile(reader, file, [REQUIREMENT], false)) return undefined;
+  return { release, fit: "exact", version, source: "file", file, isRange: true };
 }
 
 export function pinFromFile(version: string, file: string, spans?: readonly Span[]): Pin | undefined {

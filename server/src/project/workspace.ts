@@ -11,8 +11,9 @@ import { type Loaded, loadExperiment } from "../framework/load.ts";
 import { cannotRead, readSource, Source } from "../framework/origin.ts";
 import { CONFIG_NAME, emptyConfig, readConfig, refuseMisnamedConfig } from "./config.ts";
 import { isRealFile } from "./location.ts";
-import { ASSUMED_PIN, type Pin, pinIn } from "./pin.ts";
+import { ASSUMED_PIN, type Pin, pinsIn } from "./pin.ts";
 import { Project } from "./project.ts";
+import { allows } from "./version-range.ts";
 
 /** The flags that all commands share. Paths may be relative to `cwd`. */
 export interface Flags {
@@ -133,7 +134,11 @@ export class Workspace {
   private declaredPin(folder: string): Pin {
     return this.reader.rememberLookup(`pin at ${folder}`, () => {
       const parent = this.repositoryRoot(folder) === folder ? undefined : this.parentOf(folder);
-      return pinIn(this.reader, folder) ?? (parent ? this.declaredPin(parent) : ASSUMED_PIN);
+      const own = pinsIn(this.reader, folder).next().value;
+      if (own && !own.isRange) return own;
+      // A lock file further up may say which release of the range it is.
+      const outer = parent ? this.declaredPin(parent) : ASSUMED_PIN;
+      return !own || allows(own.version, outer.release) ? outer : own;
     });
   }
 

@@ -122,6 +122,18 @@ export class Layout {
     return lines.map((line) => (line && " ".repeat(column) + line) + this.lineBreak).join("");
   }
 
+  /** The lines of comment right above a key, at its indentation. Those that open the file are about all of it. */
+  commentsAbove(key: number): Span | undefined {
+    if (!this.startsLine(key)) return undefined;
+    const end = lineStart(this.text, key);
+    let start = end;
+    for (const comment of this.document.comments.toReversed()) {
+      const isAligned = this.nextLine(comment.start) === start && this.column(comment.start) === this.column(key);
+      if (isAligned && this.startsLine(comment.start)) start = lineStart(this.text, comment.start);
+    }
+    return start < end && this.text.slice(0, start).trim() !== "" ? { start, end } : undefined;
+  }
+
   /** Puts the comments of a span that is about to go on lines of their own above it. */
   keepComments({ start, end }: Span): Splice {
     const comments = this.document.comments.filter((comment) => start <= comment.start && comment.start < end);

@@ -1,4 +1,5 @@
 import { formatKeyPath, type Key, type KeyPath, startsWithPath } from "../base/key-path.ts";
+import { lineStart } from "../base/text.ts";
 import { type Change, changed, differences, EditRefused, valueAt } from "./edit-data.ts";
 import { applySplices, insertion, Layout, lineBreakOf } from "./edit-layout.ts";
 import {
@@ -79,8 +80,33 @@ function* candidates(before: Parsed, change: Change, dialect: Dialect | undefine
 }
 
 function* textsAfter(layout: Layout, change: Change, dialect: Dialect | undefined): Generator<string> {
-  if (change.op === "move") yield* textsAfterMove(layout, change.path, change.to, dialect);
-  else yield* applied(layout, attemptsAt(layout, change));
+  if (change.op !== "move") return yield* applied(layout, attemptsAt(layout, change));
+  yield* textsAfterMoveWithComments(layout, change.path, change.to, dialect);
+  yield* textsAfterMove(layout, change.path, change.to, dialect);
+}
+
+/** The comment lines right above a key go above the line that it moves to. */
+function* textsAfterMoveWithComments(
+  layout: Layout,
+  from: KeyPath,
+  to: KeyPath,
+  dialect: Dialect | undefined,
+): Generator<string> {
+  const slot = layout.slotAt(from);
+  const above = slot && layout.commentsAbove(slot.start);
+  if (!above) return;
+  const layoutOf = (text: string): Layout => new Layout(text, parseYaml(text, dialect));
+  const comments = layout.text
+    .slice(above.start, above.end)
+    .trim()
+    .split(/\s*[\r\n]\s*/);
+  for (const text of textsAfterMove(layoutOf(applySplices(layout.text, [{ ...above, text: "" }])), from, to, dialect)) {
+    const moved = layoutOf(text);
+    const target = moved.slotAt(to);
+    if (!target) continue;
+    const line = lineStart(text, target.start);
+    yield applySplices(text, [insertion(line, moved.lines(comments, moved.nextContent(line) - line))]);
+  }
 }
 
 function* applied({ text }: Layout, attempts: Attempts): Generator<string> {

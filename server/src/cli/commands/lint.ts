@@ -86,7 +86,10 @@ function runLint(paths: readonly string[], options: LintOptions): ExitCode {
       ? openWorkspace(cache?.reader ?? disk, { ...here, store: cache })
       : openInput(stdinFilename, paths, flagsOf(options)).workspace;
   const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
-  print(FORMATS[options.format](result, workspace));
+  // "No findings" would mislead where nothing could be checked. JSON and SARIF carry the failures themselves.
+  const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
+  if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
+    print(FORMATS[options.format](result, workspace));
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
   if (jobSummaryFile) appendFileSync(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);

@@ -130,7 +130,7 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
 
   max_turns({ value, cell: { unit, stops, state } }) {
     if (!unit) return undefined;
-    const gets = `${value} ${unit}${stops === "reached" ? ", ends at the last" : ""}`;
+    const gets = `${stops === "reached" ? "cut off at " : ""}${value} ${unit}`;
     return { gets, loss: state === "partial" ? `counts ${unit}` : undefined };
   },
 

@@ -42,13 +42,20 @@ export function compare(releases: Releases, paths: readonly string[]): Upgrade {
   const shifts = after.files
     .flatMap((file) => shiftsIn(releases, file))
     .filter(({ at, harness }) => !explained.has(`${at.file} ${at.key} ${harness}`));
+  // A finding at a key that has yet to be migrated may come back with the new spelling.
+  const unmigrated = new Set(after.findings.filter(isUnmigrated).map(({ file, key }) => `${file} ${key}`));
   return {
     ...after,
     from: before.pins,
     isBreak: breaksSince(before),
     findings: [...changed, ...groupShifts(shifts)].sort(byPlace),
     // Whether a comment is used is not judged for a release that is only asked about.
-    gone: before.findings.filter((finding) => !later?.has(placeKey(finding)) && finding.rule !== "unused-ignore"),
+    gone: before.findings.filter(
+      (finding) =>
+        !later?.has(placeKey(finding)) &&
+        finding.rule !== "unused-ignore" &&
+        !unmigrated.has(`${finding.file} ${finding.key}`),
+    ),
     failures: [...new Set([...before.failures, ...after.failures])],
   };
 }

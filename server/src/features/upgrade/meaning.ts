@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
-import { listOf } from "../../base/words.ts";
+import { countOf, listOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Cell, isIgnored } from "../../framework/matrix/cells.ts";
 import { runsAgent } from "../../framework/matrix/matrix.ts";
@@ -23,6 +23,8 @@ export interface Shift {
   /** The opening sentence. */
   readonly subject: string;
   readonly isSkipped: boolean;
+  /** The value is packaged and the task has no experiment, so it is the same cause in every such task. */
+  readonly isInherited: boolean;
 }
 
 /** The settings that harnesses have come to treat differently. With `isPackagedFelt`, so has the packaged value. */
@@ -36,7 +38,7 @@ const WATCHED = [
 
 const CAP: KeyPath = ["run_limits", "max_turns"];
 
-type UnplacedShift = Omit<Shift, "at" | "isSkipped"> & { readonly at: Origin };
+type UnplacedShift = Omit<Shift, "at" | "isSkipped" | "isInherited"> & { readonly at: Origin };
 
 /** One task, loaded for the old and for the new release. */
 export function shiftsOf(before: TaskSubject, after: TaskSubject): Shift[] {
@@ -46,18 +48,28 @@ export function shiftsOf(before: TaskSubject, after: TaskSubject): Shift[] {
     return old ? [...packagedCap(old, plan, before, after), ...onHarness(plan, before, after)] : [];
   });
   const isSkipped = isSkippedTask(after);
-  return [...shifts, ...zeroWeights(before, after)].map((shift) => ({ ...shift, at: locate(shift.at), isSkipped }));
+  return [...shifts, ...zeroWeights(before, after)].map((shift) => ({
+    ...shift,
+    at: locate(shift.at),
+    isSkipped,
+    isInherited: shift.at.source === after.source && !shift.at.node,
+  }));
 }
 
 /** One finding for one place, however many tasks and harnesses it reaches. */
 export function groupShifts(shifts: readonly Shift[]): Finding[] {
-  const groups = groupBy(shifts, ({ at, subject }) => `${at.file} ${at.key} ${subject}`);
+  const groups = groupBy(
+    shifts,
+    ({ at, subject, isInherited }) => `${isInherited ? "" : at.file} ${at.key} ${subject}`,
+  );
   const harnessesOf = (some: readonly Shift[]): string[] =>
     inHarnessOrder(some.flatMap(({ harness }) => harness ?? []));
   const findings = [...groups.values()].map((group): Finding => {
     const sentences = [...groupBy(group, ({ text }) => text)].map(([text, alike]) =>
       alike[0].harness ? `On ${listOf(harnessesOf(alike))}: ${text}` : text,
     );
+    const others = new Set(group.map(({ at }) => at.file)).size - 1;
+    if (others > 0) sentences.push(`The same holds for ${countOf(others, "other task")}.`);
     return {
       rule: CHANGED_MEANING,
       severity: group.every(({ isSkipped }) => isSkipped) ? "info" : "warning",

@@ -13,7 +13,8 @@ import { type FixAllOptions, type FixAllResult, settle } from "../../lint/fix/fi
 import { byPlace } from "../../lint/group.ts";
 import { select } from "../../lint/select.ts";
 import { locate } from "../../project/location.ts";
-import type { Pin } from "../../project/pin.ts";
+import { folderPinnedBy, type Pin, pinsIn } from "../../project/pin.ts";
+import { allows } from "../../project/version-range.ts";
 import { Workspace } from "../../project/workspace.ts";
 import { type Operation, safe } from "../../rules/fix.ts";
 import { breaksSince, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
@@ -34,12 +35,22 @@ export function migrate(releases: Releases, paths: readonly string[], options: F
   const { version } = target.pinAt(target.options.cwd);
   const project = new Workspace(pinned.reader, { ...pinned.options, release: undefined });
   const draft = new Draft(target, options.whyLocked);
-  const pins = uniqueBy(
+  const isBehind = (pin: Pin): boolean => (pin.isRange ? !allows(pin.version, version) : pin.version !== version);
+  const counting = uniqueBy(
     before.files.map((file) => project.pinAt(dirname(file))),
     ({ file }) => file,
-  )
-    .filter((pin) => pin.file && pin.version !== version)
-    .map((pin) => ({ pin, reason: rewritePin(pin, version, draft, project, new Set(before.files)) }));
+  ).filter(({ file }) => file);
+  const beside = counting.flatMap(({ file = "" }) => [
+    ...pinsIn(project.reader, folderPinnedBy(file) ?? dirname(file)),
+  ]);
+  const pins = uniqueBy([...counting, ...beside], ({ file }) => file)
+    .filter(isBehind)
+    .map((pin) => ({
+      pin,
+      reason: counting.includes(pin)
+        ? rewritePin(pin, version, draft, project, new Set(before.files))
+        : "only the pin that task-lint goes by is rewritten. Update this one too",
+    }));
   const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) });
   return { ...result, pins, left: result.remaining.findings.filter(isBreak) };
 }
@@ -80,6 +91,7 @@ function rewritePin(
     throw new UsageError(
       `Nothing was changed: ${file} also pins ${countOf(unchecked.length, "task")} outside these paths. Migrate them together, by naming ${file} as the path.`,
     );
+  if (pin.isRange) return "it is a range. Change it by hand";
   if (!spans) return "it is generated. Update it with the tool that made it";
   const lines = new LineIndex(project.reader.read(file, LIMITS.yamlBytes).text ?? "");
   const operations = spans.map(

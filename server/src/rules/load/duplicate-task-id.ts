@@ -1,4 +1,6 @@
+import { dirname } from "../../base/absolute-path.ts";
 import { quoted } from "../../base/words.ts";
+import { pathFrom } from "../../project/location.ts";
 import { defineRule } from "../rule.ts";
 import type { TaskSummary } from "../scopes.ts";
 
@@ -31,7 +33,7 @@ export const duplicateTaskId = defineRule({
         if (!first) continue;
         report({
           at: task.at,
-          message: `Another task of the same run has the id ${quoted(task.id)}. coder-eval stops the whole run.`,
+          message: `${pathFrom(dirname(task.at.file), first.at.file)}, a task of the same run, has the id ${quoted(task.id)} too. coder-eval stops the whole run.`,
           effect: "aborts",
           related: [{ at: first.at, message: "the other task" }],
           atMost: !task.hasDeclaredRun && hasExperiments(task.at.file) ? "warning" : undefined,

@@ -10,7 +10,7 @@ export const unknownKey = defineLoadRule({
   summary: "No release of coder-eval has this key.",
   docs: {
     why: "At the top of a task coder-eval ignores an unknown key, and anywhere else it refuses the file. An ignored key that is no typo is only a warning, and one that holds an anchor in use is not reported.",
-    fix: "Renames a misspelt key. That is safe for a slip of one letter that only one key is so near to, in a file that does not load; an ignored key would start to apply. A key that resembles none is removed, unless a required key is missing beside it; that is safe where it was ignored, unless it holds what looks like settings under a wrong name.",
+    fix: "Renames a misspelt key. That is safe for a slip of one letter that only one key is so near to, in a file that does not load; an ignored key would start to apply. A common other word for a key, and a lone stray key beside a missing one, are renamed unsafely. A key is never renamed to its opposite. One that resembles none is removed, unless a required key is missing beside it; that is safe where it was ignored, unless it holds what looks like settings under a wrong name.",
     bad: "run_limits: { max_turn: 40 }",
     good: "run_limits: { max_turns: 40 }",
   },
@@ -19,12 +19,12 @@ export const unknownKey = defineLoadRule({
     return holdsUsedAnchor(at) ? "off" : "warning";
   },
   fixes({ refusal }, { subject, release }) {
-    const { at, effect, suggestion, strayIn, fits = [] } = refusal;
+    const { at, effect, suggestion, strayIn, isMeant, fits = [] } = refusal;
     const key = String(at.key);
     const isIgnored = effect === "ignored";
     const names = strayIn ? [...fieldsAt(strayIn.model, release).keys()] : [];
     const longer = names.filter((name) => name.split("_").includes(key));
-    const meant = suggestion ?? (longer.length === 1 ? longer[0] : undefined);
+    const meant = suggestion ?? (longer.length === 1 && !isMeant ? longer[0] : undefined);
     if (meant && !at.parent?.child(meant).node) {
       const readings = readingsOf(key, [meant, ...names]);
       const safe = !isIgnored && readings.length === 1 && readings[0] === meant;
@@ -32,6 +32,7 @@ export const unknownKey = defineLoadRule({
         .filter((name) => !at.parent?.child(name).node)
         .map((name) => ({ title: `Rename to ${name}`, safe, operations: [rename(at, name)] }));
     }
+    if (isMeant) return [];
     // Its value may be the very one that is missing beside it.
     if (subject.refusals.some(({ kind, at: gap }) => kind === "missing-key" && gap.parent?.node === at.parent?.node))
       return [];
