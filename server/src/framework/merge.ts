@@ -1,3 +1,4 @@
+import { cached } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import type { Field, Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf } from "./schema/walk.ts";
@@ -9,9 +10,22 @@ export function mergeLayers(shape: Shape, layers: readonly Setting[], release: R
   for (const layer of layers) {
     // Nothing is known of a block that one layer got wrong as a whole.
     if (layer.content === "invalid") return layer;
-    if (layer.children) merged = needsMerging(merged, layer) ? mergeMappings(shape, merged, layer, release) : layer;
+    if (layer.children) merged = needsMerging(merged, layer) ? mergeOnce(shape, merged, layer, release) : layer;
   }
   return merged;
+}
+
+const sharedMerges = new WeakMap<Setting, WeakMap<Setting, Setting>>();
+
+/** What is merged from no task's values is the same for every task, and is then validated only once too. */
+function mergeOnce(shape: Shape, base: Setting | undefined, patch: Setting, release: Release): Setting {
+  const merge = (): Setting => mergeMappings(shape, base, patch, release);
+  if (!base || base.origin.source.kind === "task" || patch.origin.source.kind === "task") return merge();
+  return cached(
+    cached(sharedMerges, patch, () => new WeakMap()),
+    base,
+    merge,
+  );
 }
 
 function mergeMappings(shape: Shape | undefined, base: Setting | undefined, patch: Setting, release: Release): Setting {

@@ -1,4 +1,4 @@
-import { lazy } from "../base/collections.ts";
+import { cached, lazy } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import { during } from "../base/release.ts";
 import { diagnose } from "./diagnose.ts";
@@ -20,6 +20,8 @@ import { Setting } from "./setting.ts";
 import { checkSetup } from "./setup.ts";
 
 const MAX_REPEATS = 99;
+
+const agentFlags = new WeakMap<Run, Map<Override | undefined, Setting[]>>();
 
 /** A plan for each variant and `--type` of a run, merged as `coder-eval run` merges them. */
 export function resolvePlans(
@@ -87,7 +89,11 @@ class VariantResolution {
 
   plan(type: Override | undefined): Plan {
     const { run, task, framework } = this;
-    const flags = overrideLayers(type ? [type, ...run.overrides] : run.overrides, "agent");
+    const flags = cached(
+      cached(agentFlags, run, () => new Map()),
+      type,
+      () => overrideLayers(type ? [type, ...run.overrides] : run.overrides, "agent"),
+    );
     const agent = mergeLayers(agentShape, [this.agent, ...flags], framework.release) ?? this.agent;
     const config = framework.validate(changed(this.config, { agent }), taskShape);
     const harness = config.get("agent").get("type");
@@ -221,8 +227,8 @@ class VariantResolution {
       );
   }
 
-  private layersAt([root, ...path]: KeyPath, agentFlags: readonly Setting[]): Setting[] {
-    const layers = [...(this.layers.get(String(root)) ?? []), ...(root === "agent" ? agentFlags : [])];
+  private layersAt([root, ...path]: KeyPath, flags: readonly Setting[]): Setting[] {
+    const layers = [...(this.layers.get(String(root)) ?? []), ...(root === "agent" ? flags : [])];
     return layers.map((layer) => layer.at(path)).filter((setting) => setting.isWritten && setting.origin.node);
   }
 }

@@ -33,6 +33,8 @@ const UNCOMPUTED = Symbol();
  */
 export class Setting<T = unknown> {
   private computed: unknown = UNCOMPUTED;
+  /** Many rules ask for the same key that is not there. */
+  private absent: Map<Key, Setting> | undefined = undefined;
   /** The last result of validating this setting. An experiment's values are validated for every task. */
   validated: Setting | undefined = undefined;
   readonly datum: Datum | undefined;
@@ -122,10 +124,15 @@ export class Setting<T = unknown> {
     const written = typeof key === "number" ? (this as Setting<unknown[]>).items()[key] : this.children?.get(key);
     if (written) return written;
     if (this.content === "invalid") return new Setting(this.origin.child(key), "invalid");
+    this.absent ??= new Map();
+    const known = this.absent.get(key);
+    if (known) return known;
     const field = this.fieldOf(String(key));
     const model = field?.shape.kind === "model" ? field.shape : undefined;
     const typing = this.typing && { release: this.typing.release, shape: undefined, model, field, problems: NONE };
-    return new Setting(this.origin.child(key), "absent", typing);
+    const absent = new Setting(this.origin.child(key), "absent", typing);
+    this.absent.set(key, absent);
+    return absent;
   }
 
   at(path: KeyPath): Setting {

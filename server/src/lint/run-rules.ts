@@ -4,7 +4,7 @@ import type { Span } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
 import { locate } from "../project/location.ts";
-import type { Subject } from "../project/subject.ts";
+import { isSkippedTask, type Subject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { originOf } from "../rules/fix.ts";
 import { commandsOf } from "../rules/inputs/commands.ts";
@@ -94,7 +94,7 @@ class Engine {
     const related = (report.related ?? []).map(({ at, message }) => ({ origin: originOf(at), message }));
     const isSpeculative =
       rule.speculates && harness !== undefined && !subject.plans.some((plan) => plan.harness === harness);
-    const isSkipped = !rule.isLoadRule && subject.role === "task" && subject.task.view.get("skip").value === true;
+    const isSkipped = !rule.isLoadRule && isSkippedTask(subject);
     const claim: Claim = {
       rule: rule.id,
       harness,

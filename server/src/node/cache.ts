@@ -3,6 +3,7 @@ import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
 import { cached } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import type { Read, ResultStore } from "../base/result-store.ts";
 import { disk } from "./disk.ts";
@@ -118,12 +119,4 @@ export function fileStamp(path: string): string | undefined {
   return Math.abs(Date.now() - stats.ctimeMs) < tick
     ? undefined
     : `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

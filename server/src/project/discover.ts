@@ -24,7 +24,7 @@ export function yamlFilesIn(workspace: Workspace, folder: string): readonly stri
     new Search(workspace, (parent) => {
       const project = workspace.projectAt(parent);
       return {
-        file: (path) => isYamlFile(path) && project.takes(path),
+        file: (path, name) => isYamlFile(`/${name}`) && project.takes(path),
         folder: (path, name) =>
           (project.include !== undefined || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path),
       };

@@ -30,7 +30,7 @@ export class Globs {
   }
 
   matches(path: string): boolean {
-    return this.isMatch(pathFrom(this.root, path));
+    return this.bases.length > 0 && this.isMatch(pathFrom(this.root, path));
   }
 
   mayMatchIn(folder: string): boolean {

@@ -55,6 +55,9 @@ const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: bool
   },
 ];
 export const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
+const ANY_PIN_SOURCE = new RegExp(
+  [...PIN_FILES.map(({ name }) => name), MAKEFILE, /^\.(?:venv|github)$/].map(({ source }) => source).join("|"),
+);
 
 /** The folder whose pin this file would set, if it is of a kind that can hold one. */
 export function folderPinnedBy(file: string): string | undefined {
@@ -69,7 +72,11 @@ export function workflowRoot(file: string): string | undefined {
 
 /** The pins that one folder declares, the most trusted first. Files are read only as far as it is asked. */
 export function* pinsIn(reader: FileReader, folder: string): Generator<Pin, undefined> {
-  const names = reader.list(folder).map(({ name }) => name);
+  const names = reader
+    .list(folder)
+    .map(({ name }) => name)
+    .filter((name) => ANY_PIN_SOURCE.test(name));
+  if (names.length === 0) return;
   const named = (kind: RegExp): string[] =>
     names.filter((name) => kind.test(name)).map((name) => absolutePath(folder, name));
   function* found(files: readonly string[], read: (file: string) => Pin | undefined): Generator<Pin> {

@@ -16,6 +16,7 @@ export class Project {
   /** The files that its runs name. */
   readonly experiments: readonly string[];
   private readonly exclude: Globs | undefined;
+  private readonly excludedFolders: Globs | undefined;
   private readonly overrides: { files: Globs | undefined; levels: Readonly<Record<string, Level>> }[];
 
   constructor(
@@ -28,6 +29,7 @@ export class Project {
       experiment ? [this.path(experiment)] : [],
     );
     this.exclude = this.globs(config.get("exclude").value);
+    this.excludedFolders = this.globs(config.get("exclude").value?.filter((glob) => !/\.ya?ml$/.test(glob)));
     this.overrides = (config.get("overrides").value ?? []).map(({ files, rules }) => ({
       files: this.globs(files),
       levels: rules,
@@ -78,7 +80,7 @@ export class Project {
   }
 
   mayTakeFilesIn(folder: string): boolean {
-    return (this.include?.mayMatchIn(folder) ?? true) && !this.exclude?.matches(folder);
+    return (this.include?.mayMatchIn(folder) ?? true) && !this.excludedFolders?.matches(folder);
   }
 
   /** The rules that need not run on a file. One that is off for all files may be on in the experiment that it inherits from. */

@@ -87,6 +87,7 @@ function toInt(text: string): Datum | undefined {
 }
 
 function toFloat(text: string): Datum | undefined {
+  if (/^\d+\.\d+$/.test(text)) return { type: "float", value: Number(text) };
   const digits = text.replace(/^[-+]|_/g, "").toLowerCase();
   const parts = digits
     .replace(/^\.(?=inf$|nan$)/, "")

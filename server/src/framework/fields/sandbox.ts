@@ -1,3 +1,4 @@
+import { rememberLast } from "../../base/collections.ts";
 import { during, type Release } from "../../base/release.ts";
 import { block, defaulted, dictionary, list, model, nullable, optional, required, union } from "../schema/describe.ts";
 import { boolean, float, oneOf, text, textWhere } from "../schema/scalars.ts";
@@ -53,9 +54,9 @@ const PASSED_THROUGH: [string, Release?][] = [
   ["HOME"],
 ];
 
-function passedThrough(release: Release): string[] {
-  return PASSED_THROUGH.flatMap(([names, since]) => (during(release, { since }) ? names.split(" ") : []));
-}
+const passedThrough = rememberLast((release: Release): string[] =>
+  PASSED_THROUGH.flatMap(([names, since]) => (during(release, { since }) ? names.split(" ") : [])),
+);
 
 /** The root, and the folder where coder-eval keeps its own files in a container. */
 export function isReservedInContainer(path: string): boolean {
