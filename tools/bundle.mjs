@@ -8,6 +8,8 @@ export const BUNDLING = {
   target: "node20",
   // The Node build of `yaml` reads process.env for every token; the browser build is the same code without that.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  // The program is run through node:vm, where import() does not work.
+  supported: { "dynamic-import": false },
   plugins: [yamlWithoutGenerators],
   logLevel: "warning",
 };

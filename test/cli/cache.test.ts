@@ -15,7 +15,10 @@ import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
-import { CACHE_FOLDER, Cache } from "../../server/src/node/cache.ts";
+import { CACHE_FOLDER } from "../../server/src/node/cache.ts";
+import { CacheFile } from "../../server/src/node/cache-file.ts";
+import { disk } from "../../server/src/node/disk.ts";
+import { lintReport } from "../../server/src/node/report.ts";
 import { CLI, taskLint, temporaryFolder } from "../support/command.ts";
 
 const task = (id, extra = "initial_prompt: p") =>
@@ -53,19 +56,19 @@ async function settledSuite() {
 }
 
 function lintWithCache(root, flags = {}) {
-  const cache = new Cache(join(root, CACHE_FOLDER), JSON.stringify(flags));
+  const file = new CacheFile(join(root, CACHE_FOLDER), JSON.stringify(flags));
+  const cache = file.load();
   const reads = [];
   const read = (path, maxBytes) => {
     reads.push(path.slice(root.length + 1));
     return cache.reader.read(path, maxBytes);
   };
   const result = lint(openWorkspace({ ...cache.reader, read }, { ...flags, cwd: root, store: cache }), []);
-  cache.save();
+  file.save(cache);
   return { result, tasksRead: reads.filter((path) => /^tasks\/t\d/.test(path)) };
 }
 
-const lintAfresh = (root, flags = {}) =>
-  lint(openWorkspace(new Cache(join(root, "none"), "").reader, { ...flags, cwd: root }), []);
+const lintAfresh = (root, flags = {}) => lint(openWorkspace(disk, { ...flags, cwd: root }), []);
 
 test("a second run reads only the task that changed, whatever else was added to its folder", async () => {
   const root = await settledSuite();
@@ -144,6 +147,19 @@ describe("the command", () => {
     expect([...runs.map(({ stdout }) => stdout), taskLint(ARGS, { cwd }).stdout]).toEqual(Array(4).fill(expected));
     const other = [...ARGS, "--type", "pi"];
     expect(taskLint(other, { cwd }).stdout).toBe(taskLint([...other, "--no-cache"], { cwd }).stdout);
+  });
+
+  test("gives a suite that takes two threads the result of one, and keeps the work of both", async () => {
+    const many = Array.from({ length: 900 }, (_, index) => [`tasks/many/m${index}.yaml`, task(`m${index % 899}`)]);
+    const cwd = temporaryFolder({ ...SUITE, ...Object.fromEntries(many) });
+    await setTimeout(50);
+    const expected = () => JSON.parse(JSON.stringify(lintReport(lintAfresh(cwd), cwd)));
+    const found = (...args) => JSON.parse(taskLint([...ARGS, ...args], { cwd }).stdout);
+    expect([found("--no-cache"), found(), found()]).toEqual(Array(3).fill(expected()));
+    // The second thread starts from the last file.
+    write(cwd, "tasks/waiting.yaml", task("waiting"));
+    rmSync(join(cwd, "kit/setup.sh"));
+    expect(found()).toEqual(expected());
   });
 
   test("leaves nothing for git to show", async () => {

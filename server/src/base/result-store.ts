@@ -10,5 +10,5 @@ export interface Read {
 /** Keeps plain results from one process to the next, for as long as their reads would give the same answers. */
 export interface ResultStore {
   recall(key: string): { readonly value: unknown } | undefined;
-  keep(key: string, value: unknown, reads: Iterable<Read>): void;
+  keep(key: string, value: unknown, reads: () => readonly Read[]): void;
 }

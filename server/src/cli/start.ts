@@ -1,9 +1,13 @@
-import { setFlagsFromString } from "node:v8";
+import { tuneEngine } from "../node/engine-flags.ts";
+import { runSecondThread, SECOND_THREAD } from "../node/second-thread.ts";
 import { main } from "./main.ts";
 
+// For the build, which takes the bytecode.
+export { tuneEngine };
+
 export async function start(args: readonly string[]): Promise<void> {
-  // A lint is over in a second. Without inlining, V8's optimised code is ready in time to be of use.
-  setFlagsFromString("--no-turbo-inlining");
+  if (args[0] === SECOND_THREAD) return runSecondThread();
+  tuneEngine("alone");
   // A reader such as `head` may close the pipe early.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

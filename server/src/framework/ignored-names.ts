@@ -1,3 +1,4 @@
+import { lazy, rememberLast } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import { behaves } from "./behaviours.ts";
 
@@ -8,19 +9,21 @@ const POSSIBLE_CONTENT = "ENV env dist build .vscode node_modules bower_componen
 
 /** The names that a template's copy leaves out, and that a wildcard in a criterion's path skips. */
 export class IgnoredNames {
-  constructor(readonly patterns: ReadonlySet<string>) {}
+  private readonly endings: string[];
+  private readonly starts: string[];
+
+  constructor(readonly patterns: ReadonlySet<string>) {
+    const all = [...patterns];
+    this.endings = all.filter((pattern) => pattern.startsWith("*")).map((pattern) => pattern.slice(1));
+    this.starts = all.filter((pattern) => /^[^*].*\*$/s.test(pattern)).map((pattern) => pattern.slice(0, -1));
+  }
 
   has(name: string): boolean {
-    if (this.patterns.has(name)) return true;
-    for (const pattern of this.patterns) {
-      if (
-        pattern.startsWith("*")
-          ? name.endsWith(pattern.slice(1))
-          : pattern.endsWith("*") && name.startsWith(pattern.slice(0, -1))
-      )
-        return true;
-    }
-    return false;
+    return (
+      this.patterns.has(name) ||
+      this.endings.some((ending) => name.endsWith(ending)) ||
+      this.starts.some((start) => name.startsWith(start))
+    );
   }
 
   /** Some part of the path is ignored. */
@@ -30,7 +33,13 @@ export class IgnoredNames {
 }
 
 /** `entries` are those of `sandbox.ignore_patterns`. */
+const builtIn = rememberLast((release: Release) => withEntries(release, []));
+
 export function ignoredNames(release: Release, entries: readonly string[] = []): IgnoredNames {
+  return entries.length === 0 ? builtIn(release) : withEntries(release, entries);
+}
+
+function withEntries(release: Release, entries: readonly string[]): IgnoredNames {
   const patterns = new Set(`${CLUTTER} ${POSSIBLE_CONTENT}`.split(/\s+/));
   if (behaves(release, "recorder-folder-ignored")) patterns.add("cli_mocks");
   for (const entry of entries) {
@@ -40,6 +49,4 @@ export function ignoredNames(release: Release, entries: readonly string[] = []):
   return new IgnoredNames(patterns);
 }
 
-export function clutterNames(): IgnoredNames {
-  return new IgnoredNames(new Set(CLUTTER.split(/\s+/)));
-}
+export const clutterNames = lazy(() => new IgnoredNames(new Set(CLUTTER.split(/\s+/))));

@@ -98,7 +98,7 @@ class VariantResolution {
     const config = framework.validate(changed(this.config, { agent }), taskShape);
     const harness = config.get("agent").get("type");
     this.setupProblems ??= checkSetup(config, run.cwd, framework);
-    const problems = [...this.problems, ...config.problems, ...checkEarlyStop(config, this.criteria, framework)];
+    const problems = this.problems.concat(config.problems, checkEarlyStop(config, this.criteria, framework));
     if (harness.value === null) {
       const at = [...(this.layers.get("agent") ?? []), ...flags]
         .findLast((layer) => layer.children?.has("type"))
@@ -109,7 +109,7 @@ class VariantResolution {
         message: "type is null, which leaves no harness to run on.",
       });
     }
-    const known = [...task.view.problems, ...task.written.problems, ...run.experiment.view.problems];
+    const known = task.view.problems.concat(task.written.problems, run.experiment.view.problems);
     const effect = during(framework.release, { since: "0.8.5" }) ? "skipped" : "aborts";
     return {
       run,

@@ -32,24 +32,31 @@ export interface FileResult extends RuleOutcome {
 
 /** Undefined for a file that is not ours. `role` is for a file that has to be taken as one. */
 export function checkFile(workspace: Workspace, file: string, role?: FileRole): FileResult | undefined {
-  const {
-    reader,
-    options: { store },
-  } = workspace;
+  const { reader, options } = workspace;
   const key = `check ${file} ${role ?? ""}`;
-  if (!store) return reader.remember(key, () => check(workspace, file, role));
-  const folder = workspace.folderOf(file);
-  const { configFile } = workspace.projectAt(folder);
-  const storedKey = JSON.stringify([key, configFile, workspace.pinAt(folder)]);
-  const stored = store.recall(storedKey);
+  if (!options.store) return reader.remember(key, () => check(workspace, file, role));
+  const stored = options.store.recall(storedKey(workspace, file, role));
   if (stored) return stored.value as FileResult | undefined;
+  const { configFile } = workspace.projectOf(file);
   const result = reader.remember(key, () => {
     // The config's text counts even for a file that turns out not to be ours.
     workspace.project(configFile);
     return check(workspace, file, role);
   });
-  store.keep(storedKey, result, reader.readsBehind(key));
+  options.store.keep(storedKey(workspace, file, role), result, () => reader.readsBehind(key));
   return result;
+}
+
+export function isStored(workspace: Workspace, file: string): boolean {
+  return workspace.options.store?.recall(storedKey(workspace, file)) !== undefined;
+}
+
+/** It names the answers of the lookups, whose reads a stored result is not tied to. */
+function storedKey(workspace: Workspace, file: string, role?: FileRole): string {
+  return workspace.reader.rememberLookup(`stored key of ${file} ${role}`, () => {
+    const folder = workspace.folderOf(file);
+    return JSON.stringify([file, role, workspace.projectAt(folder).configFile, workspace.pinAt(folder)]);
+  });
 }
 
 function check(workspace: Workspace, file: string, role: FileRole | undefined): FileResult | undefined {

@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from "../base/collections.ts";
+import { groupBy, isDefined, unique, uniqueBy } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
 import { comparePositions, isRealFile, type Location } from "../project/location.ts";
@@ -79,7 +79,7 @@ function casesOf(group: readonly Judged[]): Cases<unknown> {
 /** A fix has to suit every task and harness of the finding. It does what each of them needs, and is safe if all are. */
 function commonFixes(group: readonly Judged[]): Fix[] {
   return (group[0]?.fixes ?? []).flatMap(({ title }) => {
-    const offers = group.flatMap(({ fixes }) => fixes.find((fix) => fix.title === title) ?? []);
+    const offers = group.map(({ fixes }) => fixes.find((fix) => fix.title === title)).filter(isDefined);
     if (offers.length < group.length) return [];
     const operations = uniqueBy(
       offers.flatMap((fix) => fix.operations),

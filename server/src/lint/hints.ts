@@ -11,16 +11,13 @@ const SIMPLE_ID = /^task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)$(?![\r\n]+ +[^\s#]
 export function hintsOf({ reader }: Workspace, file: string): { id: unknown; isExperiment: boolean } {
   return reader.remember(`hints of ${file}`, () => {
     const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-    // Copied, because a slice of the text would keep all of it in memory.
-    return {
-      id: structuredClone(idIn(text)),
-      isExperiment: text.includes("experiment_id") && text.includes("variant_id"),
-    };
+    return { id: idIn(text), isExperiment: text.includes("variant_id") && text.includes("experiment_id") };
   });
 }
 
 function idIn(text: string): unknown {
   if (!text.includes("task_id")) return undefined;
   const simple = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
-  return simple ?? toPlain(nodeAt(parseYaml(text).root, ["task_id"]));
+  // Copied, because a slice of the text would keep all of it in memory.
+  return JSON.parse(JSON.stringify(simple ?? toPlain(nodeAt(parseYaml(text).root, ["task_id"]))));
 }

@@ -14,6 +14,7 @@ export class Judge {
   readonly judged: Judged[] = [];
   private readonly byFile: ReadonlyMap<string, FileResult>;
   private readonly partial: ReadonlySet<string>;
+  private readonly admitted = new Set<Sighting>();
   private readonly used = new Map<IgnoreComment, Set<string>>();
 
   constructor(
@@ -29,6 +30,9 @@ export class Judge {
   admit(sightings: readonly Sighting[], from: FileResult): void {
     const project = sightings.length > 0 ? this.workspace.projectOf(from.file) : undefined;
     for (const sighting of sightings) {
+      // Tasks of one project and release share the sightings in their experiment.
+      if (this.admitted.has(sighting)) continue;
+      if (sighting.fixes.every(({ safeIf }) => !safeIf)) this.admitted.add(sighting);
       const { rule, at } = sighting;
       const level = project?.levelOf(rule, at.file) ?? sighting.severity;
       if (level === "off" || this.isSuppressed(sighting)) continue;

@@ -1,18 +1,11 @@
-import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
+import { statSync } from "node:fs";
 import { cached } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
-import type { FileReader } from "../base/file-reader.ts";
+import type { FileReader, FolderEntry } from "../base/file-reader.ts";
 import type { Read, ResultStore } from "../base/result-store.ts";
 import { disk } from "./disk.ts";
 
 export const CACHE_FOLDER = ".task-lint-cache";
-
-/** Checking fewer files again is quicker than writing the cache, and a small suite gets no folder at all. */
-const WORTH_SAVING = 20;
-const DIGEST_BYTES = 32;
 
 interface Fact extends Omit<Read, "answer"> {
   /** Undefined where a later change could go unseen. */
@@ -24,66 +17,61 @@ interface Entry {
   readonly facts: readonly Fact[];
 }
 
-/** Results on disk, in one file that is replaced whole, so that two processes can only lose each other's work. */
+export type Entries = ReadonlyMap<string, Entry>;
+
+/** The results of this process, and those of an earlier one whose reads still give the same answers. */
 export class Cache implements ResultStore {
-  private readonly entries: Map<string, Entry>;
+  readonly fresh = new Map<string, Entry>();
   private readonly facts = new Map<string, Fact>();
   private readonly verdicts = new Map<Fact, boolean>();
+  private readonly listings = new Map<string, readonly FolderEntry[]>();
   private readonly stamps = new Map<string, string | undefined>();
-  private readonly file: string;
-  private added = 0;
 
   /** The disk, for the workspace to read through. A file is stamped before it is read, never after. */
   readonly reader: FileReader = {
     ...disk,
-    list: (folder) => disk.list(folder).filter(({ name }) => name !== CACHE_FOLDER),
+    list: (folder) =>
+      cached(this.listings, folder, () => disk.list(folder).filter(({ name }) => name !== CACHE_FOLDER)),
     read: (path, maxBytes) => {
-      this.stampOfFile(path);
+      if (this.isKept) this.stampOfFile(path);
       return disk.read(path, maxBytes);
     },
   };
 
-  /** `identity` names all that results depend on, other than files: the program and its flags. */
+  /** `isKept`: it is going to be saved, so each result needs its facts. */
   constructor(
-    private readonly folder: string,
-    private readonly identity: string,
-  ) {
-    this.file = `${folder}/results`;
-    const bytes = attempt(() => (statSync(this.file).isFile() ? readFileSync(this.file) : undefined));
-    const body = bytes?.subarray(DIGEST_BYTES);
-    this.entries = body && bytes?.subarray(0, DIGEST_BYTES).equals(this.digest(body)) ? deserialize(body) : new Map();
+    readonly isKept: boolean,
+    private readonly earlier: Entries = new Map(),
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.earlier.size + this.fresh.size === 0;
   }
 
   recall(key: string): Entry | undefined {
-    const entry = this.entries.get(key);
-    return entry && this.isCurrent(entry) ? entry : undefined;
+    const entry = this.earlier.get(key);
+    return this.fresh.get(key) ?? (entry && this.isCurrent(entry) ? entry : undefined);
   }
 
-  keep(key: string, value: unknown, reads: Iterable<Read>): void {
-    const facts = Array.from(reads, ({ operation, path, answer }) =>
-      cached(this.facts, `${operation} ${path}`, (): Fact => {
-        const fact = { operation, path, stamp: operation === "read" ? this.stampOfFile(path) : stampOf(answer) };
-        this.verdicts.set(fact, fact.stamp !== undefined);
-        return fact;
-      }),
-    );
-    this.entries.set(key, { value, facts });
-    this.added++;
+  keep(key: string, value: unknown, reads: () => readonly Read[]): void {
+    const factOf = ({ operation, path, answer }: Read): Fact =>
+      cached(this.facts, `${operation} ${path}`, () => ({
+        operation,
+        path,
+        stamp: operation === "read" ? this.stampOfFile(path) : stampOf(answer),
+      }));
+    this.fresh.set(key, { value, facts: this.isKept ? reads().map(factOf) : [] });
   }
 
-  /** A folder that cannot be written only costs time. */
-  save(): void {
-    if (this.added < WORTH_SAVING) return;
-    const body = serialize(new Map([...this.entries].filter(([, entry]) => this.isCurrent(entry))));
-    attempt(() => {
-      mkdirSync(this.folder, { recursive: true });
-      const ignoreFile = `${this.folder}/.gitignore`;
-      // A link that came with a checkout must not steer our writes.
-      const paths = [this.folder, ignoreFile, this.file];
-      if (paths.some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) return;
-      writeFileAtomic.sync(ignoreFile, "*\n", { fsync: false });
-      writeFileAtomic.sync(this.file, Buffer.concat([this.digest(body), body]), { fsync: false });
-    });
+  /** Takes over the fresh results of another thread. */
+  adopt(entries: Entries): void {
+    for (const [key, entry] of entries) this.fresh.set(key, entry);
+  }
+
+  /** What a later process can use. */
+  get entries(): Entries {
+    const current = [...this.earlier].filter(([key, entry]) => !this.fresh.has(key) && this.isCurrent(entry));
+    return new Map([...current, ...this.fresh]);
   }
 
   private isCurrent({ facts }: Entry): boolean {
@@ -100,10 +88,6 @@ export class Cache implements ResultStore {
 
   private stampOfFile(path: string): string | undefined {
     return cached(this.stamps, path, () => attempt(() => fileStamp(path)));
-  }
-
-  private digest(body: Buffer): Buffer {
-    return createHash("sha256").update(this.identity).update(body).digest();
   }
 }
 

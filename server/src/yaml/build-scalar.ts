@@ -24,12 +24,31 @@ export const OPEN_QUOTE = "This quote is never closed.";
 export function buildScalar(token: ScalarToken, context: ScalarContext): ScalarNode {
   if (token.type === "block-scalar") return blockScalar(token, context);
   const span = { start: token.offset, end: token.offset + token.source.length };
-  if (token.type === "scalar") return scalarNode(plainText(token, context), "plain", span, context);
+  if (token.type === "scalar") return plainScalar(token, span, context);
   const style = token.type === "single-quoted-scalar" ? "single" : "double";
   if (!isClosed(token.source)) throw new SyntaxFault(token.offset, OPEN_QUOTE);
   const inner = context.text.slice(span.start + 1, span.end - 1);
   const text = style === "single" ? foldedText(inner).replaceAll("''", "'") : escapedText(inner, span.start + 1);
   return scalarNode(text, style, span, context);
+}
+
+/** Keys, types and small numbers recur in every file, so each is read once. */
+const words = new Map<string, Datum>();
+const WORD = /^\w[\w.-]*$/;
+const MAX_WORD_LENGTH = 32;
+const MAX_WORDS = 5000;
+
+function plainScalar(token: CST.FlowScalar, span: Span, context: ScalarContext): ScalarNode {
+  const isShared = token.source.length <= MAX_WORD_LENGTH && context.dialect === "pyyaml" && !context.tag;
+  const datum = isShared && words.get(token.source);
+  if (datum) return { kind: "scalar", datum, style: "plain", start: span.start, end: span.end };
+  if (!isShared || words.size >= MAX_WORDS || !WORD.test(token.source))
+    return scalarNode(plainText(token, context), "plain", span, context);
+  // As a property name it is the very string that our code holds, so V8 compares the two by address.
+  const [word = ""] = Object.keys({ [token.source]: true });
+  const node = scalarNode(word, "plain", span, context);
+  words.set(word, node.datum);
+  return node;
 }
 
 export function scalarNode(text: string, style: ScalarStyle, span: Span, context: ScalarContext): ScalarNode {

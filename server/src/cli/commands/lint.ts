@@ -9,11 +9,11 @@ import { updatedBaselines } from "../../lint/baseline.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
 import { lint, openWorkspace, survey } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
-import { cacheFor } from "../cache-for.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
 import { openInput } from "../input.ts";
+import { preparedWorkspace } from "../prepared-workspace.ts";
 import {
   type BaselineOptions,
   Exit,
@@ -59,10 +59,10 @@ export function addLintCommand(session: Session): void {
     .option("--baseline <file>", `the known findings to leave out (default: ${BASELINE_NAME}, if there is one)`)
     .option("--no-baseline", "show known findings too")
     .addOption(new Option("--update-baseline", "record today's findings as known").conflicts(["stdinFilename", "diff"]))
-    .action((paths: string[], given: LintOptions) => {
+    .action(async (paths: string[], given: LintOptions) => {
       const options = { baseline: true, ...given };
       refuseMistypedCommand(paths, session.program);
-      session.exitCode = runFixStep(paths, options) ?? runLint(paths, options);
+      session.exitCode = runFixStep(paths, options) ?? (await runLint(paths, options));
     });
   addFixOptions(session.program);
   session.program.addHelpText("after", EXAMPLES);
@@ -76,15 +76,13 @@ function refuseMistypedCommand([first]: readonly string[], program: Command): vo
   throw new UsageError(`${first} does not exist as a path or a command.${hint}`);
 }
 
-function runLint(paths: readonly string[], options: LintOptions): ExitCode {
+async function runLint(paths: readonly string[], options: LintOptions): Promise<ExitCode> {
   const { stdinFilename, updateBaseline } = options;
   if (updateBaseline) return writeBaselines(paths, options);
-  const here = hereWith(flagsOf(options));
-  const cache = options.cache && stdinFilename === undefined ? cacheFor(paths, here) : undefined;
-  const workspace =
+  const { workspace, save } =
     stdinFilename === undefined
-      ? openWorkspace(cache?.reader ?? disk, { ...here, store: cache })
-      : openInput(stdinFilename, paths, flagsOf(options)).workspace;
+      ? await preparedWorkspace(paths, flagsOf(options), options.cache)
+      : { ...openInput(stdinFilename, paths, flagsOf(options)), save: undefined };
   const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
   // "No findings" would mislead where nothing could be checked. JSON and SARIF carry the failures themselves.
   const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
@@ -93,7 +91,7 @@ function runLint(paths: readonly string[], options: LintOptions): ExitCode {
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
   if (jobSummaryFile) appendFileSync(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);
-  cache?.save();
+  save?.();
   return exitCodeOf(result, options);
 }
 

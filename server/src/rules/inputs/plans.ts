@@ -2,9 +2,9 @@ import { rememberLast, unique } from "../../base/collections.ts";
 import type { Subject } from "../../project/subject.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
-export function plansOf({ plans }: Subject): HarnessPlan[] {
-  return plans.filter((plan): plan is HarnessPlan => plan.harness !== undefined);
-}
+export const plansOf = rememberLast(({ plans }: Subject): HarnessPlan[] =>
+  plans.filter((plan): plan is HarnessPlan => plan.harness !== undefined),
+);
 
 /** Where nothing names a harness, the same config as each other harness would get it. */
 export function speculativePlansOf(subject: Subject): HarnessPlan[] {

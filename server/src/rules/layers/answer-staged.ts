@@ -12,6 +12,7 @@ import { type Context, defineRule } from "../rule.ts";
 interface Answer {
   readonly path: string;
   readonly what: string;
+  readonly isReference?: boolean;
 }
 
 export const answerStaged = defineRule({
@@ -35,8 +36,9 @@ export const answerStaged = defineRule({
           const folder = templateFolder(source, reader);
           if (folder === undefined) continue;
           answers ??= answersOf(task, context);
-          const isCopied = ({ path }: Answer): boolean =>
+          const isCopied = ({ path, isReference }: Answer): boolean =>
             isWithin(folder, path) &&
+            !(isReference && isFixture(path, task)) &&
             !ignoredNames(release, sandbox.get("ignore_patterns").value).hides(relative(folder, path));
           const staged = answers.filter(isCopied).map(({ what }) => what);
           if (staged.length === 0) continue;
@@ -55,7 +57,7 @@ function answersOf(task: TaskSubject, { reader }: Context<never>): Answer[] {
   );
   return [
     { path: reader.realPath(task.source.path), what: "the task file with its criteria" },
-    ...references.filter((path) => !isFixture(path, task)).map((path) => ({ path, what: "the reference" })),
+    ...references.map((path) => ({ path, what: "the reference", isReference: true })),
   ];
 }
 

@@ -13,7 +13,7 @@ export function ownSettings<T = unknown>(subject: Subject, ...path: KeyPath): Se
       : [subject.experiment.view.get("defaults"), ...subject.experiment.view.get("variants").items()];
   const written = (layer: Setting): Setting | undefined =>
     path.reduce((inner: Setting | undefined, key) => inner?.children?.get(String(key)), layer);
-  return layers.flatMap((layer) => written(layer) ?? []).filter(({ isSet }) => isSet) as Setting<T>[];
+  return layers.map(written).filter((setting) => setting?.isSet) as Setting<T>[];
 }
 
 /** The plans that a setting of the file is part of. */

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { openWorkspace } from "../lint/lint.ts";
+import { select } from "../lint/select.ts";
+import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
+import { CacheFile } from "../node/cache-file.ts";
+import { disk, hereWith } from "../node/disk.ts";
+import { checkAhead } from "../node/second-thread.ts";
+import type { Flags, Workspace, WorkspaceOptions } from "../project/workspace.ts";
+
+/** A workspace in which a lint of `paths` is quick: it has the results of the last run, and of a second thread. */
+export async function preparedWorkspace(
+  paths: readonly string[],
+  flags: Flags,
+  usesCache: boolean,
+): Promise<{ workspace: Workspace; save(): void }> {
+  const options = hereWith(flags);
+  const file = usesCache ? cacheFileFor(paths, options) : undefined;
+  const cache = file?.load() ?? new Cache(false);
+  const workspace = openWorkspace(cache.reader, { ...options, store: cache });
+  await checkAhead(workspace, select(workspace, paths).files, cache, join(__filename, "../cli.cjs"));
+  return { workspace, save: () => file?.save(cache) };
+}
+
+/** At the root of the suite. Files that are named one by one have mostly just changed, and get none. */
+function cacheFileFor(paths: readonly string[], options: Omit<WorkspaceOptions, "ruleIds">): CacheFile | undefined {
+  const workspace = openWorkspace(disk, options);
+  const named = (paths.length > 0 ? paths : ["."]).map((path) => workspace.absolute(path));
+  const folder = named.find((path) => disk.kind(path) === "folder");
+  const program = fileStamp(__filename);
+  if (!folder || !program) return undefined;
+  const root = workspace.projectAt(folder).root ?? workspace.repositoryRoot(folder) ?? folder;
+  const identity = JSON.stringify([program, process.version, { ...options, baseline: undefined }]);
+  return new CacheFile(`${root}/${CACHE_FOLDER}`, identity);
+}
