@@ -1,0 +1,78 @@
+import { execFileSync, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import { ENVIRONMENT } from "./measure.mjs";
+
+export const uriOf = (path) => pathToFileURL(path).href;
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The least of an editor that both servers need. */
+export class Client {
+  #waiting = new Set();
+  #version = 1;
+
+  constructor([program, ...args], settings = {}) {
+    this.process = spawn(program, args, { env: ENVIRONMENT, stdio: ["pipe", "pipe", "inherit"] });
+    this.connection = createMessageConnection(
+      new StreamMessageReader(this.process.stdout),
+      new StreamMessageWriter(this.process.stdin),
+    );
+    this.connection.onRequest((method, params) =>
+      method === "workspace/configuration" ? params.items.map(({ section }) => settings[section] ?? {}) : null,
+    );
+    this.connection.onNotification("textDocument/publishDiagnostics", (params) => {
+      for (const check of this.#waiting) check(params);
+    });
+    this.connection.listen();
+  }
+
+  async start(root) {
+    const capabilities = {
+      workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
+    };
+    await this.connection.sendRequest("initialize", { processId: process.pid, rootUri: uriOf(root), capabilities });
+    await this.connection.sendNotification("initialized", {});
+  }
+
+  open(path, text = readFileSync(path, "utf8")) {
+    this.connection.sendNotification("textDocument/didOpen", {
+      textDocument: { uri: uriOf(path), languageId: "yaml", version: 1, text },
+    });
+  }
+
+  edit(path, text) {
+    this.connection.sendNotification("textDocument/didChange", {
+      textDocument: { uri: uriOf(path), version: ++this.#version },
+      contentChanges: [{ text }],
+    });
+  }
+
+  /** Resolves once a file has a diagnostic that passes `test`, which proves that the edit was seen. */
+  diagnostic(path, test) {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error(`No diagnostic came for ${path}.`)), 60_000);
+      const check = ({ uri, diagnostics }) => {
+        if (uri !== uriOf(path) || !diagnostics.some(test)) return;
+        this.#waiting.delete(check);
+        clearTimeout(timer);
+        resolve();
+      };
+      this.#waiting.add(check);
+    });
+  }
+
+  get mebibytes() {
+    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(this.process.pid)])) / 1024;
+  }
+
+  stop() {
+    this.connection.dispose();
+    this.process.kill();
+  }
+}

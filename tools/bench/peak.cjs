@@ -1,0 +1,2 @@
+if (require("node:worker_threads").isMainThread)
+  process.on("exit", () => console.error(`peak KiB ${process.resourceUsage().maxRSS}`));
