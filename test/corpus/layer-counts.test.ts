@@ -10,7 +10,7 @@ import { copyOfCorpus, corpus, sourcePackage } from "../support/suites.ts";
 const OURS = new Set([...LAYER_RULES, ...SHELL_RULES].map(({ id }) => id));
 
 function findingsIn(cwd, ...flags) {
-  const { status, stdout, stderr } = taskLint(["--format", "json", ...flags], { cwd });
+  const { status, stdout, stderr } = taskLint(["--no-cache", "--format", "json", ...flags], { cwd });
   expect([status < 2, stderr]).toEqual([true, ""]);
   return JSON.parse(stdout).findings.filter(({ rule }) => OURS.has(rule));
 }

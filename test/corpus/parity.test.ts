@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { taskLint } from "../support/command.ts";
 import { copyOfCorpus, corpus, sourcePackage } from "../support/suites.ts";
 
-const findingsIn = (cwd, ...args) => JSON.parse(taskLint(["--format", "json", ...args], { cwd }).stdout).findings;
+const findingsIn = (cwd, ...args) =>
+  JSON.parse(taskLint(["--no-cache", "--format", "json", ...args], { cwd }).stdout).findings;
 const filesWith = (findings, effect) =>
   new Set(findings.filter((finding) => finding.effect === effect).map(({ file }) => file)).size;
 const isRefusal = ({ effect }) => effect !== undefined && effect !== "ignored";

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits.ts";
 import { CLI, temporaryFolder } from "../support/command.ts";
 import { HOSTILE } from "../support/hostile.ts";
+import { startServer } from "../support/lsp.ts";
 
 /** The caps catch a hang or a runaway, not slowness. */
 function lintUnderCaps(cwd, args = []) {
@@ -41,11 +42,14 @@ test.each([
   expect(lintUnderCaps(cwd)).toEqual({ status, output: expect.stringContaining(cause) });
 });
 
-test("a loop of links, a FIFO as a dataset and a backtracking mutation hang no command", () => {
+test("a loop of links, a FIFO as a dataset and a backtracking mutation hang no command, nor the server", async () => {
   const cwd = temporaryFolder(HOSTILE);
   execFileSync("mkfifo", [join(cwd, "rows.jsonl")]);
   symlinkSync(".", join(cwd, "loop"));
   symlinkSync("self.yaml", join(cwd, "self.yaml"));
   expect(lintUnderCaps(cwd)).toEqual({ status: 1, output: expect.stringContaining('"rows.jsonl" is not a file') });
   expect(lintUnderCaps(cwd, ["resolve", "a.yaml"]).output).toMatch(/regex|backtrack/);
+  const editor = await startServer(cwd);
+  for (const file of ["piped.yaml", "e.yaml"]) await editor.open(file);
+  expect(await editor.rules("piped.yaml")).toEqual(["missing-path"]);
 });

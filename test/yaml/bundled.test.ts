@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dedent } from "../../server/src/rules/example.ts";
+import { dedent } from "../../server/src/base/text.ts";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { parseYaml } from "../../server/src/yaml/parse.ts";
 import { BUNDLING } from "../../tools/bundle.mjs";
