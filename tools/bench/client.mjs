@@ -34,6 +34,7 @@ export class Client {
 
   async start(root) {
     const capabilities = {
+      textDocument: { codeAction: { resolveSupport: { properties: ["edit"] } } },
       workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
     };
     await this.connection.sendRequest("initialize", { processId: process.pid, rootUri: uriOf(root), capabilities });

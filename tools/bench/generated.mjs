@@ -16,7 +16,7 @@ const criteria = (index) => `  - type: command_executed
     command_pattern: 'tool\\s+step-${index}\\b.*--output[\\s=]+json'
   - type: run_command
     description: Step ${index} leaves its mark.
-    command: test -f out/${index}.json && grep -q '"done": true' out/${index}.json
+    command: test -f out/${index}.json && grep -q 'done.*true' out/${index}.json
   - type: json_check
     description: Step ${index} reports its count.
     path: out/${index}.json

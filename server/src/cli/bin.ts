@@ -19,4 +19,8 @@ export function load(cachedData?: Buffer): { script: Script; program: typeof imp
   return { script, program: loaded.exports };
 }
 
-if (require.main === module) load(readFileSync(BYTECODE)).program.start(process.argv.slice(2));
+if (require.main === module) {
+  const { program } = load(readFileSync(BYTECODE));
+  // Left to end by itself, the process would first wait for V8's background work.
+  program.start(process.argv.slice(2)).then((isDone) => isDone && process.exit());
+}

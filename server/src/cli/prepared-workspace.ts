@@ -4,7 +4,9 @@ import { select } from "../lint/select.ts";
 import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
 import { CacheFile } from "../node/cache-file.ts";
 import { disk, hereWith } from "../node/disk.ts";
+import { tuneEngine } from "../node/engine-flags.ts";
 import { checkAhead } from "../node/second-thread.ts";
+import { isYamlFile } from "../project/discover.ts";
 import type { Flags, Workspace, WorkspaceOptions } from "../project/workspace.ts";
 
 /** A workspace in which a lint of `paths` is quick: it has the results of the last run, and of a second thread. */
@@ -15,6 +17,7 @@ export async function preparedWorkspace(
 ): Promise<{ workspace: Workspace; save(): void }> {
   const options = hereWith(flags);
   const file = usesCache ? cacheFileFor(paths, options) : undefined;
+  if (file?.exists || (paths.length > 0 && paths.every(isYamlFile))) tuneEngine("brief");
   const cache = file?.load() ?? new Cache(false);
   const workspace = openWorkspace(cache.reader, { ...options, store: cache });
   await checkAhead(workspace, select(workspace, paths).files, cache, join(__filename, "../cli.cjs"));

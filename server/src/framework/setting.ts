@@ -3,7 +3,7 @@ import type { Release } from "../base/release.ts";
 import type { Datum } from "../yaml/nodes.ts";
 import type { Origin } from "./origin.ts";
 import type { Problem } from "./problem.ts";
-import { type Field, fieldsAt, type ModelShape, type Shape } from "./schema/shapes.ts";
+import { type Field, type Fields, fieldsAt, type ModelShape, type Shape } from "./schema/shapes.ts";
 
 export type Content = Datum | readonly Setting[] | ReadonlyMap<string, Setting> | "absent" | "invalid";
 
@@ -33,6 +33,7 @@ const UNCOMPUTED = Symbol();
  */
 export class Setting<T = unknown> {
   private computed: unknown = UNCOMPUTED;
+  private fields: Fields | undefined = undefined;
   /** Many rules ask for the same key that is not there. */
   private absent: Map<Key, Setting> | undefined = undefined;
   /** The last result of validating this setting. An experiment's values are validated for every task. */
@@ -116,8 +117,10 @@ export class Setting<T = unknown> {
     this: Setting<U>,
     ...tags: Tag[]
   ): Setting<Extract<U, { type: Tag }>> | undefined {
-    const tag = this.children?.get("type")?.value;
-    return tags.includes(tag as Tag) ? (this as unknown as Setting<Extract<U, { type: Tag }>>) : undefined;
+    const tag = this.children?.get("type")?.datum?.value;
+    return tags[0] === tag || (tags.length > 1 && tags.includes(tag as Tag))
+      ? (this as unknown as Setting<Extract<U, { type: Tag }>>)
+      : undefined;
   }
 
   child(key: Key): Setting {
@@ -141,7 +144,9 @@ export class Setting<T = unknown> {
 
   /** The description of a key of this mapping, in the release that it was loaded for. */
   fieldOf(key: string): Field | undefined {
-    return this.typing?.model && fieldsAt(this.typing.model, this.typing.release).get(key);
+    if (!this.typing?.model) return undefined;
+    this.fields ??= fieldsAt(this.typing.model, this.typing.release);
+    return this.fields.get(key);
   }
 
   /** A raw copy with some keys replaced, or dropped where undefined. Validate it to get a view again. */

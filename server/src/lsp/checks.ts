@@ -2,12 +2,13 @@ import { setTimeout } from "node:timers/promises";
 import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
 import { hintsOf } from "../lint/hints.ts";
+import { tuneEngine } from "../node/engine-flags.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Publisher } from "./publisher.ts";
 import { reportAlone, reportOf } from "./report.ts";
 import type { Slices } from "./slices.ts";
-import { filesUnder, governsLargeSuite, hasManyFolders, suiteOf } from "./workload.ts";
+import { filesUnder, governsLargeSuite, hasManyFolders, isLong, suiteOf } from "./workload.ts";
 
 type Step = "short" | "long";
 
@@ -28,6 +29,7 @@ export class Checks {
   /** Call it after any change. Results that the change did not touch are remembered, so starting over costs little. */
   restart(editedPath?: string): void {
     if (editedPath) this.edited.add(editedPath);
+    tuneEngine(this.files.openPaths.some((path) => isLong(this.files.documentAt(path))) ? "heavy editing" : "editing");
     this.running = this.run(++this.round);
   }
 
@@ -70,6 +72,7 @@ export class Checks {
       if (governsLargeSuite(workspace, path)) governing.push(path);
       else this.update(path);
     }
+    if (governing.length > 0) tuneEngine("heavy editing");
     for (const path of governing) {
       for (const file of filesUnder(workspace, path)) {
         yield "short";

@@ -16,7 +16,7 @@ import { toDiagnostic } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { OpenFile } from "./language-features.ts";
 import { isFinding, type Problem } from "./report.ts";
-import { governsLargeSuite } from "./workload.ts";
+import { governsLargeSuite, isLong } from "./workload.ts";
 import { documentEdit, toWorkspaceEdit } from "./workspace-edit.ts";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.task-lint`;
@@ -46,7 +46,7 @@ export class CodeActions {
     const here = wants(CodeActionKind.QuickFix)
       ? findings.filter(({ start, end }) => start.line - 1 <= range.end.line && range.start.line <= end.line - 1)
       : [];
-    const isMany = here.length > MAX_EAGER;
+    const isMuch = here.length > MAX_EAGER || isLong(file.document);
     const recipe: Recipe = { uri: file.document.uri, version: file.document.version };
     const quickFix = (title: string, finding: Finding): CodeAction => ({
       title,
@@ -55,12 +55,12 @@ export class CodeActions {
     });
     const fixes = here.flatMap((finding) =>
       finding.fixes.flatMap((fix) => {
-        const isSlow = isMany || fix.operations.some((each) => governsLargeSuite(file.workspace, each.file));
+        const isSlow = isMuch || fix.operations.some((each) => governsLargeSuite(file.workspace, each.file));
         return this.offer({ ...quickFix(fix.title, finding), isPreferred: fix.safe }, { ...recipe, fix }, isSlow);
       }),
     );
     const ignores = uniqueBy(here, ({ rule, start }) => `${rule} ${start.line}`).flatMap((ignored) =>
-      this.offer(quickFix(`Ignore ${ignored.rule} here, with a reason`, ignored), { ...recipe, ignored }, isMany),
+      this.offer(quickFix(`Ignore ${ignored.rule} here, with a reason`, ignored), { ...recipe, ignored }, isMuch),
     );
     const canFixAll = wants(FIX_ALL) && findings.some(({ fixes }) => fixes.some((fix) => isSafeIn(file.path, fix)));
     const all = canFixAll ? this.offer({ title: "Make all safe task-lint fixes", kind: FIX_ALL }, recipe, true) : [];

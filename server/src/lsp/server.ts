@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import {
   type ClientCapabilities,
   type Connection,
@@ -13,6 +12,7 @@ import { version } from "../../../package.json";
 import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { disk } from "../node/disk.ts";
+import { tuneEngine } from "../node/engine-flags.ts";
 import { Checks } from "./checks.ts";
 import { CODE_ACTION_OPTIONS, CodeActions } from "./code-actions.ts";
 import { DiskWatcher } from "./disk-watcher.ts";
@@ -25,8 +25,7 @@ import { pathOf, pathsOf } from "./uris.ts";
 import { serveViews } from "./views.ts";
 
 export function serveOverStdio(): void {
-  // Left alone, V8 lets the garbage of each edit pile up to several times the live data.
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=20");
+  tuneEngine("editing");
   serve(createConnection(process.stdin, process.stdout), disk);
 }
 

@@ -1,3 +1,4 @@
+import type { TextDocument } from "vscode-languageserver-textdocument";
 import { dirname } from "../base/absolute-path.ts";
 import { attempt } from "../base/errors.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
@@ -5,9 +6,10 @@ import { yamlFilesIn } from "../project/discover.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { isConfig, ownResult } from "./report.ts";
 
-/** So many files can be checked, and so many folders searched, between two keystrokes. */
+/** So many files or characters can be checked, and so many folders searched, between two keystrokes. */
 const FEW_FILES = 20;
 const FEW_FOLDERS = 200;
+const FEW_CHARACTERS = 30_000;
 
 /** The root of the suite that a file belongs to, if the file is ours. */
 export function suiteOf(workspace: Workspace, path: string): string | undefined {
@@ -25,6 +27,10 @@ export function filesUnder(workspace: Workspace, path: string): readonly string[
 
 export function governsLargeSuite(workspace: Workspace, path: string): boolean {
   return filesUnder(workspace, path).length > FEW_FILES;
+}
+
+export function isLong(document: TextDocument | undefined): boolean {
+  return (document?.getText().length ?? 0) > FEW_CHARACTERS;
 }
 
 /** It stops as soon as it knows, so it is quick on a tree of any size. */

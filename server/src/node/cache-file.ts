@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../base/errors.ts";
 import { Cache } from "./cache.ts";
+import { disk } from "./disk.ts";
 
 /** Checking fewer files again is quicker than writing the cache, and a small suite gets no folder at all. */
 const WORTH_SAVING = 20;
@@ -21,9 +22,13 @@ export class CacheFile {
     this.file = `${folder}/results`;
   }
 
+  get exists(): boolean {
+    return disk.kind(this.file) === "file";
+  }
+
   /** Empty where the file is missing, damaged, or of another identity. */
   load(): Cache {
-    const bytes = attempt(() => (statSync(this.file).isFile() ? readFileSync(this.file) : undefined));
+    const bytes = this.exists ? attempt(() => readFileSync(this.file)) : undefined;
     const body = bytes?.subarray(DIGEST_BYTES);
     const isIntact = body && bytes?.subarray(0, DIGEST_BYTES).equals(this.digest(body));
     return new Cache(true, isIntact ? deserialize(body) : undefined);

@@ -31,7 +31,9 @@ export class Cache implements ResultStore {
   readonly reader: FileReader = {
     ...disk,
     list: (folder) =>
-      cached(this.listings, folder, () => disk.list(folder).filter(({ name }) => name !== CACHE_FOLDER)),
+      !this.isKept
+        ? disk.list(folder)
+        : cached(this.listings, folder, () => disk.list(folder).filter(({ name }) => name !== CACHE_FOLDER)),
     read: (path, maxBytes) => {
       if (this.isKept) this.stampOfFile(path);
       return disk.read(path, maxBytes);
@@ -58,7 +60,7 @@ export class Cache implements ResultStore {
       cached(this.facts, `${operation} ${path}`, () => ({
         operation,
         path,
-        stamp: operation === "read" ? this.stampOfFile(path) : stampOf(answer),
+        stamp: operation === "read" ? this.stampOfFile(path) : stampOf(path, answer),
       }));
     this.fresh.set(key, { value, facts: this.isKept ? reads().map(factOf) : [] });
   }
@@ -80,7 +82,7 @@ export class Cache implements ResultStore {
         const { operation, path, stamp } = fact;
         return (
           stamp !== undefined &&
-          stamp === (operation === "read" ? this.stampOfFile(path) : stampOf(this.reader[operation](path)))
+          stamp === (operation === "read" ? this.stampOfFile(path) : stampOf(path, this.reader[operation](path)))
         );
       }),
     );
@@ -91,8 +93,10 @@ export class Cache implements ResultStore {
   }
 }
 
-function stampOf(answer: unknown): string {
-  return JSON.stringify(answer ?? null);
+/** Short, because reading the stamps back is much of a second run. Most paths are their own real path. */
+function stampOf(path: string, answer: unknown): string {
+  if (!Array.isArray(answer)) return answer === path ? "" : String(answer);
+  return answer.map(({ name, kind, isLink }: FolderEntry) => `${name}/${kind}${isLink ? "@" : ""}`).join("/");
 }
 
 /** The change time cannot be set back, so it shows every write, except one within the same tick of the clock. */

@@ -30,6 +30,7 @@ export const disk: FileReader = {
   list(folder) {
     try {
       const entries = readdirSync(folder, { withFileTypes: true }).map((entry): FolderEntry => {
+        if (entry.isFile()) return { name: entry.name, kind: "file", isLink: false };
         const isLink = entry.isSymbolicLink();
         return {
           name: entry.name,

@@ -23,7 +23,8 @@ export function findingBlocks(findings: readonly Finding[], { reader }: Workspac
   const indexes = new Map<string, LineIndex>();
   const linesOf = (file: string): LineIndex =>
     cached(indexes, file, () => new LineIndex(reader.read(file, LIMITS.yamlBytes).text ?? ""));
-  const rank = ({ rule }: Finding): number => (RULE_IDS.includes(rule) ? RULE_IDS.indexOf(rule) : RULE_IDS.length);
+  const ranks = new Map(RULE_IDS.map((id, index) => [id, index]));
+  const rank = ({ rule }: Finding): number => ranks.get(rule) ?? ranks.size;
   const sorted = findings.toSorted(
     (left, right) => bySeverity(left.severity, right.severity) || rank(left) - rank(right),
   );

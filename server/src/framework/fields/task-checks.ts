@@ -64,9 +64,9 @@ function checkAgentless(task: Setting<Task>, checker: Checker): void {
 }
 
 function checkDirectoryReference(criterion: Setting<Criterion>, task: Setting<Task>, checker: Checker): void {
-  if (!criterion.as("reference_comparison") && !criterion.as("llm_judge")?.get("include_reference").value) return;
   const directory = task.get("reference").get("directory");
   if (!directory.isSet) return;
+  if (!criterion.as("reference_comparison") && !criterion.as("llm_judge")?.get("include_reference").value) return;
   const advice = criterion.as("llm_judge")
     ? "Set include_reference: false, or use reference.file."
     : "Use reference.file.";
