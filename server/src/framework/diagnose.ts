@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.ts";
+import { cached, groupBy } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
 import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
@@ -10,6 +10,9 @@ import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from ".
 import { branchesAt, fieldsAt, historyOf, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
+/** A stray key of an experiment turns up again in every task that is merged with it. */
+const explanations = new WeakMap<Origin, Map<string, Partial<Problem>>>();
+
 /** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
 export function diagnose(problems: readonly Problem[], release: Release, stageEffect: Effect): Refusal[] {
   if (problems.length === 0) return [];
@@ -17,7 +20,17 @@ export function diagnose(problems: readonly Problem[], release: Release, stageEf
     const { strayIn, at } = problem;
     if (!strayIn) return { ...problem, effect: problem.effect ?? stageEffect };
     const effect = strayIn.model.extraKeys === "ignored" ? "ignored" : stageEffect;
-    return { ...problem, span: at.keySpan, effect, ...explainStrayKey(at, strayIn.key, strayIn, release) };
+    const explain = (): Partial<Problem> => explainStrayKey(at, strayIn.key, strayIn, release);
+    const place = `${release} ${strayIn.tag} ${strayIn.model.name}`;
+    const explanation =
+      at.source.kind === "experiment"
+        ? cached(
+            cached(explanations, at, () => new Map()),
+            place,
+            explain,
+          )
+        : explain();
+    return { ...problem, span: at.keySpan, effect, ...explanation };
   });
   const missing = refusals.filter(({ kind }) => kind === "missing-key");
   const explained = new Set<Refusal>();

@@ -16,8 +16,10 @@ export function hintsOf({ reader }: Workspace, file: string): { id: unknown; isE
 }
 
 function idIn(text: string): unknown {
-  if (!text.includes("task_id")) return undefined;
-  const simple = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
+  const first = text.indexOf("task_id");
+  if (first < 0) return undefined;
+  const isSingle = !text.includes("task_id", first + 1) || text.match(ID_KEY)?.length === 1;
+  const simple = isSingle ? SIMPLE_ID.exec(text)?.[2] : undefined;
   // Copied, because a slice of the text would keep all of it in memory.
   return JSON.parse(JSON.stringify(simple ?? toPlain(nodeAt(parseYaml(text).root, ["task_id"]))));
 }

@@ -61,8 +61,10 @@ class Search {
     const repository = this.workspace.repositoryRoot(start);
     const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
     const inherited = above.reverse().map((folder) => this.ignoreFileIn(folder));
+    const realStart = this.workspace.reader.realPath(start);
+    this.seen.add(realStart);
     // A folder that is asked for by name is searched even if git ignores it.
-    this.folder(start, this.workspace.reader.realPath(start), isIgnored(inherited, `${start}/`) ? [] : inherited);
+    this.folder(start, realStart, isIgnored(inherited, `${start}/`) ? [] : inherited);
     for (const follow of this.links) follow();
     return this.found.sort();
   }
@@ -73,7 +75,6 @@ class Search {
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
     const filter = outer && !has(CONFIG_NAME) ? outer : this.filterIn(folder);
     const ignoreFiles = has(".gitignore") ? [...inherited, this.ignoreFileIn(folder)] : inherited;
-    this.seen.add(realFolder);
     for (const { name, kind, isLink } of entries) {
       const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
       const isWanted =
@@ -85,7 +86,7 @@ class Search {
         if (kind === "folder") this.folder(path, realPath, ignoreFiles, filter);
         else this.found.push(path);
       };
-      if (!isLink) visit(`${realFolder}/${name}`);
+      if (!isLink) visit(realFolder === folder ? path : `${realFolder}/${name}`);
       // A link to a folder above would pull in everything beside the suite.
       else if (!isWithin(reader.realPath(path), realFolder)) this.links.push(() => visit(reader.realPath(path)));
     }
