@@ -2,13 +2,11 @@ import { dirname } from "./absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
 import type { Read } from "./result-store.ts";
 
-export type ReadOperation = keyof FileReader;
-
 /** A remembered result and all that it was computed from, misses included. */
 export interface Computation<T = unknown> {
   readonly key: string;
   /** Set where this is one read of the disk. */
-  readonly read?: { readonly operation: ReadOperation; readonly path: string };
+  readonly read?: Omit<Read, "answer">;
   readonly inputs: Set<Computation>;
   readonly dependents: Set<Computation>;
   readonly isLookup?: boolean;
@@ -92,7 +90,7 @@ export class RecordingReader implements FileReader {
     return paths;
   }
 
-  private record<T>(operation: ReadOperation, path: string, read: () => T): T {
+  private record<T>(operation: Read["operation"], path: string, read: () => T): T {
     return this.evaluate(`${operation} ${path}`, read, { operation, path });
   }
 

@@ -1,5 +1,6 @@
-import { statSync } from "node:fs";
+import { attempt } from "../base/errors.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
+import { stampOnDisk } from "../node/stamp.ts";
 
 /**
  * Notes the state of each path that is read, and so can tell which have changed. An editor's watchers cannot: they
@@ -46,10 +47,5 @@ export class WatchedDisk implements FileReader {
 }
 
 function stampOf(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => stampOnDisk(path))?.text;
 }

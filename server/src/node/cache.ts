@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
 import { cached } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import type { FileReader, FolderEntry } from "../base/file-reader.ts";
 import type { Read, ResultStore } from "../base/result-store.ts";
 import { disk } from "./disk.ts";
+import { stampOnDisk } from "./stamp.ts";
 
 export const CACHE_FOLDER = ".task-lint-cache";
 
@@ -101,10 +101,8 @@ function stampOf(path: string, answer: unknown): string {
 
 /** The change time cannot be set back, so it shows every write, except one within the same tick of the clock. */
 export function fileStamp(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return "missing";
-  const tick = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(Date.now() - stats.ctimeMs) < tick
-    ? undefined
-    : `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  const stamp = stampOnDisk(path);
+  if (!stamp) return "missing";
+  const tick = stamp.changedAt % 1000 === 0 ? 2000 : 20;
+  return Math.abs(Date.now() - stamp.changedAt) < tick ? undefined : stamp.text;
 }
