@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../server/src/base/limits.ts";
 import { lint } from "../../server/src/lint/lint.ts";
+import { lint as lintDisk } from "../../server/src/node/index.ts";
+import { temporaryFolder } from "../support/command.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
 
@@ -190,4 +193,21 @@ describe("a changed file that a task reads", () => {
     expect(commit(withRows, []).found).toEqual(["tasks/c.yaml missing-path"]);
     expect(() => commit(withRows, ["data/my rows.jsonl"])).toThrow("does not exist");
   });
+});
+
+test.each([
+  ["plainly", "same", task("same")],
+  ["with a BOM and CRLF", "same", `\uFEFF${task("same").replaceAll("\n", "\r\n")}`],
+  ["with accents", "déjà", task("déjà")],
+  ["after a comment with accents and a word like the key", "same", `# voilà, check_id\n${task("same")}`],
+  ["twice, after a BOM", "same", `\uFEFFtask_id: first\n${task("same")}`],
+])("on disk, another file's id is found when it is written %s", (_, id, text) => {
+  const cwd = temporaryFolder({ "task-lint.yaml": "", "a.yaml": task(id), "old/b.yaml": text });
+  expect(lintDisk(["a.yaml"], { cwd }).findings.map(({ rule }) => rule)).toContain("duplicate-task-id");
+});
+
+test("on disk, a file past the limit that has the same id does not stop the lint of another", () => {
+  const huge = `${task("same")}\n#${" ".repeat(LIMITS.yamlBytes)}`;
+  const cwd = temporaryFolder({ "task-lint.yaml": "", "a.yaml": task("same"), "b.yaml": huge });
+  expect(lintDisk(["a.yaml"], { cwd })).toMatchObject({ files: 1, findings: [] });
 });

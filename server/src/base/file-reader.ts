@@ -1,6 +1,8 @@
 /** All paths in the core are absolute and use forward slashes, on Windows too (`C:/suite/task.yaml`). */
 export interface FileReader {
   read(path: string, maxBytes: number): FileContent;
+  /** A YAML file's text, quickly, and right only in its ASCII characters. Empty where `read` would fail. */
+  skim(path: string): string;
   /** Follows symbolic links. `other` is a FIFO, socket or device. */
   kind(path: string): FileKind | undefined;
   /** Sorted by name; empty where there is no such folder. */
@@ -15,6 +17,10 @@ export interface FolderEntry {
   readonly name: string;
   readonly kind: FileKind;
   readonly isLink: boolean;
+}
+
+export function byName(left: FolderEntry, right: FolderEntry): number {
+  return left.name < right.name ? -1 : 1;
 }
 
 export type FileContent =

@@ -1,9 +1,11 @@
 import { basename, normalize } from "pathe";
 import { dirname } from "./absolute-path.ts";
-import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
+import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "./file-reader.ts";
+import { LIMITS } from "./limits.ts";
 
 const NOTHING: FileReader = {
   read: () => ({ failure: "missing" }),
+  skim: () => "",
   kind: () => undefined,
   list: () => [],
   realPath: normalize,
@@ -28,6 +30,10 @@ export class OverlayReader implements FileReader {
     return (content.text?.length ?? 0) > maxBytes ? { failure: "too-large" } : content;
   }
 
+  skim(path: string): string {
+    return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path);
+  }
+
   kind(path: string): FileKind | undefined {
     if (this.files.has(path)) return this.files.get(path) ? "file" : undefined;
     return this.base.kind(path) ?? (this.pathsUnder(path).length > 0 ? "folder" : undefined);
@@ -39,7 +45,7 @@ export class OverlayReader implements FileReader {
     for (const [name = "", ...rest] of this.pathsUnder(folder).map((path) => path.split("/"))) {
       if (!entries.has(name)) entries.set(name, { name, kind: rest.length > 0 ? "folder" : "file", isLink: false });
     }
-    return [...entries.values()].sort((left, right) => (left.name < right.name ? -1 : 1));
+    return [...entries.values()].sort(byName);
   }
 
   realPath(path: string): string {

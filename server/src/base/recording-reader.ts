@@ -2,50 +2,67 @@ import { dirname } from "./absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
 import type { Read } from "./result-store.ts";
 
-/** A remembered result and all that it was computed from, misses included. */
-export interface Computation<T = unknown> {
-  readonly key: string;
-  /** Set where this is one read of the disk. */
-  readonly read?: Omit<Read, "answer">;
-  readonly inputs: Set<Computation>;
-  readonly dependents: Set<Computation>;
-  readonly isLookup?: boolean;
-  value?: T;
+type Operation = Read["operation"];
+
+/** One read of the disk, or a remembered result and all that it was computed from, misses included. */
+class Computation {
+  value: unknown;
   /** A failure is remembered like a value, so that it too is forgotten when its cause changes. */
-  failure?: { readonly error: unknown };
+  failure: { readonly error: unknown } | undefined;
+  inputs: Set<Computation> | undefined;
+  dependents: Set<Computation> | undefined;
+
+  /** The key of a read is its path. */
+  constructor(
+    readonly kind: Operation | "result" | "lookup",
+    readonly key: string,
+  ) {}
 }
 
-const NO_INPUTS = new Set<Computation>();
 const LOOKUPS = ["kind", "list", "realPath"] as const;
 
 /** Remembers results together with the reads behind them, so that a changed file forgets exactly what it touches. */
 export class RecordingReader implements FileReader {
-  private readonly computations = new Map<string, Computation>();
+  private readonly known: Record<Computation["kind"], Map<string, Computation>> = {
+    read: new Map(),
+    kind: new Map(),
+    list: new Map(),
+    realPath: new Map(),
+    result: new Map(),
+    lookup: new Map(),
+  };
+  /** Those that their inputs do not know of yet. Only `forget` needs that, and most processes never call it. */
+  private readonly unlinked: Computation[] = [];
   private current: Computation | undefined;
 
   constructor(private readonly files: FileReader) {}
 
+  // Texts are not kept: a suite's files outweigh everything that is made from them.
   read(path: string, maxBytes: number): FileContent {
-    // The text is not kept: a suite's files outweigh everything that is made from them.
-    this.record("read", path, () => undefined);
+    this.evaluate("read", path, () => undefined);
     return this.files.read(path, maxBytes);
   }
 
+  skim(path: string): string {
+    this.evaluate("read", path, () => undefined);
+    return this.files.skim(path);
+  }
+
   kind(path: string): FileKind | undefined {
-    return this.record("kind", path, () => this.files.kind(path));
+    return this.evaluate("kind", path, () => this.files.kind(path));
   }
 
   list(folder: string): readonly FolderEntry[] {
-    return this.record("list", folder, () => this.files.list(folder));
+    return this.evaluate("list", folder, () => this.files.list(folder));
   }
 
   realPath(path: string): string {
-    return this.record("realPath", path, () => this.files.realPath(path));
+    return this.evaluate("realPath", path, () => this.files.realPath(path));
   }
 
   /** `key` must name everything that `compute` depends on, other than files. */
   remember<T>(key: string, compute: () => T): T {
-    return this.evaluate(key, compute, undefined);
+    return this.evaluate("result", key, compute);
   }
 
   /**
@@ -53,16 +70,16 @@ export class RecordingReader implements FileReader {
    * listings behind it: those change with every new file, and the answer hardly ever.
    */
   rememberLookup<T>(key: string, compute: () => T): T {
-    return this.evaluate(key, compute, undefined, true);
+    return this.evaluate("lookup", key, compute);
   }
 
   /** The reads behind a remembered result, other than those of lookups. */
   readsBehind(key: string): Read[] {
-    const reached = new Set(this.computations.get(key)?.inputs);
+    const reached = new Set(this.known.result.get(key)?.inputs);
     const reads: Read[] = [];
-    for (const { read, value, inputs, isLookup } of reached) {
-      if (read) reads.push({ ...read, answer: value });
-      else if (!isLookup) for (const input of inputs) reached.add(input);
+    for (const { kind, key: path, value, inputs = [] } of reached) {
+      if (kind === "result") for (const input of inputs) reached.add(input);
+      else if (kind !== "lookup") reads.push({ operation: kind, path, answer: value });
     }
     return reads;
   }
@@ -72,11 +89,12 @@ export class RecordingReader implements FileReader {
    * `existence` also reaches everything below it and the folders above.
    */
   forget(path: string, change: "content" | "existence"): void {
+    this.linkDependents();
     const others = change === "content" ? [] : [...foldersAbove(path), ...this.pathsBelow(path)];
     for (const each of [path, ...others]) {
-      this.drop(this.computations.get(`read ${each}`));
+      this.drop(this.known.read.get(each));
       for (const operation of LOOKUPS) {
-        const known = this.computations.get(`${operation} ${each}`);
+        const known = this.known[operation].get(each);
         // Nearly every result rests on the listing of the root, so it is dropped only if it really differs.
         if (known && JSON.stringify(known.value) !== JSON.stringify(this.files[operation](each))) this.drop(known);
       }
@@ -86,31 +104,16 @@ export class RecordingReader implements FileReader {
   private pathsBelow(folder: string): Set<string> {
     const prefix = `${folder}/`;
     const paths = new Set<string>();
-    for (const { read } of this.computations.values()) if (read?.path.startsWith(prefix)) paths.add(read.path);
+    for (const operation of ["read", ...LOOKUPS] as const)
+      for (const path of this.known[operation].keys()) if (path.startsWith(prefix)) paths.add(path);
     return paths;
   }
 
-  private record<T>(operation: Read["operation"], path: string, read: () => T): T {
-    return this.evaluate(`${operation} ${path}`, read, { operation, path });
-  }
-
-  private evaluate<T>(key: string, compute: () => T, read: Computation["read"], isLookup = false): T {
+  private evaluate<T>(kind: Computation["kind"], key: string, compute: () => T): T {
     const caller = this.current;
-    const known = this.computations.get(key) as Computation<T> | undefined;
-    const computation = known ?? {
-      key,
-      read,
-      isLookup,
-      inputs: read ? NO_INPUTS : new Set(),
-      dependents: new Set(),
-      value: undefined,
-      failure: undefined,
-    };
-    if (caller) {
-      caller.inputs.add(computation);
-      computation.dependents.add(caller);
-    }
-    if (!known) {
+    let computation = this.known[kind].get(key);
+    if (!computation) {
+      computation = new Computation(kind, key);
       this.current = computation;
       try {
         computation.value = compute();
@@ -118,17 +121,31 @@ export class RecordingReader implements FileReader {
         computation.failure = { error };
       }
       this.current = caller;
-      this.computations.set(key, computation);
+      this.known[kind].set(key, computation);
+      if (computation.inputs) this.unlinked.push(computation);
+    }
+    if (caller) {
+      caller.inputs ??= new Set();
+      caller.inputs.add(computation);
     }
     if (computation.failure) throw computation.failure.error;
     return computation.value as T;
   }
 
+  private linkDependents(): void {
+    for (const computation of this.unlinked.splice(0)) {
+      for (const input of computation.inputs ?? []) {
+        input.dependents ??= new Set();
+        input.dependents.add(computation);
+      }
+    }
+  }
+
   private drop(computation: Computation | undefined): void {
     if (!computation) return;
-    this.computations.delete(computation.key);
-    for (const input of computation.inputs) input.dependents.delete(computation);
-    for (const dependent of computation.dependents) this.drop(dependent);
+    this.known[computation.kind].delete(computation.key);
+    for (const input of computation.inputs ?? []) input.dependents?.delete(computation);
+    for (const dependent of computation.dependents ?? []) this.drop(dependent);
   }
 }
 

@@ -8,7 +8,7 @@ import { yamlFilesIn } from "../project/discover.ts";
 import type { Project } from "../project/project.ts";
 import { openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { hintsOf } from "./hints.ts";
+import { mayBeExperiment } from "./hints.ts";
 
 const MAY_NAME_A_FILE = /(?:file|paths?)["']?\s*:/;
 
@@ -60,7 +60,7 @@ export function filesThatMayRunUnder(workspace: Workspace, experiment: string, i
   const own = workspace.projectOf(experiment);
   const runsIt = (project: Project): boolean => project.experiments.includes(experiment);
   const repository =
-    isNamed && hintsOf(workspace, experiment).isExperiment ? workspace.repositoryRoot(dirname(experiment)) : undefined;
+    isNamed && mayBeExperiment(workspace, experiment) ? workspace.repositoryRoot(dirname(experiment)) : undefined;
   return [runsIt(own) ? own.root : undefined, repository]
     .filter(isDefined)
     .flatMap((root) => yamlFilesIn(workspace, root))

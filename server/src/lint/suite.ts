@@ -6,7 +6,7 @@ import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
 import { filesThatMayRunUnder } from "./dependents.ts";
-import { hintsOf } from "./hints.ts";
+import { likelyIdOf, mayBeExperiment } from "./hints.ts";
 import type { Selection } from "./select.ts";
 
 /** Answers questions about the files around those that are checked, parsing only the few that matter. */
@@ -53,7 +53,7 @@ export class Suite implements SuiteInput {
         yamlFilesIn(this.workspace, root).some(
           (other) =>
             !this.selected.has(other) &&
-            hintsOf(this.workspace, other).isExperiment &&
+            mayBeExperiment(this.workspace, other) &&
             openFile(this.workspace, other)?.kind === "experiment",
         )
       );
@@ -82,7 +82,7 @@ export class Suite implements SuiteInput {
   private uncheckedIn(root: string): Map<unknown, string[]> {
     return cached(this.uncheckedByRoot, root, () => {
       const files = yamlFilesIn(this.workspace, root).filter((file) => !this.selected.has(file));
-      return groupBy(files, (file) => hintsOf(this.workspace, file).id);
+      return groupBy(files, (file) => likelyIdOf(this.workspace, file));
     });
   }
 }

@@ -19,6 +19,10 @@ export class WatchedDisk implements FileReader {
     return this.disk.read(this.watch(path), maxBytes);
   }
 
+  skim(path: string): string {
+    return this.disk.skim(this.watch(path));
+  }
+
   kind(path: string): FileKind | undefined {
     return this.disk.kind(this.watch(path));
   }

@@ -38,6 +38,10 @@ export class Cache implements ResultStore {
       if (this.isKept) this.stampOfFile(path);
       return disk.read(path, maxBytes);
     },
+    skim: (path) => {
+      if (this.isKept) this.stampOfFile(path);
+      return disk.skim(path);
+    },
   };
 
   /** `isKept`: it is going to be saved, so each result needs its facts. */

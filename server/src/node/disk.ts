@@ -1,10 +1,26 @@
 import { isUtf8 } from "node:buffer";
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join, normalize } from "pathe";
 import { absolutePath } from "../base/absolute-path.ts";
-import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
+import { lazy } from "../base/collections.ts";
+import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "../base/file-reader.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Flags, WorkspaceOptions } from "../project/workspace.ts";
+
+/** A lint of one file skims all the others. Through one buffer that takes a third of the time of `read`. */
+const skimBuffer = lazy(() => Buffer.allocUnsafeSlow(LIMITS.yamlBytes + 1));
 
 export const disk: FileReader = {
   read(path, maxBytes) {
@@ -15,6 +31,20 @@ export const disk: FileReader = {
       return stats.size > maxBytes ? { failure: "too-large" } : decode(readFileSync(path));
     } catch {
       return { failure: "unreadable" };
+    }
+  },
+
+  skim(path) {
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+      const bytes = skimBuffer();
+      const size = readSync(descriptor, bytes, 0, bytes.length, 0);
+      return size > LIMITS.yamlBytes ? "" : bytes.toString("latin1", 0, size);
+    } catch {
+      return "";
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
     }
   },
 
@@ -30,15 +60,12 @@ export const disk: FileReader = {
   list(folder) {
     try {
       const entries = readdirSync(folder, { withFileTypes: true }).map((entry): FolderEntry => {
-        if (entry.isFile()) return { name: entry.name, kind: "file", isLink: false };
-        const isLink = entry.isSymbolicLink();
-        return {
-          name: entry.name,
-          kind: isLink ? (disk.kind(`${folder}/${entry.name}`) ?? "other") : kindOf(entry),
-          isLink,
-        };
+        const { name } = entry;
+        const kind = kindOf(entry);
+        const isLink = kind === "other" && entry.isSymbolicLink();
+        return { name, kind: isLink ? (disk.kind(`${folder}/${name}`) ?? "other") : kind, isLink };
       });
-      return entries.sort((left, right) => (left.name < right.name ? -1 : 1));
+      return entries.sort(byName);
     } catch {
       return [];
     }

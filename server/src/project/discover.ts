@@ -1,11 +1,13 @@
 import ignore, { type Ignore } from "ignore";
 import { absolutePath } from "../base/absolute-path.ts";
+import type { FileKind, FolderEntry } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { foldersAbove } from "../base/recording-reader.ts";
 import { CONFIG_NAME } from "./config.ts";
 import { isWithin } from "./globs.ts";
 import type { Workspace } from "./workspace.ts";
 
+const YAML_NAME = /\.ya?ml$/i;
 const NEVER_SEARCHED = /^(?:\.git|\.venv|venv|node_modules|site-packages|__pycache__|\.tox)$/;
 export const SAMPLE_FOLDER = /^_*(?:templates?|fixtures?|testdata)_*$/i;
 
@@ -15,7 +17,7 @@ interface IgnoreFile {
 }
 
 export function isYamlFile(path: string): boolean {
-  return /\.ya?ml$/i.test(path) && !path.endsWith(`/${CONFIG_NAME}`);
+  return YAML_NAME.test(path) && !path.endsWith(`/${CONFIG_NAME}`);
 }
 
 /** The YAML files under a folder that their projects take, sorted. Whether each is ours shows only on reading it. */
@@ -24,7 +26,8 @@ export function yamlFilesIn(workspace: Workspace, folder: string): readonly stri
     new Search(workspace, (parent) => {
       const project = workspace.projectAt(parent);
       return {
-        file: (path, name) => isYamlFile(`/${name}`) && project.takes(path),
+        fileName: YAML_NAME,
+        file: (path) => isYamlFile(path) && project.takes(path),
         folder: (path, name) =>
           (project.include !== undefined || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path),
       };
@@ -39,18 +42,39 @@ export function filesIn(
   isWanted: (path: string) => boolean,
   { withSamples = false } = {},
 ): string[] {
-  const filter: Filter = { file: isWanted, folder: (_, name) => withSamples || !SAMPLE_FOLDER.test(name) };
+  const filter: Filter = {
+    fileName: /./,
+    file: isWanted,
+    folder: (_, name) => withSamples || !SAMPLE_FOLDER.test(name),
+  };
   return new Search(workspace, () => filter).run(folder);
 }
 
 /** Which entries to take, from one config down to the next. */
-type Filter = Record<"file" | "folder", (path: string, name: string) => boolean>;
+interface Filter {
+  /** Asked first, because most files of a suite are scripts and samples. */
+  readonly fileName: RegExp;
+  file(path: string): boolean;
+  folder(path: string, name: string): boolean;
+}
+
+/** A file or folder that a search has come to, and what holds in the folder around it. */
+interface Place {
+  readonly kind: FileKind;
+  readonly path: string;
+  readonly realPath: string;
+  readonly ignoreFiles: readonly IgnoreFile[];
+  readonly filter: Filter | undefined;
+}
+
+const isConfig = ({ name }: FolderEntry): boolean => name === CONFIG_NAME;
+const isIgnoreFile = ({ name }: FolderEntry): boolean => name === ".gitignore";
 
 class Search {
   private readonly found: string[] = [];
   private readonly seen = new Set<string>();
   /** Links are followed last, so that a file that is reached twice goes by its own name. */
-  private readonly links: (() => void)[] = [];
+  private readonly links: Place[] = [];
 
   constructor(
     private readonly workspace: Workspace,
@@ -61,34 +85,37 @@ class Search {
     const repository = this.workspace.repositoryRoot(start);
     const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
     const inherited = above.reverse().map((folder) => this.ignoreFileIn(folder));
-    const realStart = this.workspace.reader.realPath(start);
-    this.seen.add(realStart);
     // A folder that is asked for by name is searched even if git ignores it.
-    this.folder(start, realStart, isIgnored(inherited, `${start}/`) ? [] : inherited);
-    for (const follow of this.links) follow();
+    const ignoreFiles = isIgnored(inherited, `${start}/`) ? [] : inherited;
+    const realPath = this.workspace.reader.realPath(start);
+    this.visit({ kind: "folder", path: start, realPath, ignoreFiles, filter: undefined });
+    for (const link of this.links) this.visit(link);
     return this.found.sort();
   }
 
-  private folder(folder: string, realFolder: string, inherited: readonly IgnoreFile[], outer?: Filter): void {
+  private visit(place: Place): void {
+    if (this.seen.has(place.realPath)) return;
+    this.seen.add(place.realPath);
+    if (place.kind === "folder") this.visitEntries(place);
+    else this.found.push(place.path);
+  }
+
+  private visitEntries({ path: folder, realPath: realFolder, ignoreFiles: inherited, filter: outer }: Place): void {
     const { reader } = this.workspace;
     const entries = reader.list(folder);
-    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
-    const filter = outer && !has(CONFIG_NAME) ? outer : this.filterIn(folder);
-    const ignoreFiles = has(".gitignore") ? [...inherited, this.ignoreFileIn(folder)] : inherited;
+    const filter = outer && !entries.some(isConfig) ? outer : this.filterIn(folder);
+    const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, this.ignoreFileIn(folder)] : inherited;
+    const prefix = folder.endsWith("/") ? folder : `${folder}/`;
     for (const { name, kind, isLink } of entries) {
-      const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
-      const isWanted =
-        kind !== "other" && !(kind === "folder" && NEVER_SEARCHED.test(name)) && filter[kind](path, name);
-      if (!isWanted || isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
-      const visit = (realPath: string): void => {
-        if (this.seen.has(realPath)) return;
-        this.seen.add(realPath);
-        if (kind === "folder") this.folder(path, realPath, ignoreFiles, filter);
-        else this.found.push(path);
-      };
-      if (!isLink) visit(realFolder === folder ? path : `${realFolder}/${name}`);
+      if (kind === "folder" ? NEVER_SEARCHED.test(name) : kind === "other" || !filter.fileName.test(name)) continue;
+      const path = prefix + name;
+      if (!(kind === "folder" ? filter.folder(path, name) : filter.file(path))) continue;
+      if (ignoreFiles.length > 0 && isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
+      const realPath = isLink ? reader.realPath(path) : realFolder === folder ? path : `${realFolder}/${name}`;
+      const place = { kind, path, realPath, ignoreFiles, filter };
+      if (!isLink) this.visit(place);
       // A link to a folder above would pull in everything beside the suite.
-      else if (!isWithin(reader.realPath(path), realFolder)) this.links.push(() => visit(reader.realPath(path)));
+      else if (!isWithin(realPath, realFolder)) this.links.push(place);
     }
   }
 

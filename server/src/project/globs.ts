@@ -15,7 +15,8 @@ export function literalGlob(path: string): string {
 export class Globs {
   /** The fixed folder that each glob starts with. */
   readonly bases: readonly string[];
-  private readonly isMatch: (path: string) => boolean;
+  private readonly names: readonly string[];
+  private readonly expressions: readonly RegExp[];
 
   constructor(
     private readonly root: string,
@@ -23,14 +24,17 @@ export class Globs {
   ) {
     const tidy = patterns.map((pattern) => pattern.replace(/^(?:\.\/)+|\/+$/g, "").replace(/^\.?$/, "**"));
     this.bases = tidy.map((pattern) => join(root, picomatch.scan(pattern, { unescape: true }).base));
-    this.isMatch = picomatch(
-      tidy.flatMap((pattern) => [pattern, `${pattern}/**`]),
-      { dot: true },
-    );
+    this.names = tidy;
+    // picomatch's own matcher makes several objects for each path, and a search asks about thousands.
+    this.expressions = tidy
+      .flatMap((pattern) => [pattern, `${pattern}/**`])
+      .map((pattern) => picomatch.makeRe(pattern, { dot: true }));
   }
 
   matches(path: string): boolean {
-    return this.bases.length > 0 && this.isMatch(pathFrom(this.root, path));
+    if (this.names.length === 0) return false;
+    const relative = pathFrom(this.root, path);
+    return this.expressions.some((expression) => expression.test(relative)) || this.names.includes(relative);
   }
 
   mayMatchIn(folder: string): boolean {

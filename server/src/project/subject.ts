@@ -53,6 +53,7 @@ export function isSkippedTask(subject: Subject): boolean {
 
 /** The parsed file, if it is a task or an experiment. */
 export function openFile(workspace: Workspace, path: string, knownRole?: FileRole): Source | undefined {
+  if (knownRole === "experiment") return workspace.experimentSource(path);
   const content = workspace.reader.read(path, LIMITS.yamlBytes);
   if (
     content.failure === "too-large" &&

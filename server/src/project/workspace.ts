@@ -109,10 +109,16 @@ export class Workspace {
   }
 
   experiment(path: string, project: Project, release: Release): Loaded<Experiment> {
-    return this.reader.remember(`experiment ${path} ${release} ${project.id}`, () => {
+    return this.reader.remember(`experiment ${path} ${release} ${project.id}`, () =>
+      loadExperiment(this.experimentSource(path), this.framework(project, release)),
+    );
+  }
+
+  experimentSource(path: string): Source {
+    return this.reader.remember(`experiment source ${path}`, () => {
       const source = readSource(this.reader, path, "experiment");
       if (!(source instanceof Source)) throw new UsageError(cannotRead(path, source));
-      return loadExperiment(source, this.framework(project, release));
+      return source;
     });
   }
 
