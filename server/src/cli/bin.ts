@@ -10,10 +10,7 @@ export const BYTECODE = join(__dirname, "program.bytecode");
 export function load(cachedData?: Buffer): { script: Script; program: typeof import("./start.ts") } {
   const filename = join(__dirname, "program.cjs");
   // The bundle is ASCII, and read as Latin-1 it needs no decoding.
-  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "latin1")}\n})`, {
-    filename,
-    cachedData,
-  });
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const loaded = { exports: {} as typeof import("./start.ts") };
   script.runInThisContext()(loaded, require, filename);
   return { script, program: loaded.exports };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
-import { CacheFile } from "../node/cache-file.ts";
+import type { CacheFile } from "../node/cache-file.ts";
 import { disk, hereWith } from "../node/disk.ts";
 import { tuneEngine } from "../node/engine-flags.ts";
 import { checkAhead } from "../node/second-thread.ts";
@@ -16,7 +16,8 @@ export async function preparedWorkspace(
   usesCache: boolean,
 ): Promise<{ workspace: Workspace; save(): void }> {
   const options = hereWith(flags);
-  const file = usesCache ? cacheFileFor(paths, options) : undefined;
+  const file = usesCache ? await cacheFileFor(paths, options) : undefined;
+  tuneEngine("alone");
   if (file?.exists || (paths.length > 0 && paths.every(isYamlFile))) tuneEngine("brief");
   const cache = file?.load() ?? new Cache(false);
   const workspace = openWorkspace(cache.reader, { ...options, store: cache });
@@ -25,12 +26,17 @@ export async function preparedWorkspace(
 }
 
 /** At the root of the suite. Files that are named one by one have mostly just changed, and get none. */
-function cacheFileFor(paths: readonly string[], options: Omit<WorkspaceOptions, "ruleIds">): CacheFile | undefined {
+async function cacheFileFor(
+  paths: readonly string[],
+  options: Omit<WorkspaceOptions, "ruleIds">,
+): Promise<CacheFile | undefined> {
   const workspace = openWorkspace(disk, options);
   const named = (paths.length > 0 ? paths : ["."]).map((path) => workspace.absolute(path));
   const folder = named.find((path) => disk.kind(path) === "folder");
-  const program = fileStamp(__filename);
-  if (!folder || !program) return undefined;
+  const program = folder && fileStamp(__filename);
+  if (!program) return undefined;
+  // Loaded here, so that a lint of single files does not wait for node:crypto.
+  const { CacheFile } = await import("../node/cache-file.ts");
   const root = workspace.projectAt(folder).root ?? workspace.repositoryRoot(folder) ?? folder;
   const identity = JSON.stringify([program, process.version, { ...options, baseline: undefined }]);
   return new CacheFile(`${root}/${CACHE_FOLDER}`, identity);

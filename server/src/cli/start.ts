@@ -8,7 +8,6 @@ export { tuneEngine };
 /** Resolves to true once all the work is done and written, and to false where the process has to live on. */
 export async function start(args: readonly string[]): Promise<boolean> {
   if (args[0] === SECOND_THREAD) return runSecondThread().then(() => false);
-  tuneEngine("alone");
   // A reader such as `head` may close the pipe early.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
