@@ -212,3 +212,12 @@ test("--fix names the pins that it leaves", () => {
     /version now pins 0.10.1.\nrequirements.txt still pins 0.9.6.*\npyproject.toml still pins ~=0.9.6/,
   );
 });
+
+test("a flag's finding is judged by the pin above the working folder", () => {
+  const root = temporaryFolder({ ".coder-eval-version": "0.11.2", "tasks/a.yaml": task("a") });
+  const flags = ["--type", "codex", "-D", "run_limits.max_turns=4", "--format", "json"];
+  const findingsOf = (...args) =>
+    brief(JSON.parse(taskLint([...args, ...flags], { cwd: join(root, "tasks") }).stdout).findings);
+  expect(findingsOf()).toContain("max-turns-unit run_limits.max_turns codex");
+  expect(findingsOf("upgrade", "0.11.3")).toEqual([]);
+});

@@ -3,20 +3,20 @@ import type { FileReader } from "../../base/file-reader.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import { compare, type Releases, type Upgrade } from "../../features/upgrade/compare.ts";
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
-import { type Migration, migrate, whatIsLeft } from "../../features/upgrade/migrate.ts";
+import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
-import type { WhyLocked } from "../../lint/fix/draft.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
+import { lintReport, reportedFinding } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import { note, noteOutcome } from "../fix-report.ts";
 import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
 import { oneLiner } from "../formats/concise.ts";
-import { jsonFinding, jsonReport } from "../formats/json.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
 import { type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
-import { colors, inert, print, printError, printJson } from "../terminal.ts";
+import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
 
 export function addUpgradeCommand(session: Session): void {
   const command = withSharedOptions(session.program.command("upgrade"))
@@ -38,21 +38,22 @@ function runUpgrade(version: string, paths: readonly string[], options: FixOptio
     target: openWorkspace(files, hereWith({ ...flags, release: version })),
   });
   const releases = open(disk);
-  if (!wantsFixes(options)) return report(compare(releases, paths), releases, options);
-  const plan = (files: FileReader, whyLocked?: WhyLocked): Migration =>
-    migrate(open(files), paths, { unsafe: options.unsafeFixes, whyLocked });
-  if (options.diff) return showDiff(noted(plan(disk), version, options), options);
-  // Once the pin is rewritten there is nothing to compare with.
-  const upgrade = compare(releases, paths);
-  const migration = noted(changeFiles(plan), version, options);
-  const left = whatIsLeft(upgrade, migration);
+  if (!wantsFixes(options)) return report(compare(releases, paths), releases.target, options);
+  const unsafe = options.unsafeFixes;
+  if (options.diff) {
+    const migration = migrate(releases, paths, { unsafe });
+    noteMigration(migration, version, options);
+    return showDiff(migration, options);
+  }
+  const migration = changeFiles((files, whyLocked) => migrateAndCompare(open(files), paths, { unsafe, whyLocked }));
+  noteMigration(migration, version, options);
   const rewritten = migration.pins.find(({ reason }) => !reason);
-  if (rewritten && left.findings.length > 0)
+  if (rewritten && migration.upgrade.findings.length > 0)
     note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
-  return report(left, open(disk), options);
+  return report(migration.upgrade, releases.target, options);
 }
 
-function noted(migration: Migration, version: string, options: FixOptions): Migration {
+function noteMigration(migration: Migration, version: string, options: FixOptions): void {
   noteOutcome(migration, migration.left, options);
   for (const { pin, reason } of migration.pins) {
     note(
@@ -61,27 +62,31 @@ function noted(migration: Migration, version: string, options: FixOptions): Migr
         : `${pin.file} ${options.diff ? "would pin" : "now pins"} ${version}.`,
     );
   }
-  return migration;
 }
 
-function report(upgrade: Upgrade, releases: Releases, { format }: FixOptions): ExitCode {
+function report(upgrade: Upgrade, workspace: Workspace, { format }: FixOptions): ExitCode {
   const { gone, from, failures } = upgrade;
-  if (format === "json") printJson({ ...jsonReport(upgrade), from: from[0]?.release, gone: gone.map(jsonFinding) });
-  else print(forPeople(upgrade, releases, format === "concise"));
+  if (format === "json")
+    printJson({
+      ...lintReport(upgrade, cwd),
+      from: from[0]?.release,
+      gone: gone.map((each) => reportedFinding(each, cwd)),
+    });
+  else print(forPeople(upgrade, workspace, format === "concise"));
   for (const failure of failures) printError(failure);
   return exitCodeOf(upgrade, {});
 }
 
 function forPeople(
   { findings, gone, from, pins, files, isBreak }: Upgrade,
-  { target }: Releases,
+  workspace: Workspace,
   isConcise: boolean,
 ): string {
   const breaks = findings.filter(isBreak);
   const shifts = findings.filter(({ rule }) => rule === CHANGED_MEANING);
   const others = findings.filter((finding) => !isBreak(finding) && finding.rule !== CHANGED_MEANING);
   const lines = (some: readonly Finding[]): string[] => (some.length > 0 ? [some.map(oneLiner).join("\n")] : []);
-  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : findingBlocks(some, target));
+  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : findingBlocks(some, workspace));
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [colors.bold(title), ...parts] : [];
   const kinds = [...groupBy(shifts, ({ message }) => message).values()];

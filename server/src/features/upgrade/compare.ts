@@ -1,15 +1,16 @@
-import { dirname } from "../../base/absolute-path.ts";
+import { unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
-import type { Release } from "../../base/release.ts";
+import type { Framework } from "../../framework/framework.ts";
 import { featureAt, pathInTask } from "../../framework/matrix/features.ts";
+import { checkFile } from "../../lint/check-file.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
 import { type LintResult, lint } from "../../lint/lint.ts";
 import type { Pin } from "../../project/pin.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import { behaviourOf, groupShifts, type Shift, shiftsOf } from "./meaning.ts";
+import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
 
 /** The same files under the pinned release and under another. */
 export interface Releases {
@@ -26,14 +27,13 @@ export interface Upgrade extends LintResult {
   readonly gone: readonly Finding[];
 }
 
-export function compare(releases: Releases, paths: readonly string[]): Upgrade {
-  const before = lintAtPin(releases, paths);
+/** `before` is the lint at the pin, for a caller that has it already. */
+export function compare(releases: Releases, paths: readonly string[], before = lintAtPin(releases, paths)): Upgrade {
   const after = lint(releases.target, paths);
-  const [earlier, later] = [before, after].map(
-    ({ findings }) => new Map(findings.map((each) => [placeKey(each), each])),
-  );
+  const earlier = new Map(before.findings.map((finding) => [placeKey(finding), finding]));
+  const later = new Set(after.findings.map(placeKey));
   const changed = after.findings.filter((finding) => {
-    const old = earlier?.get(placeKey(finding));
+    const old = earlier.get(placeKey(finding));
     return !old || isUnmigrated(finding) || signature(old, releases.pinned) !== signature(finding, releases.target);
   });
   const explained = new Set(
@@ -52,11 +52,11 @@ export function compare(releases: Releases, paths: readonly string[]): Upgrade {
     // Whether a comment is used is not judged for a release that is only asked about.
     gone: before.findings.filter(
       (finding) =>
-        !later?.has(placeKey(finding)) &&
+        !later.has(placeKey(finding)) &&
         finding.rule !== "unused-ignore" &&
         !unmigrated.has(`${finding.file} ${finding.key}`),
     ),
-    failures: [...new Set([...before.failures, ...after.failures])],
+    failures: unique([...before.failures, ...after.failures]),
   };
 }
 
@@ -94,22 +94,19 @@ function placeKey(finding: Finding): string {
 function signature({ file, key, severity, effect, harnesses }: Finding, workspace: Workspace): string {
   const path = parseKeyPath(key);
   const feature = featureAt(path) ?? featureAt(pathInTask(path));
-  const { matrix } = workspace.framework(workspace.projectOf(file), releaseOf(workspace, file));
-  const states = feature ? harnesses.map((name) => stateOf(matrix.cell(feature, name))) : [];
-  return JSON.stringify([severity, effect, harnesses, states]);
+  const { matrix } = frameworkOf(workspace, file);
+  const cells = feature ? harnesses.map((name) => matrix.cell(feature, name)) : [];
+  return JSON.stringify([severity, effect, harnesses, cells.map((cell) => [cell.state, behaviourOf(cell)])]);
 }
 
-function stateOf(cell: Parameters<typeof behaviourOf>[0]): string {
-  return `${cell.state} ${behaviourOf(cell)}`;
-}
-
-function releaseOf(workspace: Workspace, file: string): Release {
-  return workspace.pinAt(dirname(file)).release;
+function frameworkOf(workspace: Workspace, file: string): Framework {
+  return workspace.framework(workspace.projectOf(file), workspace.pinAt(workspace.folderOf(file)).release);
 }
 
 function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {
-  const source = releaseOf(pinned, file) === releaseOf(target, file) ? undefined : openFile(pinned, file);
-  if (source?.kind !== "task") return [];
-  const [before, after] = [subjectOf(pinned, source), subjectOf(target, source)];
-  return before.role === "task" && after.role === "task" ? shiftsOf(before, after) : [];
+  const [old, before] = [frameworkOf(pinned, file), checkFile(pinned, file)];
+  if (before?.role !== "task" || !mayShift(old, frameworkOf(target, file), before.harnesses)) return [];
+  const source = openFile(target, file);
+  const after = source && subjectOf(target, source);
+  return after?.role === "task" ? shiftsOf(old, before.harnesses, after) : [];
 }

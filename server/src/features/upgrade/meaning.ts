@@ -2,10 +2,12 @@ import { groupBy, unique } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
+import type { Framework } from "../../framework/framework.ts";
 import { type Cell, isIgnored } from "../../framework/matrix/cells.ts";
 import { runsAgent } from "../../framework/matrix/matrix.ts";
 import type { Origin } from "../../framework/origin.ts";
-import { launchKey, type Plan } from "../../framework/plan.ts";
+import { packagedDefault } from "../../framework/packaged-default.ts";
+import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace, inHarnessOrder } from "../../lint/group.ts";
@@ -40,15 +42,23 @@ const CAP: KeyPath = ["run_limits", "max_turns"];
 
 type UnplacedShift = Omit<Shift, "at" | "isSkipped" | "isInherited"> & { readonly at: Origin };
 
-/** One task, loaded for the old and for the new release. */
-export function shiftsOf(before: TaskSubject, after: TaskSubject): Shift[] {
-  const earlier = new Map(before.plans.map((plan) => [launchKey(plan), plan]));
-  const shifts = after.plans.flatMap((plan) => {
-    const old = earlier.get(launchKey(plan));
-    return old ? [...packagedCap(old, plan, before, after), ...onHarness(plan, before, after)] : [];
-  });
+/** Whether the releases differ in anything that `shiftsOf` looks at. If not, the task need not be loaded. */
+export function mayShift(old: Framework, current: Framework, harnesses: readonly string[]): boolean {
+  const differsOn = (harness: string): boolean =>
+    WATCHED.some(
+      ({ feature }) =>
+        behaviourOf(old.matrix.cell(feature, harness)) !== behaviourOf(current.matrix.cell(feature, harness)),
+    );
+  return capOf(old) !== capOf(current) || gatesOnZero(old) !== gatesOnZero(current) || harnesses.some(differsOn);
+}
+
+/** `after` is a task under the new release. It ran on `harnesses` under the old one. */
+export function shiftsOf(old: Framework, harnesses: readonly string[], after: TaskSubject): Shift[] {
+  const shifts = after.plans
+    .filter(({ harness }) => harness === undefined || harnesses.includes(harness))
+    .flatMap((plan) => [...packagedCap(old, plan, after), ...onHarness(old, plan, after)]);
   const isSkipped = isSkippedTask(after);
-  return [...shifts, ...zeroWeights(before, after)].map((shift) => ({
+  return [...shifts, ...zeroWeights(old, after)].map((shift) => ({
     ...shift,
     at: locate(shift.at),
     isSkipped,
@@ -89,7 +99,7 @@ export function behaviourOf(cell: Cell<{ unit: string; stops: string; builtIn: s
   return [state, cell.unit, cell.stops, cell.builtIn].join(" ");
 }
 
-function onHarness(plan: Plan, { framework: old }: TaskSubject, after: TaskSubject): UnplacedShift[] {
+function onHarness(old: Framework, plan: Plan, after: TaskSubject): UnplacedShift[] {
   const { harness, config } = plan;
   const { matrix, release } = after.framework;
   return WATCHED.flatMap((watched): UnplacedShift[] => {
@@ -107,21 +117,29 @@ function onHarness(plan: Plan, { framework: old }: TaskSubject, after: TaskSubje
   });
 }
 
-function packagedCap(old: Plan, plan: Plan, before: TaskSubject, after: TaskSubject): UnplacedShift[] {
-  const [from, to] = [old.config.at(CAP), plan.config.at(CAP)];
-  if (to.origin.layer !== "default" || from.value === to.value || !runsAgent(plan.harness)) return [];
+function packagedCap(old: Framework, plan: Plan, after: TaskSubject): UnplacedShift[] {
+  const [from, to] = [capOf(old), plan.config.at(CAP)];
+  if (to.origin.layer !== "default" || from === to.value || !runsAgent(plan.harness)) return [];
   return [
     {
       at: placeFor(CAP, plan, after),
-      subject: `No layer sets max_turns, and the packaged cap goes from ${from.value} to ${to.value}.`,
-      text: `To keep the cap of ${before.framework.release}, set run_limits.max_turns: ${from.value}.`,
+      subject: `No layer sets max_turns, and the packaged cap goes from ${from} to ${to.value}.`,
+      text: `To keep the cap of ${old.release}, set run_limits.max_turns: ${from}.`,
     },
   ];
 }
 
-function zeroWeights({ framework: old }: TaskSubject, { framework, task }: TaskSubject): UnplacedShift[] {
-  const gates = behaves(framework.release, "zero-weight-gates");
-  if (gates === behaves(old.release, "zero-weight-gates")) return [];
+function capOf(framework: Framework): unknown {
+  return packagedDefault(framework).view.at(["defaults", ...CAP]).value;
+}
+
+function gatesOnZero({ release }: Framework): boolean {
+  return behaves(release, "zero-weight-gates");
+}
+
+function zeroWeights(old: Framework, { framework, task }: TaskSubject): UnplacedShift[] {
+  const gates = gatesOnZero(framework);
+  if (gates === gatesOnZero(old)) return [];
   const text = `In ${framework.release} a criterion that fails ${gates ? "fails the task all the same" : "no longer fails the task"}.`;
   return task.view
     .get("success_criteria")

@@ -11,13 +11,14 @@ import type { Finding } from "../../lint/finding.ts";
 import { Draft } from "../../lint/fix/draft.ts";
 import { type FixAllOptions, type FixAllResult, settle } from "../../lint/fix/fix-all.ts";
 import { byPlace } from "../../lint/group.ts";
+import type { LintResult } from "../../lint/lint.ts";
 import { select } from "../../lint/select.ts";
 import { locate } from "../../project/location.ts";
 import { folderPinnedBy, type Pin, pinsIn } from "../../project/pin.ts";
 import { allows } from "../../project/version-range.ts";
 import { Workspace } from "../../project/workspace.ts";
 import { type Operation, safe } from "../../rules/fix.ts";
-import { breaksSince, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
+import { breaksSince, compare, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
 import { CHANGED_MEANING } from "./meaning.ts";
 
 export interface Migration extends FixAllResult {
@@ -27,14 +28,37 @@ export interface Migration extends FixAllResult {
   readonly left: readonly Finding[];
 }
 
+/** A draft in which the pin is rewritten, and nothing else yet. */
+interface Start {
+  readonly before: LintResult;
+  readonly draft: Draft;
+  readonly pins: Migration["pins"];
+}
+
 /** Fixes the errors that the target adds, and rewrites the pin. Nothing is written. */
 export function migrate(releases: Releases, paths: readonly string[], options: FixAllOptions): Migration {
+  return fixBreaks(start(releases, paths, options), paths, options);
+}
+
+/** The same, with what a comparison of the releases has to say afterwards. */
+export function migrateAndCompare(
+  releases: Releases,
+  paths: readonly string[],
+  options: FixAllOptions,
+): Migration & { readonly upgrade: Upgrade } {
+  const started = start(releases, paths, options);
+  // In the draft's own workspace, so that the fixes reuse this lint and check again only the files that they change.
+  const upgrade = compare({ ...releases, target: started.draft.workspace }, paths, started.before);
+  const migration = fixBreaks(started, paths, options);
+  return { ...migration, upgrade: whatIsLeft(upgrade, migration) };
+}
+
+function start(releases: Releases, paths: readonly string[], { whyLocked }: FixAllOptions): Start {
   const { pinned, target } = releases;
   const before = lintAtPin(releases, paths);
-  const isBreak = breaksSince(before);
   const { version } = target.pinAt(target.options.cwd);
   const project = new Workspace(pinned.reader, { ...pinned.options, release: undefined });
-  const draft = new Draft(target, options.whyLocked);
+  const draft = new Draft(target, whyLocked);
   const isBehind = (pin: Pin): boolean => (pin.isRange ? !allows(pin.version, version) : pin.version !== version);
   const counting = uniqueBy(
     before.files.map((file) => project.pinAt(dirname(file))),
@@ -51,12 +75,17 @@ export function migrate(releases: Releases, paths: readonly string[], options: F
         ? rewritePin(pin, version, draft, project, new Set(before.files))
         : "only the pin that task-lint goes by is rewritten. Update this one too",
     }));
+  return { before, draft, pins };
+}
+
+function fixBreaks({ before, draft, pins }: Start, paths: readonly string[], options: FixAllOptions): Migration {
+  const isBreak = breaksSince(before);
   const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) });
   return { ...result, pins, left: result.remaining.findings.filter(isBreak) };
 }
 
 /** A comparison from before a migration, brought up to date with it. */
-export function whatIsLeft(upgrade: Upgrade, { files, left, remaining }: Migration): Upgrade {
+function whatIsLeft(upgrade: Upgrade, { files, left, remaining }: Migration): Upgrade {
   const wanted = new Set([...left, ...upgrade.findings].map(identity));
   const texts = new Map(files.map(({ file, after }) => [file, after]));
   const shifts = upgrade.findings
