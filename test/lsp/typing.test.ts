@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REPOSITORY } from "../support/command.ts";
 import { expectAgreement, startServer } from "../support/lsp.ts";
+import { startSuite, task } from "./suite.ts";
 
 const TASK = "tasks/rename-settings.yaml";
 
@@ -27,3 +28,21 @@ test.each([TASK, "experiments/nightly.yaml", "task-lint.yaml"])(
     expect(await expectAgreement(editor, TASK)).toHaveLength(2);
   },
 );
+
+test("the check of a long file waits, and its old findings are never sent as those of the new text", async () => {
+  const long = (more) => task("a", `${more}\n${"# padding\n".repeat(5000)}`);
+  const editor = await startSuite({ "tasks/a.yaml": long("owner: qa"), "tasks/b.yaml": task("b") });
+  for (const file of ["tasks/a.yaml", "tasks/b.yaml"]) await editor.open(file);
+  expect(await editor.rules("tasks/a.yaml")).toEqual(["unknown-key"]);
+  const seen = editor.publications("tasks/a.yaml").length;
+
+  await editor.change("tasks/a.yaml", long("tags: [Bad]"));
+  const { version } = editor;
+  await editor.change("tasks/b.yaml", task("b", "owner: qa"));
+  const { contents } = await editor.ask("textDocument/hover", "tasks/a.yaml", { position: { line: 4, character: 1 } });
+  expect(contents.value).toContain("`tags`");
+  expect(await editor.rules("tasks/b.yaml")).toEqual(["unknown-key"]);
+  expect(editor.publications("tasks/a.yaml").slice(seen)).toMatchObject([
+    { version, diagnostics: [{ code: "invalid-value" }] },
+  ]);
+});

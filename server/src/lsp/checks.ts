@@ -12,7 +12,10 @@ import { filesUnder, governsLargeSuite, hasManyFolders, isLong, suiteOf } from "
 
 type Step = "short" | "long";
 
-/** Keeps the reports on the open files current: the edited file at once, and the others in slices after it. */
+/**
+ * Keeps the reports on the open files current: the edited file at once, and the others in slices after it. The check of
+ * a long file cannot be sliced, so it waits for a lull, and hover and completion go first.
+ */
 export class Checks {
   private readonly edited = new Set<string>();
   /** The suites whose files have been searched for ids, by root. */
@@ -29,7 +32,7 @@ export class Checks {
   /** Call it after any change. Results that the change did not touch are remembered, so starting over costs little. */
   restart(editedPath?: string): void {
     if (editedPath) this.edited.add(editedPath);
-    tuneEngine(this.files.openPaths.some((path) => isLong(this.files.documentAt(path))) ? "heavy editing" : "editing");
+    tuneEngine(this.files.openPaths.some(this.isLong) ? "heavy editing" : "editing");
     this.running = this.run(++this.round);
   }
 
@@ -38,24 +41,25 @@ export class Checks {
   }
 
   /** Brings the reports on the edited files up to date, without waiting for the suite. */
-  flush(): void {
+  flush(paths = [...this.edited]): void {
     const { workspace } = this.files;
-    for (const path of this.edited) {
-      if (!this.files.documentAt(path)) continue;
+    for (const path of paths) {
+      if (!this.edited.delete(path) || !this.files.documentAt(path)) continue;
       const root = this.unsearchedSuiteOf(path);
       const isSlow = (root !== undefined && hasManyFolders(workspace, root)) || governsLargeSuite(workspace, path);
       this.publisher.set(path, (isSlow ? reportAlone : reportOf)(workspace, path));
     }
-    this.edited.clear();
     this.publisher.publish();
   }
+
+  private readonly isLong = (path: string): boolean => isLong(this.files.documentAt(path));
 
   private async run(round: number): Promise<void> {
     // Edits that have queued up behind this one are taken in first, so that only the last is checked.
     await setTimeout(0);
     if (round !== this.round) return;
     if (this.edited.size > 0) this.slices.giveWay();
-    this.flush();
+    this.flush([...this.edited].filter((path) => !this.isLong(path)));
     for (const step of this.steps()) {
       await (step === "long" ? this.slices.awaitLull() : this.slices.pause());
       if (round !== this.round) return;
@@ -66,8 +70,10 @@ export class Checks {
   private *steps(): Generator<Step> {
     const { workspace, openPaths } = this.files;
     const governing: string[] = [];
-    for (const path of openPaths) {
-      yield "short";
+    const longPaths = openPaths.filter(this.isLong);
+    for (const path of [...openPaths.filter((each) => !longPaths.includes(each)), ...longPaths]) {
+      yield longPaths.includes(path) ? "long" : "short";
+      if (this.edited.has(path)) this.flush([path]);
       yield* this.searchSuiteOf(path);
       if (governsLargeSuite(workspace, path)) governing.push(path);
       else this.update(path);

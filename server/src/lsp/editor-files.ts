@@ -6,9 +6,15 @@ import { OverlayReader } from "../base/overlay-reader.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { hereWith, homeUnlessAmong } from "../node/disk.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { FeatureHost, OpenFile } from "./language-features.ts";
 import { fileUri, pathOf } from "./uris.ts";
 import { WatchedDisk } from "./watched-disk.ts";
+
+/** An open document, and a workspace that already sees its unsaved text. */
+export interface OpenFile {
+  readonly path: string;
+  readonly document: TextDocument;
+  readonly workspace: Workspace;
+}
 
 interface Tab {
   readonly document: TextDocument;
@@ -21,7 +27,7 @@ interface Tab {
 }
 
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
-export class EditorFiles implements FeatureHost {
+export class EditorFiles {
   workspace: Workspace;
   private readonly disk: WatchedDisk;
   private readonly overlay: OverlayReader;

@@ -18,19 +18,8 @@ import { definitions } from "../features/editor/definition.ts";
 import { inlayHints } from "../features/editor/hints.ts";
 import { hover } from "../features/editor/hover.ts";
 import type { Suggestion, SuggestionKind } from "../features/editor/suggestion.ts";
-import type { Workspace } from "../project/workspace.ts";
-
-/** An open document, and a workspace that already sees its unsaved text. */
-export interface OpenFile {
-  readonly path: string;
-  readonly document: TextDocument;
-  readonly workspace: Workspace;
-}
-
-export interface FeatureHost {
-  openFile(uri: string): OpenFile | undefined;
-  uriOf(path: string): string;
-}
+import type { EditorFiles, OpenFile } from "./editor-files.ts";
+import type { Slices } from "./slices.ts";
 
 export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
@@ -52,13 +41,17 @@ const ITEM_KINDS: Record<SuggestionKind, CompletionItemKind> = {
 /** Hover, completion, inlay hints and go to definition. */
 export function serveLanguageFeatures(
   connection: Connection,
-  host: FeatureHost,
+  files: EditorFiles,
+  slices: Slices,
   client: () => ClientCapabilities,
 ): void {
   function atCursor<P extends TextDocumentPositionParams, T>(answer: (file: OpenFile, offset: number, params: P) => T) {
     return (params: P): T | null => {
-      const file = host.openFile(params.textDocument.uri);
-      return file ? answer(file, file.document.offsetAt(params.position), params) : null;
+      const file = files.openFile(params.textDocument.uri);
+      const result = file ? answer(file, file.document.offsetAt(params.position), params) : null;
+      // The answer is written in later turns of the event loop, and a check that fell due meanwhile would hold it up.
+      slices.giveWay();
+      return result;
     };
   }
 
@@ -83,14 +76,14 @@ export function serveLanguageFeatures(
   connection.onDefinition(
     atCursor(({ workspace, path }, offset) =>
       definitions(workspace, path, offset).map(({ file, start, end }) => ({
-        uri: host.uriOf(file),
+        uri: files.uriOf(file),
         range: { start: positionOf(start), end: positionOf(end) },
       })),
     ),
   );
 
   connection.languages.inlayHint.on(({ textDocument, range }) => {
-    const file = host.openFile(textDocument.uri);
+    const file = files.openFile(textDocument.uri);
     if (!file) return null;
     const { workspace, path, document } = file;
     const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];

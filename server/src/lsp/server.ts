@@ -100,7 +100,7 @@ export function serve(connection: Connection, reader: FileReader): void {
       connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
     ),
   );
-  serveLanguageFeatures(connection, files, () => client);
+  serveLanguageFeatures(connection, files, slices, () => client);
   documents.listen(connection);
   connection.listen();
 }

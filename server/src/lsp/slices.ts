@@ -9,11 +9,12 @@ const LULL_MS = 300;
 /** Lets long work share the thread with typing. */
 export class Slices {
   private sliceEnd = 0;
-  private lastEdit = -Infinity;
+  private lastBusy = -Infinity;
 
+  /** The user has just edited, or waits for an answer. */
   giveWay(): void {
     this.sliceEnd = 0;
-    this.lastEdit = performance.now();
+    this.lastBusy = performance.now();
   }
 
   /** A loop awaits this between its steps. */
@@ -28,7 +29,7 @@ export class Slices {
 
   private async awaitQuiet(duration: number): Promise<void> {
     await setImmediate();
-    const rest = (): number => this.lastEdit + duration - performance.now();
+    const rest = (): number => this.lastBusy + duration - performance.now();
     while (rest() > 0) await setTimeout(rest());
     this.sliceEnd = performance.now() + SLICE_MS;
   }
