@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { RELEASES } from "../../server/src/base/release.ts";
 import { widthOf } from "../../server/src/features/layout.ts";
-import { parity, renderParity } from "../../server/src/features/parity.ts";
+import { parity } from "../../server/src/features/parity/parity.ts";
+import { renderParity } from "../../server/src/features/parity/render.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
 import { openFixture } from "../support/fixture.ts";
@@ -250,4 +251,13 @@ describe("the command", () => {
     const cwd = temporaryFolder({ "a.yaml": task('agent: { model: "\\e[2Jx" }') });
     expect(taskLint(["parity", "a.yaml"], { cwd }).stdout).toContain("\uFFFD[2Jx");
   });
+});
+
+test("the matrix is that of a pin which lies below the config, beside the tasks", () => {
+  const files = {
+    "task-lint.yaml": "include: [evals]",
+    "evals/.coder-eval-version": "0.11.2",
+    "evals/a.yaml": "task_id: a",
+  };
+  expect(parity(openFixture(files).workspace)).toMatchObject({ release: "0.11.2", isPinned: true });
 });

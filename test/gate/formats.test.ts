@@ -10,6 +10,12 @@ const OUTSIDE_CI = { GITHUB_WORKSPACE: "", GITHUB_STEP_SUMMARY: "" };
 const run = (files, ...args) => taskLint(args, { cwd: temporaryFolder(files), env: OUTSIDE_CI });
 const ON_CODEX = ["--coder-eval", "0.11.2", "--type", "codex", "--model", "m"];
 
+test("the pretty format marks a value in the columns that a terminal gives it", () => {
+  const { stdout } = run({ "a.yaml": task("a", "tags: [日本, Bad]") });
+  expect(stdout).toContain(`| tags: [日本, Bad]\n      | ${" ".repeat(7)}^^^^\n`);
+  expect(stdout).toContain(`| tags: [日本, Bad]\n      | ${" ".repeat(13)}^^^\n`);
+});
+
 describe("the github format", () => {
   test("has one command a finding, errors first", () => {
     const files = { "a.yaml": task("a", "run_limits: { max_turns: 60 }"), "b.yaml": task("b", "tags: [Bad]") };

@@ -228,6 +228,14 @@ steps:
     const top = "on: { workflow_dispatch: { inputs: { agent: { type: choice, options: [codex, pi] } } } }";
     expect(workflow(job, top)).toEqual([{ ...NIGHT, harnesses: ["codex", "pi"] }]);
   });
+
+  test("the default folder of run steps does not reach the action", () => {
+    const job = `defaults: { run: { working-directory: evals } }
+steps:
+  - uses: UiPath/coder_eval@v0
+    with: { args: --experiment=evals/experiments/night.yaml }`;
+    expect(workflow(job)).toMatchObject([{ experiment: NIGHT.experiment, cwd: "." }]);
+  });
 });
 
 describe("the command", () => {

@@ -1,12 +1,12 @@
 export const WIDTH = 100;
 
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
-
 /** The columns that a text takes in a terminal. */
 export function widthOf(text: string): number {
   if (!/[^ -~]/.test(text)) return text.length;
-  return [...text].length + (text.match(WIDE)?.length ?? 0);
+  // Here and not at the top, because making this regex is slow and most runs never need it.
+  const wide =
+    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
+  return [...text].length + (text.match(wide)?.length ?? 0);
 }
 
 export function padded(text: string, width: number): string {

@@ -86,7 +86,7 @@ function resolveSubject(subject: TaskSubject, { maxRows, keepsVariables }: Resol
     runs: launchesOf(subject).flatMap((launch) =>
       (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row, keepsVariables)),
     ),
-    refusals: uniqueBy(refusals.map(describeRefusal), (refusal) => JSON.stringify(refusal)),
+    refusals: uniqueBy(refusals.map(locateRefusal), (refusal) => JSON.stringify(refusal)),
   };
 }
 
@@ -173,6 +173,6 @@ function describeOrigin(origin: Origin): ValueOrigin {
   return { layer: origin.layer, file, line: isRealFile(file) ? start.line : null };
 }
 
-function describeRefusal({ kind, at, span, harness, message, effect }: Refusal): ResolveRefusal {
+function locateRefusal({ kind, at, span, harness, message, effect }: Refusal): ResolveRefusal {
   return { rule: kind, message: harness ? `${harness} ${message}` : message, effect, ...locate(at, span) };
 }

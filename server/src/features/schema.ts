@@ -1,9 +1,7 @@
 import * as z from "zod/mini";
-import { dirname } from "../base/absolute-path.ts";
 import { groupBy, unique } from "../base/collections.ts";
 import { experiment } from "../framework/fields/experiment.ts";
 import { task } from "../framework/fields/task.ts";
-import type { Framework } from "../framework/framework.ts";
 import { boundedNumber } from "../framework/schema/scalars.ts";
 import {
   branchesAt,
@@ -16,8 +14,6 @@ import {
 import type { SchemaContext } from "../framework/schema/validate.ts";
 import { modelsOf } from "../framework/schema/walk.ts";
 import { configShape } from "../project/config-fields.ts";
-import { yamlFilesIn } from "../project/discover.ts";
-import type { Workspace } from "../project/workspace.ts";
 
 const SHAPES = { task, experiment, config: configShape };
 
@@ -33,16 +29,6 @@ export function jsonSchemaOf(kind: SchemaKind, context: SchemaContext): object {
   const title = kind === "config" ? configShape.name : `coder-eval ${context.release} ${kind}`;
   const schema = composer.annotated(composer.schemaOf(SHAPES[kind]), { title });
   return z.toJSONSchema(schema, { target: "draft-7", metadata: composer.keywords });
-}
-
-/** The release and the plugins of the working folder. A project's pin may lie below its config, beside the tasks. */
-export function frameworkHere(workspace: Workspace): Framework {
-  const { cwd } = workspace.options;
-  const project = workspace.projectAt(cwd);
-  const pin = workspace.pinAt(cwd);
-  const files = pin.source === "assumed" && project.root ? yamlFilesIn(workspace, project.root) : [];
-  const found = files.map((file) => workspace.pinAt(dirname(file))).find(({ source }) => source !== "assumed");
-  return workspace.framework(project, (found ?? pin).release);
 }
 
 class Composer {

@@ -1,7 +1,8 @@
 import { relative } from "pathe";
 import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { UsageError } from "../base/errors.ts";
-import { parity, renderParity } from "../features/parity.ts";
+import { parity } from "../features/parity/parity.ts";
+import { renderParity } from "../features/parity/render.ts";
 import { resolveTask } from "../features/resolve.ts";
 import { renderResolution } from "../features/resolve-text.ts";
 import type { Workspace } from "../project/workspace.ts";

@@ -88,3 +88,10 @@ test("a user's text stays text", () => {
   const markdown = shown('agent: { system‸_prompt: "`` ![x](y)\\n\\n# <b>`" }');
   expect(markdown).toContain("- ``` `` ![x](y) # <b>` ``` from the task");
 });
+
+test("an experiment that a run names, though `include` leaves it out", () => {
+  const config = "include: [tasks]\nruns: [{ experiment: nightly.yaml }]";
+  expect(shown({ "task-lint.yaml": config, "nightly.yaml": "experiment_id: a\nvari‸ants: []" })).toContain(
+    "`variants`",
+  );
+});

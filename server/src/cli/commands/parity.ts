@@ -1,4 +1,5 @@
-import { parity, renderParity } from "../../features/parity.ts";
+import { parity } from "../../features/parity/parity.ts";
+import { renderParity } from "../../features/parity/render.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { flagsOf, formatOption, type Session, type SharedOptions, withSharedOptions } from "../session.ts";

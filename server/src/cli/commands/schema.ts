@@ -1,5 +1,6 @@
 import { Argument } from "commander";
-import { frameworkHere, jsonSchemaOf, SCHEMA_KINDS, type SchemaKind } from "../../features/schema.ts";
+import { pinHere } from "../../features/pin-here.ts";
+import { jsonSchemaOf, SCHEMA_KINDS, type SchemaKind } from "../../features/schema.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
@@ -11,6 +12,7 @@ export function addSchemaCommand({ program }: Session): void {
     .addArgument(new Argument("<kind>", "the kind of file").choices(SCHEMA_KINDS))
     .action((kind: SchemaKind, options: SharedOptions) => {
       const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
-      printJson(jsonSchemaOf(kind, frameworkHere(workspace)));
+      const project = workspace.projectAt(workspace.options.cwd);
+      printJson(jsonSchemaOf(kind, workspace.framework(project, pinHere(workspace).release)));
     });
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections.ts";
+import { literalBlock, literalText } from "../../features/literal-markdown.ts";
 import type { Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { inert, placeOf } from "../terminal.ts";
@@ -8,8 +9,6 @@ import { summary } from "./summary.ts";
 /** GitHub drops a summary of more than 1 MiB. */
 const MAX_ROWS = 100;
 const MAX_CELL = 1000;
-
-const MARKUP = /[\\`*[\]<>|&~$#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=[^\s\d])|(?<=www|^\d+)\.|^[-+]/gi;
 
 /** The Markdown page of a workflow run. */
 export function jobSummary(result: LintResult): string {
@@ -23,7 +22,7 @@ export function jobSummary(result: LintResult): string {
   const blocks = [
     "## task-lint",
     ...result.failures.slice(0, MAX_ROWS).map((failure) => `**Not checked:** ${literal(failure)}`),
-    ...summary(result).split("\n").map(literal),
+    ...summary(result).split("\n").map(inert).map(literalBlock),
     ...table(["Level", "Rule", "Findings"], counts),
     ...table(["Level", "Place", "Rule", "Message"], findings.slice(0, MAX_ROWS).map(row)),
     ...(findings.length > MAX_ROWS ? [`The log has the other ${findings.length - MAX_ROWS}.`] : []),
@@ -37,7 +36,6 @@ function table(header: readonly string[], rows: readonly string[][]): string[] {
   return [lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n")];
 }
 
-/** Text that Markdown shows as it is: no link, image, HTML, emphasis, formula or end of a cell. */
 function literal(text: string): string {
-  return inert(text.slice(0, MAX_CELL)).trim().replace(MARKUP, "\\$&");
+  return literalText(inert(text.slice(0, MAX_CELL)));
 }

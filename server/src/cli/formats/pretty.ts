@@ -2,6 +2,7 @@ import { cached, groupBy } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
 import { countOf } from "../../base/words.ts";
+import { widthOf } from "../../features/layout.ts";
 import { bySeverity, type Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
@@ -64,16 +65,12 @@ function frame({ start, end }: Location, lines: LineIndex, mark: (width: number)
   const line = lines.lineText(start.line);
   const from = start.column > FRAME_WIDTH - 20 ? start.column - 30 : 0;
   const shown = `${from > 0 ? "..." : ""}${line.slice(from, from + FRAME_WIDTH)}${line.length > from + FRAME_WIDTH ? "..." : ""}`;
-  const before = [...line.slice(from, start.column - 1)].length + (from > 0 ? 3 : 0);
-  const marked = [
-    ...line.slice(
-      start.column - 1,
-      Math.min(end.line === start.line ? end.column - 1 : line.length, from + FRAME_WIDTH),
-    ),
-  ];
+  const before = widthOf(line.slice(from, start.column - 1)) + (from > 0 ? 3 : 0);
+  const to = Math.min(end.line === start.line ? end.column - 1 : line.length, from + FRAME_WIDTH);
+  const marked = widthOf(line.slice(start.column - 1, to));
   const gutter = (text: string): string => colors.dim(`${text.padStart(5)} |`);
   return [
     `${gutter(String(start.line))} ${inert(shown)}`,
-    `${gutter("")} ${" ".repeat(before)}${mark(Math.max(1, marked.length))}`,
+    `${gutter("")} ${" ".repeat(before)}${mark(Math.max(1, marked))}`,
   ];
 }

@@ -1,4 +1,5 @@
 import { hanging, padded, paragraph, WIDTH, widthOf } from "../layout.ts";
+import { literalBlock, literalText } from "../literal-markdown.ts";
 import type { Line, Report, Section } from "./report.ts";
 
 /** A terminal shows this many entries of a long section. */
@@ -39,12 +40,12 @@ function textTable(columns: Line, lines: readonly Line[]): string[] {
 }
 
 export function renderMarkdown({ sections, verdict }: Report, { clean }: Pick<Style, "clean">): string {
-  const escaped = (text: string): string => escapeMarkdown(clean(text));
+  const escaped = (text: string): string => literalText(clean(text));
   const row = (cells: Line): string => `| ${cells.map(escaped).join(" | ")} |`;
   const body = ({ columns, entries }: Section): string[] =>
     columns
       ? [row(columns), `|${" --- |".repeat(columns.length)}`, ...entries.flat().map(row)]
-      : entries.flat().map(([text = ""]) => `- ${escaped(text).replace(/^\s*(\d*)([-+.)])/, "$1\\$2")}`);
+      : entries.flat().map(([text = ""]) => `- ${literalBlock(clean(text))}`);
   return joined([
     ["# Audit"],
     [`**${verdict}**`],
@@ -54,11 +55,6 @@ export function renderMarkdown({ sections, verdict }: Report, { clean }: Pick<St
       body(section),
     ]),
   ]);
-}
-
-/** An underscore inside a word is plain text already. */
-function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*[\]<>|~&#$@]|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)|(?<=www)\./gu, "\\$&");
 }
 
 function joined(blocks: readonly (readonly string[])[]): string {

@@ -10,6 +10,7 @@ import type { ModelShape } from "../../framework/schema/shapes.ts";
 import { CONFIG_NAME } from "../../project/config.ts";
 import { configShape } from "../../project/config-fields.ts";
 import { isYamlFile } from "../../project/discover.ts";
+import type { Project } from "../../project/project.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { openNewFile } from "./new-file.ts";
@@ -49,10 +50,15 @@ function openConfig(workspace: Workspace, path: string): EditorFile | undefined 
 
 function openSuiteFile(workspace: Workspace, path: string): EditorFile | undefined {
   const project = workspace.projectOf(path);
-  if (!isYamlFile(path) || !project.takes(path)) return undefined;
-  const source = openFile(workspace, path) ?? openNewFile(workspace, path);
+  const source = isYamlFile(path) ? sourceOf(workspace, project, path) : undefined;
   if (!source) return undefined;
   const { release } = workspace.pinAt(dirname(path));
   const framework = workspace.framework(project, release);
   return { workspace, source, shape: source.kind === "task" ? task : experiment, release, framework };
+}
+
+function sourceOf(workspace: Workspace, project: Project, path: string): Source | undefined {
+  // What a run names is an experiment, wherever it lies and whatever is in it so far.
+  if (project.experiments.includes(path)) return openFile(workspace, path, "experiment");
+  return project.takes(path) ? (openFile(workspace, path) ?? openNewFile(workspace, path)) : undefined;
 }

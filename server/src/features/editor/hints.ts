@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../base/collections.ts";
+import { groupBy, isDefined, unique, uniqueBy } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
 import { runsAgent } from "../../framework/matrix/matrix.ts";
@@ -26,12 +26,7 @@ export function inlayHints(workspace: Workspace, path: string): Hint[] {
     .map((layer) => layer.child("run_limits"))
     .flatMap((limits) => [inheritedLimits(file, limits), turnUnit(file, limits.child("max_turns"))]);
   // An anchor's keys are reached again through each alias.
-  return [
-    ...groupBy(
-      hints.filter((hint) => hint !== undefined),
-      ({ offset }) => offset,
-    ).values(),
-  ].map(([first]) => first);
+  return uniqueBy(hints.filter(isDefined), ({ offset }) => offset);
 }
 
 /** Beside `run_limits`, or in a task without it beside the task's id. */

@@ -9,7 +9,7 @@ import type { Place } from "./place.ts";
 import { plansAt } from "./plans.ts";
 import { type Suggestion, spelling } from "./suggestion.ts";
 
-/** `path`: the whole value names a file or a folder here. `words`: only words that start with a variable do. */
+/** The whole value names a file, or a folder. With `words`, only the words that start with a variable name either. */
 type PathUse = "file" | "folder" | "words";
 
 const WORD_WITH_VARIABLE = /\$(?:\{\w+\}|\w+)"?\/[^\s"';|&<>()]*/g;

@@ -1,4 +1,5 @@
 import { dirname } from "../../base/absolute-path.ts";
+import { attempt } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { resolvePath } from "../../framework/paths.ts";
 import { FILLED_IN, ROW_REFERENCE } from "../../framework/rows.ts";
@@ -43,11 +44,7 @@ function firstRows({ workspace: { reader }, source }: EditorFile, dataset: YamlN
   return [...itemsOf("rows"), ...fromFiles].filter((row) => typeof row === "object");
 }
 
+/** invalid-dataset reports a line that is not JSON. */
 function parseRow(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    // invalid-dataset reports it.
-    return undefined;
-  }
+  return attempt(() => JSON.parse(line));
 }

@@ -19,10 +19,12 @@ export function workflowScripts(file: string, text: string, checkout: string): S
       for (const holder of [root, job, step])
         for (const name of childKeys(childNode(holder, "env"))) variables[name] = read(holder, "env", name) ?? "";
       const isAction = NAMES_PROGRAM.test(read(step, "uses") ?? "");
-      const folder =
-        read(isAction ? childNode(step, "with") : step, "working-directory") ??
-        read(job, "defaults", "run", "working-directory") ??
-        read(root, "defaults", "run", "working-directory");
+      // The defaults are for `run` steps, and do not reach an action.
+      const folder = isAction
+        ? read(step, "with", "working-directory")
+        : (read(step, "working-directory") ??
+          read(job, "defaults", "run", "working-directory") ??
+          read(root, "defaults", "run", "working-directory"));
       const runners = scalarsOf(childNode(job, "runs-on")).map((_, index, all) =>
         all.length > 1 ? read(job, "runs-on", index) : read(job, "runs-on"),
       );

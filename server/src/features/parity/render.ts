@@ -1,8 +1,8 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
 import { grid, hanging, paragraph } from "../layout.ts";
-import type { MatrixReport, ParityReport, TaskReport } from "../parity.ts";
 import type { Comparison, ParityColumn } from "./comparison.ts";
+import type { MatrixReport, ParityReport, TaskReport } from "./parity.ts";
 import { folderBlocks } from "./render-folder.ts";
 import type { ParityCell, ParityRow, Verdict } from "./rows.ts";
 import { ASSUMED, labelOf, placeOf } from "./wording.ts";

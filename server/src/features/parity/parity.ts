@@ -1,19 +1,18 @@
 import { relative } from "pathe";
-import { cached, groupBy, unique } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
-import type { Release } from "../base/release.ts";
-import { didYouMean } from "../base/words.ts";
-import { BUILT_IN_HARNESSES, runsAgent } from "../framework/matrix/matrix.ts";
-import { AS_WRITTEN } from "../project/config-fields.ts";
-import { yamlFilesIn } from "../project/discover.ts";
-import { isRealFile } from "../project/location.ts";
-import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
-import { Workspace } from "../project/workspace.ts";
-import { type Comparisons, compare, spansHarnesses } from "./parity/comparison.ts";
-import { reasonsIn, type TaskReasons } from "./parity/reasons.ts";
-import { type MatrixLine, matrixLines } from "./parity/release-matrix.ts";
-
-export { renderParity } from "./parity/render.ts";
+import { cached, groupBy, unique } from "../../base/collections.ts";
+import { UsageError } from "../../base/errors.ts";
+import type { Release } from "../../base/release.ts";
+import { didYouMean } from "../../base/words.ts";
+import { BUILT_IN_HARNESSES, runsAgent } from "../../framework/matrix/matrix.ts";
+import { AS_WRITTEN } from "../../project/config-fields.ts";
+import { yamlFilesIn } from "../../project/discover.ts";
+import { isRealFile } from "../../project/location.ts";
+import { isSkippedTask, openFile, type Subject, subjectOf } from "../../project/subject.ts";
+import { Workspace } from "../../project/workspace.ts";
+import { pinHere } from "../pin-here.ts";
+import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
+import { reasonsIn, type TaskReasons } from "./reasons.ts";
+import { type MatrixLine, matrixLines } from "./release-matrix.ts";
 
 export type ParityReport = MatrixReport | TaskReport | FolderReport;
 
@@ -67,7 +66,7 @@ export function parity(workspace: Workspace, path?: string): ParityReport {
 function matrixReport(workspace: Workspace): MatrixReport {
   const { cwd, types = [] } = workspace.options;
   const project = workspace.projectAt(cwd);
-  const { release, source } = workspace.pinAt(cwd);
+  const { release, source } = pinHere(workspace);
   const { matrix } = workspace.framework(project, release);
   const known = unique([...matrix.agents, ...project.customHarnesses.keys()]);
   const asked = unique(types.filter((type) => type !== AS_WRITTEN));
