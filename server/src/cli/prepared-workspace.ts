@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { unique } from "../base/collections.ts";
+import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
@@ -21,8 +23,14 @@ export async function preparedWorkspace(
   if (file?.exists || (paths.length > 0 && paths.every(isYamlFile))) tuneEngine("brief");
   const cache = file?.load() ?? new Cache(false);
   const workspace = openWorkspace(cache.reader, { ...options, store: cache });
-  await checkAhead(workspace, select(workspace, paths).files, cache, join(__filename, "../cli.cjs"));
+  await checkAhead(workspace, filesToCheck(workspace, paths), cache, join(__filename, "../cli.cjs"));
   return { workspace, save: () => file?.save(cache) };
+}
+
+function filesToCheck(workspace: Workspace, paths: readonly string[]): string[] {
+  const { files, named } = select(workspace, paths);
+  const dependents = [...named].filter(isYamlFile).flatMap((file) => filesThatMayRunUnder(workspace, file, true));
+  return unique([...files, ...dependents]);
 }
 
 /** At the root of the suite. Files that are named one by one have mostly just changed, and get none. */

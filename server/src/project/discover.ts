@@ -27,7 +27,7 @@ export function yamlFilesIn(workspace: Workspace, folder: string): readonly stri
       const project = workspace.projectAt(parent);
       return {
         fileName: YAML_NAME,
-        file: (path) => isYamlFile(path) && project.takes(path),
+        file: (path, name) => name !== CONFIG_NAME && project.takes(path),
         folder: (path, name) =>
           (project.include !== undefined || !SAMPLE_FOLDER.test(name)) && project.mayTakeFilesIn(path),
       };
@@ -54,7 +54,7 @@ export function filesIn(
 interface Filter {
   /** Asked first, because most files of a suite are scripts and samples. */
   readonly fileName: RegExp;
-  file(path: string): boolean;
+  file(path: string, name: string): boolean;
   folder(path: string, name: string): boolean;
 }
 
@@ -107,9 +107,9 @@ class Search {
     const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, this.ignoreFileIn(folder)] : inherited;
     const prefix = folder.endsWith("/") ? folder : `${folder}/`;
     for (const { name, kind, isLink } of entries) {
-      if (kind === "folder" ? NEVER_SEARCHED.test(name) : kind === "other" || !filter.fileName.test(name)) continue;
+      if (kind === "other" || (kind === "folder" ? NEVER_SEARCHED.test(name) : !filter.fileName.test(name))) continue;
       const path = prefix + name;
-      if (!(kind === "folder" ? filter.folder(path, name) : filter.file(path))) continue;
+      if (!filter[kind](path, name)) continue;
       if (ignoreFiles.length > 0 && isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
       const realPath = isLink ? reader.realPath(path) : realFolder === folder ? path : `${realFolder}/${name}`;
       const place = { kind, path, realPath, ignoreFiles, filter };
