@@ -12,7 +12,7 @@ const pages = readdirSync(join(REPOSITORY, "docs"))
 test("the README shows what its first command prints", () => {
   const { status, stdout } = taskLint(["examples", "--exit-zero"]);
   expect(status).toBe(0);
-  expect(read("README.md")).toContain(`\`\`\`text\n${stdout}\`\`\``);
+  expect(read("README.md")).toContain(`\n\`\`\`text\n${stdout}\`\`\`\n`);
 });
 
 test("the README links every page", () => {
