@@ -1,6 +1,7 @@
 import type { RecordingReader } from "../base/recording-reader.ts";
 import type { Release } from "../base/release.ts";
 import { agent, untypedAgent } from "./fields/agent.ts";
+import { withArticle } from "./fields/common.ts";
 import { type CustomHarness, Matrix } from "./matrix/matrix.ts";
 import { lookUp, type ModelShape, type Type } from "./schema/shapes.ts";
 import { type SchemaContext, validate } from "./schema/validate.ts";
@@ -29,7 +30,7 @@ export class Framework implements SchemaContext {
       if (lookUp(agent.branches, name) && !custom.extends) continue;
       // A plugin brings its own config class, so it may have keys that we cannot know.
       const base = lookUp(agent.branches, custom.extends ?? "") ?? untypedAgent;
-      this.pluginTypes.set(name, { ...base, name: `a ${name} agent`, extraKeys: "kept" });
+      this.pluginTypes.set(name, { ...base, name: `${withArticle(name)} agent`, extraKeys: "kept" });
     }
   }
 

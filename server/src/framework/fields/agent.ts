@@ -19,13 +19,16 @@ import {
 import { boolean, oneOf, text } from "../schema/scalars.ts";
 import type { Infer, ModelShape, ScalarShape, Type, UnionShape } from "../schema/shapes.ts";
 import type { Setting } from "../setting.ts";
-import { ignorePatterns, positive, texts } from "./common.ts";
+import { ignorePatterns, positive, texts, withArticle } from "./common.ts";
 
 /** The options of claude-agent-sdk 0.2.205 that coder-eval passes on. The installed SDK decides, not the release. */
-export const CLAUDE_SDK_OPTIONS = `ask_when_auto_mode_cannot_check betas client_app effort enable_file_checkpointing
-  fallback_model forward_subagent_text include_hook_events load_timeout_ms max_buffer_size max_thinking_tokens
-  output_format resume_drops_turn resume_session_at strict_mcp_config thinking user verbatim_prompts
-  wait_for_background_agents`.split(/\s+/);
+// biome-ignore format: a table
+export const CLAUDE_SDK_OPTIONS = [
+  "ask_when_auto_mode_cannot_check", "betas", "client_app", "effort", "enable_file_checkpointing", "fallback_model",
+  "forward_subagent_text", "include_hook_events", "load_timeout_ms", "max_buffer_size", "max_thinking_tokens",
+  "output_format", "resume_drops_turn", "resume_session_at", "strict_mcp_config", "thinking", "user",
+  "verbatim_prompts", "wait_for_background_agents",
+];
 
 const blankIsNull: Type<string, ScalarShape> = {
   ...text,
@@ -86,7 +89,7 @@ function harness<F extends FieldTable>(
   { contextWindow, check, ...options }: HarnessOptions<ValuesOf<typeof shared & F>>,
 ): Type<ValuesOf<typeof shared & F>, ModelShape> {
   return model(
-    `a ${name} agent`,
+    `${withArticle(name)} agent`,
     { ...shared, ...own },
     {
       ...options,
@@ -173,7 +176,7 @@ const claudeCode = harness(
         );
       }
       const compaction = agent.get("claude_settings").child("autoCompactWindow");
-      if (agent.get("context_window").isSet && compaction.content !== "absent" && compaction.origin.node) {
+      if (agent.get("context_window").isSet && compaction.origin.node) {
         checker.conflict(
           agent.get("context_window"),
           "context_window and autoCompactWindow set the same thing. Keep one.",

@@ -12,7 +12,7 @@ import {
 import { float, oneOf, text } from "../schema/scalars.ts";
 import type { Field, ModelShape, Type } from "../schema/shapes.ts";
 import type { Setting } from "../setting.ts";
-import { fraction } from "./common.ts";
+import { fraction, withArticle } from "./common.ts";
 
 export function passThreshold(fallback: number): Field<number> {
   return defaulted(
@@ -55,7 +55,7 @@ export function criterionType<F extends FieldTable>(
   options: ModelOptions<ValuesOf<typeof base & F>>,
 ): Type<ValuesOf<typeof base & F>, ModelShape> {
   return model(
-    `${/^[aeiou]/.test(type) ? "an" : "a"} ${type} criterion`,
+    `${withArticle(type)} criterion`,
     { ...base, ...own },
     {
       ...options,

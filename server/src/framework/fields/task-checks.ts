@@ -79,8 +79,7 @@ function checkDirectoryReference(criterion: Setting<Criterion>, task: Setting<Ta
 
 function referenceUser(criterion: Setting<Criterion>): Setting | undefined {
   const command = criterion.as("run_command")?.get("command");
-  if (command)
-    return /\$\{REFERENCE_DIR\}|\$REFERENCE_DIR(?![\p{L}\p{N}_])/u.test(command.value ?? "") ? command : undefined;
+  if (command) return namesReferenceDir(command.value ?? "") ? command : undefined;
   const files = criterion
     .as(...JUDGE_TYPES)
     ?.get("files")
@@ -89,4 +88,8 @@ function referenceUser(criterion: Setting<Criterion>): Setting | undefined {
     files?.find(({ value = "" }) => /^\$REFERENCE_DIR(?:[/\\]|$)/.test(value)) ??
     criterion.as("reference_comparison")?.get("type")
   );
+}
+
+function namesReferenceDir(command: string): boolean {
+  return command.includes("REFERENCE_DIR") && /\$\{REFERENCE_DIR\}|\$REFERENCE_DIR(?![\p{L}\p{N}_])/u.test(command);
 }

@@ -114,9 +114,12 @@ export interface ToolListData {
   readonly onlyPreApproves: boolean;
 }
 
-const ANTIGRAVITY_NAMES = `Bash Read Write Edit MultiEdit Glob Grep LS Task WebSearch WebFetch AskUserQuestion
-  run_command view_file create_file edit_file find_file search_directory list_directory start_subagent search_web
-  read_url_content ask_question generate_image`.split(/\s+/);
+// biome-ignore format: a table
+const ANTIGRAVITY_NAMES = [
+  "Bash", "Read", "Write", "Edit", "MultiEdit", "Glob", "Grep", "LS", "Task", "WebSearch", "WebFetch",
+  "AskUserQuestion", "run_command", "view_file", "create_file", "edit_file", "find_file", "search_directory",
+  "list_directory", "start_subagent", "search_web", "read_url_content", "ask_question", "generate_image",
+];
 
 const KNOWN_NAMES_ONLY = {
   state: "partial",

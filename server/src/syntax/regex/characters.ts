@@ -21,16 +21,15 @@ export function matchesCharacter(node: CharacterNode, code: number): boolean {
 }
 
 export function inCategory(name: Category, code: number, flags: number): boolean {
-  const character = String.fromCodePoint(code);
   const lower = name.toLowerCase();
-  const isAscii = (flags & Flag.ascii) !== 0;
-  const isMember =
-    lower === "s"
-      ? isAscii
-        ? /[ \t-\r]/.test(character)
-        : isPythonSpace(character)
-      : (code < 128 || !isAscii) && (lower === "d" ? /\p{Nd}/u : /[\p{L}\p{N}_]/u).test(character);
-  return isMember === (name === lower);
+  return isMember(lower, String.fromCodePoint(code), (flags & Flag.ascii) !== 0) === (name === lower);
+}
+
+function isMember(category: string, character: string, isAscii: boolean): boolean {
+  if (category === "s") return isAscii ? /[ \t-\r]/.test(character) : isPythonSpace(character);
+  // A Unicode class is slow to compile, and few patterns need one.
+  if (isAscii || character < "\x80") return (category === "d" ? /\d/ : /\w/).test(character);
+  return (category === "d" ? /\p{Nd}/u : /[\p{L}\p{N}_]/u).test(character);
 }
 
 /** The character and its other cases. Going up and then down takes `ſ` to `s`, as Python does. */

@@ -14,7 +14,6 @@ const GROUP_OPENERS: [string, GroupKind][] = [
 ];
 const ENCODING_FLAGS = Flag.ascii | Flag.unicode | Flag.locale;
 const MAX_REPEAT = 2 ** 32 - 1;
-const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 
 /** Accepts what Python 3.13's `re.compile(pattern, flags)` accepts. */
 export function parseRegex(pattern: string, flags = 0): Regex | RegexError {
@@ -209,7 +208,7 @@ class RegexParser extends Scanner {
   private capture(start: number, name?: string): RegexNode {
     const index = ++this.groupCount;
     if (name !== undefined) {
-      if (!IDENTIFIER.test(name) || this.groupNames.has(name))
+      if (!/^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(name) || this.groupNames.has(name))
         throw this.error("the group needs a new, plain name", start);
       this.groupNames.set(name, index);
     }
