@@ -32,6 +32,7 @@ const CASES = [
   ["a:\n  b: 1\nc: 3\n", [remove("a.b")], "a: {}\nc: 3\n"],
   ["l:\n  - a: 1\n    b: 2\n", [remove("l[0].a")], "l:\n  - b: 2\n"],
   ["l:\n- a\n- b\n- c\n", [remove("l[0]"), remove("l[2]")], "l:\n- b\n"],
+  ["l:\n- a: 1\n- a: 2\n- a: 3\n", [remove("l[0]"), move("l[1].a", "l[1].r.a")], "l:\n- r:\n    a: 2\n- a: 3\n"],
   ["l: [a, b, c]\n", [remove("l[1]")], "l: [a, c]\n"],
   ["l: { a: 1, b: 2 }\n", [remove("l.b")], "l: { a: 1 }\n"],
   ["l: [a]\n", [remove("l[0]")], "l: []\n"],

@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { floatText, strip } from "../base/python.ts";
 import { PythonRandom } from "../base/python-random.ts";
@@ -33,8 +34,9 @@ interface RawRow {
 }
 
 const ROW_ID = /^\w[\w.-]*\n?$/;
+// A string needs no closing quote: in a row that is cut short, each escaped quote would start a new search.
 const STRING_OR_NUMBER =
-  /("[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN|true|false)(\s*:)?/gs;
+  /("[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|-?Infinity|NaN|true|false)(\s*:)?/gs;
 
 /** The rows of a task's dataset that can run; undefined for a task without a valid one. */
 export function readDataset(task: Setting<Task>, { reader }: Framework): Dataset | undefined {
@@ -104,11 +106,7 @@ function parseCells(json: string): Row["cells"] | undefined {
     if (token === "true" || token === "false") return token === "true" ? '"True"' : '"False"';
     return `"${/^-?\d+$/.test(token) ? BigInt(token) : floatText(Number(token))}"`;
   };
-  try {
-    return JSON.parse(json.replace(STRING_OR_NUMBER, printed));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(json.replace(STRING_OR_NUMBER, printed)));
 }
 
 /** Reports the first bad id only: a wrong `id_field` is one fault, not one for each row. */

@@ -5,7 +5,7 @@ import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
 import { experiment } from "./fields/experiment.ts";
 import { task } from "./fields/task.ts";
 import type { Origin, Source } from "./origin.ts";
-import type { Effect, ModelPlace, Problem, Refusal } from "./problem.ts";
+import { type Effect, type ModelPlace, type Problem, placeKey, type Refusal } from "./problem.ts";
 import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from "./resemblance.ts";
 import { branchesAt, fieldsAt, historyOf, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
@@ -32,10 +32,15 @@ export function diagnose(problems: readonly Problem[], release: Release, stageEf
         : explain();
     return { ...problem, span: at.keySpan, effect, ...explanation };
   });
-  const missing = refusals.filter(({ kind }) => kind === "missing-key");
+  const missing = groupBy(
+    refusals.filter(({ kind }) => kind === "missing-key"),
+    ({ at }) => placeKey(at),
+  );
   const explained = new Set<Refusal>();
   const causes = refusals.map((refusal) => {
-    const consequences = refusal.strayIn ? missing.filter(({ at }) => standsFor(refusal, at, release)) : [];
+    const consequences = pathsMeantBy(refusal, release).flatMap(
+      (path) => missing.get(placeKey({ source: refusal.at.source, path })) ?? [],
+    );
     for (const consequence of consequences) explained.add(consequence);
     return consequences[0] ? { ...refusal, effect: consequences[0].effect } : refusal;
   });
@@ -71,17 +76,14 @@ function notAKey(key: string, { model }: ModelPlace): string {
   return `${quoted(key)} is not a key of ${model.name}.`;
 }
 
-/** Whether a stray key is the author's attempt at the key that is missing. */
-function standsFor(
-  { at, suggestion, belongsAt, strayIn, isMeant }: Refusal,
-  missing: Origin,
-  release: Release,
-): boolean {
-  const wrapped = isMeant && strayIn ? keysWrappedBy(at, strayIn.model, release) : [];
-  if (at.parent?.node === missing.parent?.node && wrapped.includes(String(missing.key))) return true;
-  const meant = suggestion ?? (strayIn && historyOf(strayIn.model, String(at.key)).at(-1)?.replacedBy);
-  const path = belongsAt ?? (meant && [...at.path.slice(0, -1), meant]);
-  return !!path && at.source === missing.source && formatKeyPath(path) === formatKeyPath(missing.path);
+/** The keys that a stray one may be the author's attempt at. */
+function pathsMeantBy({ at, suggestion, belongsAt, strayIn, isMeant }: Refusal, release: Release): KeyPath[] {
+  if (!strayIn) return [];
+  const beside = (key: string): KeyPath => [...at.path.slice(0, -1), key];
+  const wrapped = isMeant ? keysWrappedBy(at, strayIn.model, release).map(beside) : [];
+  const meant = suggestion ?? historyOf(strayIn.model, String(at.key)).at(-1)?.replacedBy;
+  const path = belongsAt ?? (meant && beside(meant));
+  return path ? [path, ...wrapped] : wrapped;
 }
 
 function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Release): Partial<Problem> {

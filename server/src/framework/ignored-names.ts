@@ -32,9 +32,9 @@ export class IgnoredNames {
   }
 }
 
-/** `entries` are those of `sandbox.ignore_patterns`. */
 const builtIn = rememberLast((release: Release) => withEntries(release, []));
 
+/** `entries` are those of `sandbox.ignore_patterns`. */
 export function ignoredNames(release: Release, entries: readonly string[] = []): IgnoredNames {
   return entries.length === 0 ? builtIn(release) : withEntries(release, entries);
 }

@@ -1,14 +1,12 @@
-import { listOf } from "../base/words.ts";
 import { diagnose } from "./diagnose.ts";
 import { type Experiment, experiment } from "./fields/experiment.ts";
-import type { TemplateSource } from "./fields/sandbox.ts";
 import { type Task, task } from "./fields/task.ts";
+import { FileInliner } from "./file-inliner.ts";
 import type { Framework } from "./framework.ts";
 import { Origin, type Source } from "./origin.ts";
-import { checkPath, expandVariables, folderOf, readPrompt, resolvePath } from "./paths.ts";
-import type { Effect, Problem, Refusal } from "./problem.ts";
+import { type Effect, notAmong, type Problem, type Refusal } from "./problem.ts";
 import type { Shape, Type } from "./schema/shapes.ts";
-import { Setting } from "./setting.ts";
+import { changed, changedItems, Setting } from "./setting.ts";
 
 /** A file as coder-eval holds it after loading it alone. */
 export interface Loaded<T> {
@@ -95,21 +93,13 @@ function load<T>(
 ): Loaded<T> {
   const { written, problems } = readView(source, shape, (raw) => framework.validate(raw, shape));
   const view = framework.validate(inline(written, new FileInliner(framework, problems)), shape);
-  if (view !== written) problems.push(...newProblems(view.problems, written.problems));
+  const added = view === written ? [] : view.problems.filter(notAmong(written.problems));
   return {
     source,
     written,
     view,
-    refusals: diagnose([...problems, ...repeatedKeys(source)], framework.release, effect),
+    refusals: diagnose([...problems, ...added, ...repeatedKeys(source)], framework.release, effect),
   };
-}
-
-/** Validating a value again repeats what was already said of its place. */
-export function newProblems<P extends Problem>(found: readonly P[], known: readonly Problem[]): P[] {
-  if (found.length === 0) return [];
-  const place = ({ at, kind }: Problem): string => `${kind} ${at.source.path} ${at.path.join("\0")}`;
-  const places = new Set(known.map(place));
-  return found.filter((problem) => !places.has(place(problem)));
 }
 
 export function repeatedKeys(source: Source): Problem[] {
@@ -120,66 +110,4 @@ export function repeatedKeys(source: Source): Problem[] {
     message: `${kept.key.datum.value} is also set on line ${source.lines.position(lost.key.start).line}. The last value replaces the first whole.`,
     effect: "ignored",
   }));
-}
-
-/** The same setting where nothing changes, so that it needs no second validation. */
-export function changed(setting: Setting, changes: Readonly<Record<string, Setting>>): Setting {
-  const { children, origin } = setting;
-  let copy: Map<string, Setting> | undefined;
-  for (const key of children ? Object.keys(changes) : []) {
-    const child = changes[key] as Setting;
-    if (!child.isWritten || child === children?.get(key)) continue;
-    copy ??= new Map(children);
-    copy.set(key, child);
-  }
-  return copy ? new Setting(origin, copy) : setting;
-}
-
-function changedItems(list: Setting<unknown[] | null>, items: readonly Setting[]): Setting {
-  return items.every((item, index) => item === list.items()[index]) ? list : new Setting(list.origin, items);
-}
-
-/** Replaces the names of files with what coder-eval makes of them. */
-export class FileInliner {
-  constructor(
-    private readonly framework: Framework,
-    private readonly problems: Problem[],
-  ) {}
-
-  /** The changes that turn `<key>_file` into `<key>`. */
-  inline(file: Setting<string | null>, key: string): Record<string, Setting> {
-    if (typeof file.value !== "string") return {};
-    const text = readPrompt(this.framework.reader, file);
-    if (typeof text === "string") return { [key]: file.derive(text), [`${key}_file`]: file.derive(null) };
-    this.problems.push(text);
-    return {};
-  }
-
-  templates(sources: Setting<TemplateSource[] | null>): Setting {
-    const resolved = sources.items().map((source) => {
-      const path = source.as("template_dir")?.get("path");
-      const absolute = path && this.absolute(path, true);
-      return path && absolute ? source.with({ path: path.derive(absolute) }) : source;
-    });
-    return changedItems(sources, resolved);
-  }
-
-  dockerfile(path: Setting<string | null>): Setting {
-    const absolute = this.absolute(path, false);
-    const problem = absolute && checkPath(this.framework.reader, path, absolute, "file");
-    if (problem) this.problems.push(problem);
-    return absolute ? path.derive(absolute) : path;
-  }
-
-  /** Undefined where a variable is not known. */
-  private absolute(path: Setting<string | null>, refusesUnset: boolean): string | undefined {
-    if (typeof path.value !== "string") return undefined;
-    const { environment, reader } = this.framework;
-    const { text, unknown } = expandVariables(path.value, environment);
-    if (unknown.length > 0 && !environment.isComplete) return undefined;
-    if (unknown.length === 0 || !refusesUnset) return resolvePath(reader, folderOf(path), text);
-    const message = `The path needs ${listOf(unknown.map((name) => `$${name}`))}, which the environment does not set.`;
-    this.problems.push({ kind: "missing-path", at: path.origin, message });
-    return undefined;
-  }
 }

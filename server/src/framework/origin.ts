@@ -2,8 +2,17 @@ import { describeFailure, type FileReader, type ReadFailure } from "../base/file
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { LIMITS } from "../base/limits.ts";
 import { LineIndex, lineEnd, type Span } from "../base/text.ts";
-import { childKeys, childNode, type ScalarNode, type YamlDocument, type YamlNode } from "../yaml/nodes.ts";
+import {
+  childKeys,
+  childNode,
+  keyNodeOf,
+  placeOf,
+  type ScalarNode,
+  type YamlDocument,
+  type YamlNode,
+} from "../yaml/nodes.ts";
 import { parseYaml, unreadable } from "../yaml/parse.ts";
+import type { Dialect } from "../yaml/scalars.ts";
 
 export type SourceKind = "task" | "experiment" | "packaged" | "config" | "flags";
 
@@ -19,7 +28,7 @@ export class Source {
     readonly path: string,
     readonly kind: SourceKind,
     readonly text: string,
-    readonly document: YamlDocument = parseYaml(text, kind === "config" ? "yaml-1.2" : "pyyaml"),
+    readonly document: YamlDocument = parseYaml(text, dialectOf(kind)),
   ) {
     this.root = new Origin(this, document.root);
   }
@@ -31,24 +40,41 @@ export class Source {
 
   /** The innermost key or item that is written at an offset. */
   originAt(offset: number): Origin {
-    for (let origin = this.root; ; ) {
-      const holder = origin;
-      const inner = childKeys(holder.node)
-        .map((key) => holder.child(key))
-        .find(({ extent }) => extent.start <= offset && offset <= extent.end);
-      if (!inner) return holder;
-      origin = inner;
-    }
+    let origin = this.root;
+    for (let inner = childAt(origin, offset); inner; inner = childAt(origin, offset)) origin = inner;
+    return origin;
   }
 }
 
+function childAt(holder: Origin, offset: number): Origin | undefined {
+  const { node } = holder;
+  const keys = node?.kind === "sequence" ? [firstItemReaching(node.items, offset)] : childKeys(node);
+  return keys
+    .map((key) => holder.child(key))
+    .find(({ node, extent }) => node && extent.start <= offset && offset <= extent.end);
+}
+
+/** By bisection: a long list may have a finding in every item. */
+function firstItemReaching(items: readonly YamlNode[], offset: number): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (placeOf(items[middle] as YamlNode).end < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function parseFile(text: string, isUtf8: boolean, kind?: SourceKind): YamlDocument {
-  if (isUtf8 && !text.includes("\0")) return parseYaml(text, kind === "config" ? "yaml-1.2" : "pyyaml");
-  if (/^.{0,4}\0.\0.\0/s.test(text))
+  if (text.includes("\0") && /^.{0,4}\0.\0.\0/s.test(text))
     return unreadable({ start: 0, end: 1, message: "The file is UTF-16. Save it as UTF-8." });
-  if (isUtf8) return parseYaml(text);
+  if (isUtf8) return parseYaml(text, dialectOf(kind));
   const start = Math.max(0, text.indexOf("\uFFFD"));
   return unreadable({ start, end: start + 1, message: "This character is not UTF-8. Save the file as UTF-8." });
+}
+
+function dialectOf(kind: SourceKind | undefined): Dialect {
+  return kind === "config" ? "yaml-1.2" : "pyyaml";
 }
 
 export function readSource(reader: FileReader, path: string, kind: SourceKind): Source | ReadFailure {
@@ -78,8 +104,7 @@ export class Origin {
   }
 
   get keyNode(): ScalarNode | undefined {
-    const holder = this.parent?.node;
-    return holder?.kind === "mapping" ? holder.entries.get(String(this.key))?.key : undefined;
+    return keyNodeOf(this.parent?.node, this.key);
   }
 
   get layer(): Layer {
@@ -94,9 +119,10 @@ export class Origin {
     const node = this.node?.alias ?? this.node;
     if (!node) return this.parent?.keySpan ?? { start: 0, end: 0 };
     const { start } = keyNode ?? node;
-    const endOfLine = lineEnd(source.text, start);
-    if (node.end <= endOfLine && node.end > start) return { start, end: node.end };
-    return keyNode ? { start, end: keyNode.end } : { start, end: Math.min(Math.max(node.end, start), endOfLine) };
+    // The search stops at the node's end, since a file saved as JSON may be one long line.
+    const end = lineEnd(source.text.slice(0, node.end), start);
+    const isOnOneLine = end === node.end && end > start;
+    return { start, end: keyNode && !isOnOneLine ? keyNode.end : end };
   }
 
   /** From the key to the end of the value. */

@@ -1,3 +1,4 @@
+import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Framework } from "./framework.ts";
@@ -29,13 +30,9 @@ export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayou
 
 function declaredSkillFolders(folder: string, reader: FileReader): string[] {
   const { text = "" } = reader.read(`${folder}/${PLUGIN_MANIFEST}`, LIMITS.yamlBytes);
-  try {
-    const paths: unknown[] = [JSON.parse(text).skills].flat();
-    return paths.filter((path) => typeof path === "string").map((path) => reader.realPath(`${folder}/${path}`));
-  } catch {
-    // coder-eval too takes a missing or broken manifest as one that declares nothing.
-    return [];
-  }
+  // coder-eval too takes a missing or broken manifest as one that declares nothing.
+  const paths: unknown[] = [attempt(() => JSON.parse(text).skills)].flat();
+  return paths.filter((path) => typeof path === "string").map((path) => reader.realPath(`${folder}/${path}`));
 }
 
 /** The folder above `path` that a container sees as empty: all of a plugin's are, but its manifest and its skills. */

@@ -1,3 +1,4 @@
+import { lazy } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import type { Span } from "../base/text.ts";
 import type { Origin } from "./origin.ts";
@@ -63,4 +64,16 @@ export interface Refusal extends Problem {
 /** Whether it keeps a task from being resolved. */
 export function isBlocking({ effect }: Refusal): boolean {
   return effect === "skipped" || effect === "aborts";
+}
+
+/** The same for all origins of one place. */
+export function placeKey({ source, path }: Pick<Origin, "source" | "path">): string {
+  return `${source.path} ${path.join("\0")}`;
+}
+
+/** A filter for new problems: validating a value again repeats what was already said of its place. */
+export function notAmong(known: readonly Problem[]): (problem: Problem) => boolean {
+  const keyOf = ({ at, kind }: Problem): string => `${kind} ${placeKey(at)}`;
+  const keys = lazy(() => new Set(known.map(keyOf)));
+  return (problem) => !keys().has(keyOf(problem));
 }

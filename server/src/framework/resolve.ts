@@ -1,4 +1,4 @@
-import { cached, lazy } from "../base/collections.ts";
+import { cached, lazy, unique } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import { during } from "../base/release.ts";
 import { diagnose } from "./diagnose.ts";
@@ -6,17 +6,18 @@ import { checkEarlyStop } from "./early-stop.ts";
 import { type Agent, agent as agentShape } from "./fields/agent.ts";
 import type { Mutation, Variant } from "./fields/experiment.ts";
 import { type Task, task as taskShape } from "./fields/task.ts";
+import { FileInliner } from "./file-inliner.ts";
 import type { Framework } from "./framework.ts";
-import { changed, FileInliner, type Loaded, newProblems } from "./load.ts";
+import type { Loaded } from "./load.ts";
 import { mergeLayers, mergeValue } from "./merge.ts";
 import { compileMutation } from "./mutations.ts";
 import { type Override, overrideLayers, repeatedOverrides } from "./overrides.ts";
 import { packagedDefault } from "./packaged-default.ts";
 import type { Plan, Run } from "./plan.ts";
-import type { Problem } from "./problem.ts";
+import { notAmong, type Problem } from "./problem.ts";
 import type { CriterionInstance } from "./rows.ts";
 import { fieldsAt } from "./schema/shapes.ts";
-import { Setting } from "./setting.ts";
+import { changed, Setting } from "./setting.ts";
 import { checkSetup } from "./setup.ts";
 
 const MAX_REPEATS = 99;
@@ -121,7 +122,7 @@ class VariantResolution {
       repeats: this.repeats,
       mutations: this.mutations,
       refusals: [
-        ...diagnose(newProblems([...new Set(problems)], known), framework.release, effect),
+        ...diagnose(unique(problems).filter(notAmong(known)), framework.release, effect),
         ...diagnose(this.setupProblems, framework.release, "setup-error"),
       ],
       prompt: lazy(() => this.mutate(config.get("initial_prompt").value)),
@@ -183,7 +184,7 @@ class VariantResolution {
     const merged = field && mergeLayers(field.shape, layers, release);
     if (!field || !merged) return undefined;
     const checked = this.framework.validate(merged, field.shape);
-    this.problems.push(...checked.problems);
+    for (const problem of checked.problems) this.problems.push(problem);
     return checked;
   }
 
@@ -193,7 +194,7 @@ class VariantResolution {
     if (!file.isSet || file.origin.layer === "task") return agent;
     const inlined = new FileInliner(this.framework, this.problems).inline(file, "system_prompt");
     const checked = this.framework.validate(changed(agent, inlined), agentShape);
-    this.problems.push(...newProblems(checked.problems, agent.problems));
+    for (const problem of checked.problems.filter(notAmong(agent.problems))) this.problems.push(problem);
     return checked;
   }
 

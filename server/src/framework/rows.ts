@@ -1,15 +1,16 @@
-import { uniqueBy } from "../base/collections.ts";
+import { cached, unique, uniqueBy } from "../base/collections.ts";
 import { didYouMean, quoted } from "../base/words.ts";
 import { type Row, readDataset } from "./dataset.ts";
 import { diagnose } from "./diagnose.ts";
 import { type Criterion, criterion as criterionShape } from "./fields/criteria.ts";
 import { type Task, task as taskShape } from "./fields/task.ts";
-import { checkCriterionInTask } from "./fields/task-checks.ts";
+import { checkCriteriaInTask } from "./fields/task-checks.ts";
 import type { Framework } from "./framework.ts";
-import { changed, type Loaded, newProblems } from "./load.ts";
-import type { Problem, Refusal } from "./problem.ts";
+import type { Loaded } from "./load.ts";
+import { notAmong, type Problem, type Refusal } from "./problem.ts";
 import { Checker } from "./schema/checker.ts";
-import { Setting } from "./setting.ts";
+import { lookUp } from "./schema/shapes.ts";
+import { changed, Setting } from "./setting.ts";
 
 export const ROW_REFERENCE = /\$\{row\.([A-Za-z_]\w*)\}/g;
 
@@ -28,7 +29,7 @@ export interface CriterionInstance {
   readonly row?: Row;
 }
 
-export interface Expansion {
+export interface RowExpansion {
   /** Undefined for a task without a dataset. */
   readonly rows: readonly Row[] | undefined;
   readonly criteria: readonly CriterionInstance[];
@@ -36,21 +37,22 @@ export interface Expansion {
 }
 
 /** Checks a task against every row of its dataset, without making a task for each. */
-export function expandRows({ view, refusals }: Loaded<Task>, framework: Framework): Expansion {
+export function expandRows({ view, refusals }: Loaded<Task>, framework: Framework): RowExpansion {
   const written = view.get("success_criteria").items();
   const dataset = readDataset(view, framework);
   if (!dataset) return { rows: undefined, criteria: written.map((criterion) => ({ criterion })), refusals: [] };
   const checker = new Checker(framework.release, [...dataset.problems]);
   const distinct = new DistinctRows(dataset.rows, checker);
   distinct.for(view.get("initial_prompt"));
+  const isNew = notAmong(refusals);
   const criteria = written.flatMap((template): CriterionInstance[] => {
     const rows = distinct.for(template);
     if (!rows) return [{ criterion: template }];
     return rows.map((row) => {
       const criterion = framework.validate(substituteRow(template, row), criterionShape);
       const own = new Checker(framework.release, [...criterion.problems]);
-      checkCriterionInTask(criterion, view, own);
-      for (const problem of newProblems(own.problems, refusals)) checker.report(inRow(problem, row));
+      checkCriteriaInTask([criterion], view, own);
+      for (const problem of own.problems.filter(isNew)) checker.report(inRow(problem, row));
       return { criterion, row };
     });
   });
@@ -89,12 +91,10 @@ class DistinctRows {
   for(value: Setting): readonly Row[] | undefined {
     const uses = references(value);
     if (uses.length === 0) return undefined;
-    const names = [...new Set(uses.map(({ name }) => name))].sort();
-    let rows = this.byNames.get(names.join());
-    if (!rows) {
-      rows = uniqueBy(this.rows, (row) => JSON.stringify(names.map((name) => textOf(row, name) ?? 0)));
-      this.byNames.set(names.join(), rows);
-    }
+    const names = unique(uses.map(({ name }) => name)).sort();
+    const rows = cached(this.byNames, names.join(), () =>
+      uniqueBy(this.rows, (row) => JSON.stringify(names.map((name) => textOf(row, name) ?? 0))),
+    );
     for (const { at, name } of uses) {
       const row = rows.find((candidate) => textOf(candidate, name) === undefined);
       if (!row) continue;
@@ -113,7 +113,7 @@ class DistinctRows {
 }
 
 function textOf({ cells }: Row, name: string): string | undefined {
-  const cell = Object.hasOwn(cells, name) ? cells[name] : undefined;
+  const cell = lookUp(cells, name);
   return cell === null ? "" : typeof cell === "string" ? cell : undefined;
 }
 

@@ -193,3 +193,20 @@ export class Setting<T = unknown> {
     return value;
   }
 }
+
+/** A mapping with some keys replaced. It is the same setting where nothing changes, and needs no second validation. */
+export function changed(setting: Setting, changes: Readonly<Record<string, Setting>>): Setting {
+  const { children, origin } = setting;
+  let copy: Map<string, Setting> | undefined;
+  for (const key of children ? Object.keys(changes) : []) {
+    const child = changes[key] as Setting;
+    if (!child.isWritten || child === children?.get(key)) continue;
+    copy ??= new Map(children);
+    copy.set(key, child);
+  }
+  return copy ? new Setting(origin, copy) : setting;
+}
+
+export function changedItems(list: Setting<unknown[] | null>, items: readonly Setting[]): Setting {
+  return items.every((item, index) => item === list.items()[index]) ? list : new Setting(list.origin, items);
+}

@@ -47,14 +47,12 @@ class SetupCheck extends Checker {
   }
 
   recorders(sandbox: Setting<Sandbox>): void {
-    const tools = sandbox
-      .get("record_cli")
-      .items()
-      .map((entry) => entry.get("tool"));
-    for (const [index, tool] of tools.entries()) {
+    const seen = new Set<string>();
+    for (const entry of sandbox.get("record_cli").items()) {
+      const tool = entry.get("tool");
       if (tool.value === undefined) continue;
-      if (tools.slice(0, index).some(({ value }) => value === tool.value))
-        this.fail(tool, `${tool.value} is recorded twice.`);
+      if (seen.has(tool.value)) this.fail(tool, `${tool.value} is recorded twice.`);
+      seen.add(tool.value);
       const mocks = sandbox
         .get("mock_path_dirs")
         .value?.find((folder) => this.isStaged(sandbox, `${folder}/${tool.value}`));

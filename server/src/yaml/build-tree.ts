@@ -242,7 +242,8 @@ export class TreeBuilder {
       const { key, merges } = this.key(keyToken, props);
       const valueProps = readProps(sep ?? [], "map-value-ind", key.end);
       const colon = valueProps.indicator?.offset;
-      const hasKey = props.indicator || ((keyToken || props.lead) && (colon ?? offset) <= lineEnd(this.text, offset));
+      const spansLines = this.text.slice(offset, colon ?? offset).includes("\n");
+      const hasKey = props.indicator || ((keyToken || props.lead) && !spansLines);
       if (!hasKey || (valueToken && colon === undefined)) throw new SyntaxFault(offset, NO_COLON);
       const pair = { key, merges, value: this.value(valueToken, valueProps) };
       if (isMapping) pairs.push(pair);

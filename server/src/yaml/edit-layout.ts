@@ -1,6 +1,15 @@
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
-import { childNode, type MappingNode, nodeAt, type SequenceNode, type YamlDocument, type YamlNode } from "./nodes.ts";
+import {
+  childNode,
+  keyNodeOf,
+  type MappingNode,
+  nodeAt,
+  placeOf,
+  type SequenceNode,
+  type YamlDocument,
+  type YamlNode,
+} from "./nodes.ts";
 
 export interface Splice extends Span {
   readonly text: string;
@@ -46,12 +55,6 @@ export function lineBreakOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-/** Where a node is written: for an alias, that is the alias. */
-export function placeOf(node: YamlNode): Span {
-  const { start, end } = node.alias ?? node;
-  return { start, end };
-}
-
 export function isCollection(node: YamlNode | undefined): node is Collection {
   return node?.kind === "mapping" || node?.kind === "sequence";
 }
@@ -83,7 +86,7 @@ export class Layout {
     const node = childNode(holder, key);
     if (!node) return undefined;
     const { start, end } = placeOf(node);
-    const keyNode = holder.kind === "mapping" ? holder.entries.get(String(key))?.key : undefined;
+    const keyNode = keyNodeOf(holder, key);
     if (keyNode) return { holder, node, start: keyNode.start, end, afterIndicator: this.nextContent(keyNode.end) + 1 };
     if (holder.flow) return { holder, node, start, end, afterIndicator: start };
     const previous = childNode(holder, Number(key) - 1);

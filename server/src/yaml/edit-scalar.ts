@@ -11,7 +11,7 @@ export function patchScalar(layout: Layout, node: ScalarNode, value: string, inF
   const changed = changedPart(datum.value, value);
   const span = spanInScalar(layout.text, node, changed);
   const piece = escaped(value.slice(changed.start, value.length - (datum.value.length - changed.end)), style);
-  if (!span || piece === undefined) return undefined;
+  if (piece === undefined) return undefined;
   if (!piece.includes("\n")) return { ...span, text: piece };
   if (style !== "block") return undefined;
   const firstLine = lineStart(layout.text, span.start);

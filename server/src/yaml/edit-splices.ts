@@ -1,9 +1,9 @@
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
-import { type Collection, insertion, type Layout, placeOf, type Slot, type Splice } from "./edit-layout.ts";
+import { type Collection, insertion, type Layout, type Slot, type Splice } from "./edit-layout.ts";
 import { patchScalar } from "./edit-scalar.ts";
 import { block, entryLines, flowPair, inline, isMapping, itemLines, Verbatim } from "./edit-write.ts";
-import { childKeys, type MappingNode, type SequenceNode, type YamlNode } from "./nodes.ts";
+import { childKeys, keyNodeOf, type MappingNode, placeOf, type SequenceNode, type YamlNode } from "./nodes.ts";
 
 /** The ways to write one change, the most faithful first. The caller takes the first that reads back as intended. */
 export type Attempts = Generator<readonly Splice[]>;
@@ -26,7 +26,7 @@ export function* setAt(layout: Layout, path: KeyPath, value: unknown): Attempts 
   else if (slot) yield* replaceValue(layout, slot, nested(path.slice(written.length), value));
 }
 
-export function* replaceValue(layout: Layout, slot: Slot, value: unknown): Attempts {
+function* replaceValue(layout: Layout, slot: Slot, value: unknown): Attempts {
   const { node, holder, afterIndicator, end } = slot;
   const scalar = node.kind === "scalar" && !node.alias ? node : undefined;
   const patch = scalar && typeof value === "string" && patchScalar(layout, scalar, value, holder.flow);
@@ -90,8 +90,7 @@ export function* removeAt(layout: Layout, path: KeyPath, keepsComments = true): 
 }
 
 export function* renameAt(layout: Layout, path: KeyPath, name: string): Attempts {
-  const holder = layout.nodeAt(path.slice(0, -1));
-  const key = holder?.kind === "mapping" ? holder.entries.get(String(path.at(-1)))?.key : undefined;
+  const key = keyNodeOf(layout.nodeAt(path.slice(0, -1)), path.at(-1));
   if (key) yield [{ ...placeOf(key), text: inline(name, true, key.style) }];
 }
 

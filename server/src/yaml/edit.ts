@@ -13,7 +13,7 @@ import {
   verbatim,
   writtenPart,
 } from "./edit-splices.ts";
-import { childKeys, childNode, toPlain, type YamlDocument, type YamlNode } from "./nodes.ts";
+import { childKeys, childNode, keyNodeOf, nodeAt, toPlain, type YamlDocument, type YamlNode } from "./nodes.ts";
 import { parseYaml } from "./parse.ts";
 import type { Dialect } from "./scalars.ts";
 
@@ -39,7 +39,7 @@ export function editYaml(text: string, changes: readonly Change[], options: Edit
   for (let [change, ...rest] = changes; change; [change, ...rest] = rest) {
     const made = change;
     current = editOnce(current, made, options);
-    rest = rest.map((later) => ({ ...later, path: shifted(later.path, made) }));
+    rest = rest.map((later) => following(later, made));
   }
   return current.text;
 }
@@ -143,14 +143,19 @@ function* textsAfterMove(layout: Layout, from: KeyPath, to: KeyPath, dialect: Di
 
 /** A key that aliases share is spelt once, so it is renamed wherever it shows. */
 function withTwins(root: YamlNode | undefined, change: Change): Change[] {
-  const keyIn = (holder: YamlNode | undefined): unknown =>
-    holder?.kind === "mapping" ? holder.entries.get(String(change.path.at(-1)))?.key : undefined;
-  const key = change.op === "rename" && keyIn(change.path.slice(0, -1).reduce(childNode, root));
+  const name = change.path.at(-1);
+  const key = change.op === "rename" && keyNodeOf(nodeAt(root, change.path.slice(0, -1)), name);
   const search = (node: YamlNode | undefined, path: KeyPath): Change[] =>
-    keyIn(node) === key
+    keyNodeOf(node, name) === key
       ? [{ ...change, path: [...path, ...change.path.slice(-1)] }]
       : childKeys(node).flatMap((child) => search(childNode(node, child), [...path, child]));
   return key ? search(root, []) : [change];
+}
+
+/** A change as it reads once another has been made. */
+function following(change: Change, made: Change): Change {
+  const path = shifted(change.path, made);
+  return change.op === "move" ? { ...change, path, to: shifted(change.to, made) } : { ...change, path };
 }
 
 /** Where a path points once a change has moved the items of a list. */

@@ -66,6 +66,16 @@ export function childNode(node: YamlNode | undefined, key: Key): YamlNode | unde
   return node?.kind === "sequence" && typeof key === "number" ? node.items[key] : undefined;
 }
 
+export function keyNodeOf(holder: YamlNode | undefined, key: Key | undefined): ScalarNode | undefined {
+  return holder?.kind === "mapping" ? holder.entries.get(String(key))?.key : undefined;
+}
+
+/** Where a node is written: for an alias, that is the alias. */
+export function placeOf(node: YamlNode): Span {
+  const { start, end } = node.alias ?? node;
+  return { start, end };
+}
+
 export function nodeAt(root: YamlNode | undefined, path: KeyPath): YamlNode | undefined {
   return path.reduce(childNode, root);
 }

@@ -53,12 +53,9 @@ export const matchFields = {
 
 export type CliMatch = ValuesOf<typeof matchFields>;
 
-export function verbsOf({ verb, verb_any_of }: Pick<CliMatch, "verb" | "verb_any_of">): string[][] {
-  return (verb === null ? (verb_any_of ?? []) : [verb]).map(splitWords);
-}
-
-export function startsWithWords(words: readonly string[], prefix: readonly string[]): boolean {
-  return prefix.every((word, index) => words[index] === word);
+/** Each word is followed by one space, so a verb covers those that start with it. */
+export function verbsOf({ verb, verb_any_of }: CliMatch): string[] {
+  return (verb === null ? (verb_any_of ?? []) : [verb]).map((written) => `${splitWords(written).join(" ")} `);
 }
 
 export function matchesAnyCall({ verb, verb_any_of, positional, flags }: CliMatch): boolean {
@@ -89,18 +86,17 @@ export function checkMatch(match: Setting<CliMatch>, checker: Checker): void {
   }
 }
 
-function checkVerbs(match: Setting<CliMatch>, verbs: string[][], checker: Checker): void {
+function checkVerbs(match: Setting<CliMatch>, verbs: readonly string[], checker: Checker): void {
   const [verb, anyOf] = [match.get("verb"), match.get("verb_any_of")];
   checker.atMostOne(verb, anyOf);
   const at = verb.isSet ? verb : anyOf;
   const flagLike = verbs
-    .flat()
+    .flatMap(splitWords)
     .find((word) => /^-./s.test(word) && parseFloatText(word.replace(/^-+/, "")) === undefined);
-  if (anyOf.value?.length === 0 || verbs.some((words) => words.length === 0))
-    checker.invalid(at, `${at.name} cannot be blank.`);
+  if (anyOf.value?.length === 0 || verbs.includes(" ")) checker.invalid(at, `${at.name} cannot be blank.`);
   else if (flagLike && checker.during({ since: "0.12.1" }))
     checker.invalid(at, `A verb cannot hold the flag ${quoted(flagLike)}. Put it under flags.`);
-  else if (verbs.some((words, i) => verbs.some((other, j) => i !== j && startsWithWords(words, other)))) {
+  else if (verbs.toSorted().some((verb, index, sorted) => sorted[index + 1]?.startsWith(verb))) {
     checker.invalid(at, "One verb of verb_any_of starts with another, which already covers it.");
   }
 }

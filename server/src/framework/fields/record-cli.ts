@@ -1,7 +1,8 @@
 import { during, type Release } from "../../base/release.ts";
 import { defaulted, list, model, required } from "../schema/describe.ts";
 import { integer, matching, text } from "../schema/scalars.ts";
-import { type CliMatch, checkMatch, matchesAnyCall, matchFields, startsWithWords, verbsOf } from "./cli-match.ts";
+import type { Setting } from "../setting.ts";
+import { type CliMatch, checkMatch, matchesAnyCall, matchFields, verbsOf } from "./cli-match.ts";
 
 export const RECORDER_LOG = "cli_mocks/calls.jsonl";
 
@@ -31,17 +32,32 @@ const response = model("a response", {
   stderr: defaulted(text, "", "The standard error to answer with."),
 });
 
-function shadows(earlier: CliMatch, later: CliMatch): boolean {
-  const same = (pick: (match: CliMatch) => unknown): boolean =>
-    JSON.stringify(pick(earlier)) === JSON.stringify(pick(later));
-  const flagsOf = (match: CliMatch): unknown[] =>
-    Object.entries(match.flags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (!same((match) => [flagsOf(match), match.value_flags, match.ignore_flags])) return false;
-  if (same((match) => [verbsOf(match), match.positional])) return true;
-  const isCovered = (words: string[]): boolean => verbsOf(earlier).some((prefix) => startsWithWords(words, prefix));
-  return (
-    !earlier.positional && flagsOf(earlier).length === 0 && verbsOf(later).length > 0 && verbsOf(later).every(isCovered)
-  );
+/** The calls that a condition takes, in a form that is quick to compare with every other. */
+interface Reach {
+  readonly at: Setting;
+  readonly flags: string;
+  readonly words: string;
+  readonly verbs: readonly string[];
+  readonly asksOnlyForVerb: boolean;
+}
+
+function reachOf(at: Setting, match: CliMatch): Reach {
+  const flags = Object.entries(match.flags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  const verbs = verbsOf(match);
+  return {
+    at,
+    flags: JSON.stringify([flags, match.value_flags, match.ignore_flags]),
+    words: JSON.stringify([verbs, match.positional]),
+    verbs,
+    asksOnlyForVerb: !match.positional && flags.length === 0,
+  };
+}
+
+function shadows(earlier: Reach, later: Reach): boolean {
+  if (earlier.flags !== later.flags) return false;
+  if (earlier.words === later.words) return true;
+  const isCovered = (verb: string): boolean => earlier.verbs.some((prefix) => verb.startsWith(prefix));
+  return earlier.asksOnlyForVerb && later.verbs.length > 0 && later.verbs.every(isCovered);
 }
 
 export const recordedTool = model(
@@ -58,20 +74,15 @@ export const recordedTool = model(
   },
   {
     check(tool, checker) {
-      const conditions = tool
-        .get("responses")
-        .items()
-        .map((item) => item.get("when"));
-      for (const [index, later] of conditions.entries()) {
-        const earlier = conditions
-          .slice(0, index)
-          .find(({ value }) => value && later.value && shadows(value, later.value));
-        if (earlier)
-          checker.conflict(
-            later,
-            "An earlier response already takes every call that this one matches. Put this one first.",
-            earlier,
-          );
+      const before: Reach[] = [];
+      for (const item of tool.get("responses").items()) {
+        const when = item.get("when");
+        if (!when.value) continue;
+        const later = reachOf(when, when.value);
+        const earlier = before.find((reach) => shadows(reach, later));
+        const message = "An earlier response already takes every call that this one matches. Put this one first.";
+        if (earlier) checker.conflict(when, message, earlier.at);
+        before.push(later);
       }
     },
   },

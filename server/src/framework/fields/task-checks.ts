@@ -17,20 +17,28 @@ export function checkTask(task: Setting<Task>, checker: Checker): void {
       effect,
     });
   }
-  for (const criterion of criteria.items()) checkCriterionInTask(criterion, task, checker);
+  checkCriteriaInTask(criteria.items(), task, checker);
 }
 
 /** Apart from the rest, because a dataset row changes criteria only. */
-export function checkCriterionInTask(criterion: Setting<Criterion>, task: Setting<Task>, checker: Checker): void {
-  const thresholds = criterion.children?.get("suite_thresholds");
-  if (thresholds?.children?.size && task.get("dataset").value === null && task.get("suite_id").value === null) {
-    checker.conflict(thresholds, "suite_thresholds apply to the rows of a dataset, and this task has none.");
-  }
-  if (checker.during({ until: "0.10.2" })) checkDirectoryReference(criterion, task, checker);
-  else if (!task.get("reference").isSet && task.get("reference").value === null) {
-    const user = referenceUser(criterion);
-    if (user)
-      checker.conflict(user, "This needs the task's reference, and the task has none. Add reference.directory.");
+export function checkCriteriaInTask(
+  criteria: readonly Setting<Criterion>[],
+  task: Setting<Task>,
+  checker: Checker,
+): void {
+  const hasNoRows = task.get("dataset").value === null && task.get("suite_id").value === null;
+  const hasNoReference = task.get("reference").value === null;
+  const takesOneFile = checker.during({ until: "0.10.2" });
+  for (const criterion of criteria) {
+    const thresholds = criterion.children?.get("suite_thresholds");
+    if (hasNoRows && thresholds?.children?.size)
+      checker.conflict(thresholds, "suite_thresholds apply to the rows of a dataset, and this task has none.");
+    if (takesOneFile) checkDirectoryReference(criterion, task, checker);
+    else if (hasNoReference) {
+      const user = referenceUser(criterion);
+      if (user)
+        checker.conflict(user, "This needs the task's reference, and the task has none. Add reference.directory.");
+    }
   }
 }
 

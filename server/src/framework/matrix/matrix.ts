@@ -53,16 +53,16 @@ export class Matrix {
   private findCell(feature: Feature, harness: string): Cell {
     const fields = this.custom.get(harness)?.fields;
     const state = fields?.[feature] ?? (feature === "system_prompt_file" ? fields?.system_prompt : undefined);
-    if (!state) return this.lookUp(ROWS[feature], harness);
+    if (!state) return this.cellIn(ROWS[feature], harness);
     // An honored cap counts what the reference harness counts.
-    const honored = state === "honored" && feature === "max_turns" ? this.lookUp(ROWS.max_turns, "claude-code") : {};
+    const honored = state === "honored" && feature === "max_turns" ? this.cellIn(ROWS.max_turns, "claude-code") : {};
     return { ...honored, state, note: "Declared in task-lint.yaml.", evidence: read("task-lint.yaml") };
   }
 
   /** Whether criteria ever see a call under this name. Undefined for a name that we do not track. */
   tool(name: string, harness: string): Cell<ToolData> | undefined {
     const row = lookUp(toolRows, name);
-    return row && this.lookUp(row, harness);
+    return row && this.cellIn(row, harness);
   }
 
   /** The name that a harness reports, if `name` is that name in another case. */
@@ -96,7 +96,7 @@ export class Matrix {
     return later.find(({ since = this.release }) => test(this.at(since).cell(feature, harness)))?.since;
   }
 
-  private lookUp(row: MatrixRow, harness: string): Cell {
+  private cellIn(row: MatrixRow, harness: string): Cell {
     return this.historyOf(row, harness)?.findLast(({ since }) => during(this.release, { since })) ?? UNKNOWN;
   }
 

@@ -19,9 +19,10 @@ export function tokenize(expression: string): Token[] {
     const message = `it is longer than task-lint's limit of ${MAX_LENGTH} characters`;
     throw new ExpressionError(message, { start: 0, end: expression.length }, "too-large");
   }
-  return [...expression.matchAll(TOKEN)].map(({ index: start, ...groups }) => {
-    const text = groups[0] as string;
-    const kind = KINDS.find((_, group) => groups[group + 1] !== undefined) ?? "stray";
+  return [...expression.matchAll(TOKEN)].map((match) => {
+    const { 0: text, index: start } = match;
+    // Only the group that matched holds the text.
+    const kind = KINDS[match.indexOf(text, 1) - 1] ?? "stray";
     return { kind, text, start, end: start + text.length };
   });
 }
