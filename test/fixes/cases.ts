@@ -3,6 +3,8 @@ const newest = (...types) => on("0.12.16", ...types);
 const criteria = (...items) => `success_criteria:\n${items.map((item) => `  - ${item}\n`).join("")}`;
 const experiment = (text) => `# file: experiment.yaml\nexperiment_id: e\n${text}`;
 const ONE_VARIANT = "variants: [{ variant_id: a }]";
+const ERASING = "variants: [{ variant_id: a }, { variant_id: b, agent: { system_prompt: null } }]";
+const ROW = "dataset: { rows: [{ id: a, skill: pdf, tool: bash }] }\n";
 const RUNS = "type: command_executed\n    description: Runs.\n    command_pattern: pytest";
 const EXISTS = "type: file_exists\n    description: There.\n    path: a";
 const DIALOG = "simulation:\n  enabled: true\n  persona: A clerk.\n  goal: A report.";
@@ -104,7 +106,7 @@ export const FIX_CASES = {
     [`agent: { disallowed_tools: [Task] }\n${criteria(EXISTS)}`, `agent: { disallowed_tools: [Task] }\n${criteria(EXISTS, guard("Agent"))}`, false, newest("codex")],
     [
       `${criteria(EXISTS)}${experiment(`defaults: { agent: { disallowed_tools: ["Bash(git push:*)"] } }\n${ONE_VARIANT}`)}`,
-      criteria(EXISTS, `${guard("Bash").replace("Bash.", "Bash for a denied command.")}\n    command_pattern: (?<![\\w-])git push`),
+      criteria(EXISTS, `${guard("Bash").replace("Bash.", "Bash for a denied command.")}\n    command_pattern: (?<![\\w-])git push(?![\\w-])`),
       false,
       newest("codex"),
     ],
@@ -169,6 +171,13 @@ export const WITHHELD = [
   ["system-prompt-dropped", `${DIALOG}\n${experiment(`defaults: { agent: { system_prompt: Ours. } }\n${ONE_VARIANT}`)}`, ["Remove system_prompt (unsafe)"], newest("opencode")],
   ["system-prompt-dropped", experiment("defaults: { agent: { system_prompt: Ours. } }\nvariants: [{ variant_id: a, initial_prompt: Go. }]"), ["Remove system_prompt (unsafe)"], newest("opencode")],
   ["tool-never-reported", criteria("{ type: command_not_executed, description: d, tool_name: Read }"), [], newest("codex")],
+  ["tool-never-reported", criteria("{ type: command_not_executed, description: d, tool_name: WebFetch, command_pattern: .* }"), [], newest("codex")],
+  ["tool-never-reported", `${ROW}${criteria("{ type: command_executed, description: d, tool_name: Skill, command_pattern: '${row.skill}' }")}`, ["Drop tool_name (unsafe)"], newest("codex")],
+  ["tool-never-reported", `${ROW}${criteria(`${RUNS}\n    tool_name: \${row.tool}`)}`, [], newest("codex")],
+  ["system-prompt-dropped", experiment(`defaults: { agent: { system_prompt: Ours. } }\n${ERASING}`), ["Remove system_prompt (unsafe)"], newest("opencode")],
+  ["system-prompt-dropped", `agent: { system_prompt: Mine. }\n${experiment(ERASING)}`, ["Remove system_prompt (unsafe)"], newest("opencode")],
+  ["plugin-not-loaded", `${plugin("$KIT/skills/team")}\n# file: kit/skills/team/b/SKILL.md${KIT}`, [], newest("claude-code")],
+  ["unknown-key", "owner: qa\n# file: task-lint.yaml\npolicies: [{ id: has-owner, require: owner, message: m }]", []],
   ["harness-pinned", "agent: { type: pi }", [], newest("as-written", "codex")],
   ["harness-pinned", "agent: { type: antigravity, thinking_level: low }", [], newest("pi")],
 ];

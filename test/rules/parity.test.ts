@@ -193,6 +193,10 @@ const CASES = {
       ),
       on("0.12.16", "codex"),
     ],
+    [
+      `dataset: {rows: [{id: a}, {id: b}]}\n${criteria(...["Edit", "Write"].map((tool) => guard(`tool_name: ${tool}, command_pattern: '\${row.id}'`)))}`,
+      on("0.12.16", "codex"),
+    ],
     [criteria(check("tool_name: mcp__search")), on("0.12.16", "codex")],
     [criteria(check("tool_name: Read")), on("0.12.16", "delegate")],
   ],

@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { matchesEveryText } from "../../syntax/regex/empty-match.ts";
 import { parseRegex } from "../../syntax/regex/parse.ts";
 import { type Regex, RegexError } from "../../syntax/regex/tree.ts";
 import type { Fix } from "../fix.ts";
@@ -33,6 +34,11 @@ export function onValidPattern(
 /** Offered only if the result compiles. */
 export function patternFix({ pattern }: RegexInput, mended: PatternFault["mended"]): Fix[] {
   return !mended || parseRegex(mended.text) instanceof RegexError ? [] : rewrite(mended.title, pattern, mended.text);
+}
+
+export function isFoundEverywhere(pattern: string): boolean {
+  const regex = parseRegex(pattern);
+  return !(regex instanceof RegexError) && regex.branches.some(matchesEveryText);
 }
 
 /** What the criterion wants of the pattern. A `cap` allows a few matches. */

@@ -1,8 +1,11 @@
 import { listOf } from "../../base/words.ts";
 import { vendorOf } from "../../framework/matrix/agent-rows.ts";
+import type { Matrix } from "../../framework/matrix/matrix.ts";
 import type { Layer, Origin } from "../../framework/origin.ts";
+import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { set, unsafe } from "../fix.ts";
+import { plansOf } from "../inputs/plans.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
@@ -12,27 +15,30 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
   summary: "Another vendor's model id is sent to a harness.",
   docs: {
     why: "No adapter checks the model, and coder-eval's packaged default names a Claude model for every harness. It even beats `CODEX_MODEL` and `ANTIGRAVITY_MODEL`. The rule is silent for a run with `model-from-cli`.",
-    fix: "Unsafe: sets `model: null`, so that the harness chooses. Where a higher layer names the harness, it is set there, and the others keep their model.",
+    fix: "Unsafe: sets `model: null`, so that the harness chooses. Where a higher layer names the harness, it is set there, and the others keep their model. Only the editor offers to replace a model that suits another harness of the run.",
     bad: "agent: { type: codex }",
     good: "agent: { type: codex, model: null }",
   },
   on: {
     plan(plan, { matrix, subject, report }) {
-      const { config, harness, run } = plan;
-      const setting = config.get("agent").get("model");
+      const setting = modelOf(plan);
       const model = setting.value;
-      if (!model || (run.modelFromCli && setting.origin.layer !== "cli")) return;
-      const { vendor, needsProvider } = matrix.cell("model", harness);
+      if (!model || !isSent(plan) || !isForeign(plan, matrix)) return;
       const isInherited = !setting.isAuthored;
-      if (!(vendor && (vendorOf(model) ?? vendor) !== vendor) && !(needsProvider && isInherited)) return;
       const related = isInherited ? [{ at: setting, message: "the packaged default" }] : [];
       const at = isInherited ? placeForModel(plan, subject) : setting.origin;
+      const target = narrowest(at, plan);
+      const isInUse = plansOf(subject).some(
+        (other) =>
+          target.node && modelOf(other).origin.node === target.node && isSent(other) && !isForeign(other, matrix),
+      );
+      const needsChoice = isInUse ? "another harness runs on this model" : undefined;
       report({
         at,
-        harness,
+        harness: plan.harness,
         related,
         data: { model, isInherited },
-        fixes: [unsafe("Set model: null", set(narrowest(at, plan), null))],
+        fixes: [{ ...unsafe("Set model: null", set(target, null)), needsChoice }],
       });
     },
   },
@@ -42,6 +48,20 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
     return `${source} is sent to ${listOf(harnessesOf(cases))} unchanged. Set a model for that harness, or model: null to let it choose.`;
   },
 });
+
+function modelOf({ config }: HarnessPlan): Setting<string | null> {
+  return config.get("agent").get("model");
+}
+
+function isSent(plan: HarnessPlan): boolean {
+  return !plan.run.modelFromCli || modelOf(plan).origin.layer === "cli";
+}
+
+function isForeign(plan: HarnessPlan, matrix: Matrix): boolean {
+  const { value, isAuthored } = modelOf(plan);
+  const { vendor, needsProvider } = matrix.cell("model", plan.harness);
+  return (!!vendor && (vendorOf(value ?? "") ?? vendor) !== vendor) || (!!needsProvider && !isAuthored);
+}
 
 /** `model` in the highest of the blocks that name the harness and the model. */
 function narrowest(model: Origin, { config }: HarnessPlan): Origin {

@@ -88,22 +88,19 @@ function whyNotLoaded(
     (isAbsolute(path)
       ? path
       : projectPath(path, subject.project.root ?? dirname(subject.source.path), subject.framework));
-  const reason = folder && shapeFault(skillLayoutOf(folder, subject.framework), cell);
-  return reason ? { reason, better: aboveSkills(path) } : undefined;
-}
-
-/** `<root>` for `<root>/skills` and for `<root>/skills/<name>`. */
-function aboveSkills(path: string): string | undefined {
-  const match = /^(?:(.+)\/)?skills(?:\/[^/]+)?\/?$/.exec(path);
-  return match ? (match[1] ?? ".") : undefined;
+  return folder ? shapeFault(path, skillLayoutOf(folder, subject.framework), cell) : undefined;
 }
 
 function shapeFault(
+  path: string,
   { nested, bare, declared, isOneSkill }: SkillLayout,
   { loadsBareFolder, readsManifest }: CellOf<"plugins">,
-): string | undefined {
+): Fault | undefined {
   if (nested || (bare && loadsBareFolder) || (declared && readsManifest)) return undefined;
-  if (declared) return "the skills path of the manifest is not read. Keep the skills under skills/";
-  if (bare) return "they have to be at <path>/skills/<name>/SKILL.md. Name the folder that holds skills/";
-  return isOneSkill ? "this is the folder of one skill. Name the folder that holds skills/" : undefined;
+  if (declared) return { reason: "the skills path of the manifest is not read. Keep the skills under skills/" };
+  if (!bare && !isOneSkill) return undefined;
+  const cause = bare ? "they have to be at <path>/skills/<name>/SKILL.md" : "this is the folder of one skill";
+  // The folder above loads these skills only if they lie right under its skills/.
+  const above = (bare ? /^(?:(.+)\/)?skills\/?$/ : /^(?:(.+)\/)?skills\/[^/]+\/?$/).exec(path);
+  return { reason: `${cause}. Name the folder that holds skills/`, better: above ? (above[1] ?? ".") : undefined };
 }

@@ -15,7 +15,7 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
   summary: "A harness drops the system prompt.",
   docs: {
     why: "The agent runs without these instructions, and the results do not show it. The front of the task's prompt reaches every harness.",
-    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, or a variant's own prompt would take its place. The editor also offers to remove the text.",
+    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, where a variant's own prompt would take its place, or where a variant erases or replaces the text. A mutation reaches every task, also one with a system prompt of its own. The editor also offers to remove the text.",
     bad: `
       agent:
         system_prompt: Never edit the tests.
@@ -47,28 +47,37 @@ function fixesFor(system: Setting, text: string, plans: readonly Plan[]): Fix[] 
       .some((lower) => lower.isSet && lower.origin.layer !== origin.layer),
   );
   const removal = [...(mode?.node ? [remove(mode)] : []), ...(hidesAnother ? erase(origin) : [prune(system)])];
-  const addition = inFrontOfPrompt(system, text, reached);
+  const spared = plans.filter((plan) => !reached.includes(plan));
+  const addition = inFrontOfPrompt(system, text, reached, spared);
   return [
     ...(addition ? [unsafe("Move the text to the front of the prompt", ...removal, addition)] : []),
     { ...unsafe(`Remove ${origin.key}`, ...removal), needsChoice: "the text would be lost" },
   ];
 }
 
-function inFrontOfPrompt({ origin }: Setting, text: string, plans: readonly Plan[]): Operation | undefined {
+/** `spared` are the plans that erase or replace this system prompt, and so must not get its text. */
+function inFrontOfPrompt(
+  { origin }: Setting,
+  text: string,
+  plans: readonly Plan[],
+  spared: readonly Plan[],
+): Operation | undefined {
   const prompts = plans.map(({ config }) => config.get("initial_prompt"));
   const [first] = prompts;
   if (!first || prompts.some(({ value }) => typeof value !== "string")) return undefined;
   if (prompts.every((prompt) => prompt.origin === first.origin) && first.origin.layer === origin.layer) {
     // A prompt file may be shared, and a dataset would fill in what the system prompt leaves as it is.
     const isOwnText = first.origin.key === "initial_prompt" && !awaitsRow(text);
-    return isOwnText ? set(first, `${text}\n\n${first.value}`) : undefined;
+    const reachesSpared = spared.some(({ config }) => config.get("initial_prompt").origin === first.origin);
+    return isOwnText && !reachesSpared ? set(first, `${text}\n\n${first.value}`) : undefined;
   }
   const mutations = origin.parent?.parent?.child("prompt_mutations");
   if (
     !mutations ||
     origin.layer === "task" ||
     origin.layer === "cli" ||
-    prompts.some((prompt) => prompt.origin.layer === "variant")
+    prompts.some((prompt) => prompt.origin.layer === "variant") ||
+    (origin.layer === "experiment-defaults" && spared.some(({ run }) => run.experiment.source === origin.source))
   )
     return undefined;
   return insert(mutations, "end", { type: "prefix", content: text });

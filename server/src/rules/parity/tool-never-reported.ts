@@ -1,8 +1,11 @@
 import { theyDo } from "../../base/words.ts";
-import { behaves } from "../../framework/behaviours.ts";
-import type { CriterionOf } from "../../framework/fields/criteria.ts";
+import type { Criterion, CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import type { Setting } from "../../framework/setting.ts";
+import type { TaskSubject } from "../../project/subject.ts";
+import { gates } from "../criteria/grading.ts";
+import { isFoundEverywhere } from "../criteria/patterns.ts";
+import { comesFromRow, rewrite } from "../criteria/rows.ts";
 import { type Fix, remove, rename, set, unsafe } from "../fix.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule } from "../rule.ts";
@@ -24,7 +27,7 @@ export const toolNeverReported = defineRule<Miss>({
   summary: "A criterion filters on a tool name that a harness never reports.",
   docs: {
     why: "`tool_name` is compared exactly, so `bash` is not `Bash`, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
-    fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on.",
+    fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on. A guard then forbids more, so only the editor offers that.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Reads the spec., tool_name: Read, command_pattern: spec }`,
@@ -42,17 +45,10 @@ export const toolNeverReported = defineRule<Miss>({
         const check = isNeverReported(tool, harness, matrix) && criterion.as("command_executed")?.value;
         if (!check || (check.min_count === 0 && check.max_count === null)) continue;
         const isGuard = check.min_count === 0;
-        const siblings = task.criteria.flatMap((other) => other.criterion.as("command_executed")?.value ?? []);
-        if (isGuard && siblings.some((other) => isWorkingTwin(other, check, harness, matrix))) continue;
-        const isAdvisory = check.pass_threshold === 0 || (check.weight === 0 && !behaves(release, "zero-weight-gates"));
-        const severity = isAdvisory ? "info" : isGuard ? "warning" : "error";
+        if (isGuard && hasWorkingTwin(criterion, task, harness, matrix)) continue;
+        const severity = gates(criterion, release) === false ? "info" : isGuard ? "warning" : "error";
         const respelt = matrix.respeltTool(tool, harness);
-        const fixes = respelt
-          ? [unsafe(`Change to ${respelt}`, set(name, respelt))]
-          : [
-              ...asSkillCheck(criterion, check),
-              ...(check.command_pattern ? [unsafe("Drop tool_name", remove(name))] : []),
-            ];
+        const fixes = respelt ? rewrite(`Change to ${respelt}`, name, respelt) : withoutTool(criterion, check);
         const reportedAs = respelt ?? matrix.tool(tool, harness)?.reportedAs;
         report({ at: name, harness, severity, data: { tool, reportedAs, respelt, isGuard }, fixes });
       }
@@ -79,6 +75,16 @@ function isNeverReported(tool: string, harness: string, matrix: Matrix): boolean
   return cell ? cell.state === "silent" : matrix.respeltTool(tool, harness) !== undefined;
 }
 
+function withoutTool(criterion: Setting, check: Check): Fix[] {
+  const name = criterion.child("tool_name");
+  if (comesFromRow(name) || !check.command_pattern || isFoundEverywhere(check.command_pattern)) return [];
+  const needsChoice = check.max_count === null ? undefined : "the guard would then count the calls of every tool";
+  return [
+    ...(comesFromRow(criterion.child("command_pattern")) ? [] : asSkillCheck(criterion, check)),
+    { ...unsafe("Drop tool_name", remove(name)), needsChoice },
+  ];
+}
+
 function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
   const skill = /^(?:[\w-]+:)?([\w-]+)$/.exec(check.command_pattern ?? "")?.[1];
   const isPlainCount =
@@ -97,6 +103,16 @@ function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
       ...unused.filter(({ node }) => node).map(remove),
     ),
   ];
+}
+
+/** The criteria are compared as written, since each may have an instance for every one of many rows. */
+function hasWorkingTwin(guard: Setting<Criterion>, { task }: TaskSubject, harness: string, matrix: Matrix): boolean {
+  const checks = task.view
+    .get("success_criteria")
+    .items()
+    .map((criterion) => criterion.as("command_executed")?.value);
+  const own = checks[Number(guard.origin.key)];
+  return !!own && checks.some((other) => other && other !== own && isWorkingTwin(other, own, harness, matrix));
 }
 
 function isWorkingTwin(other: Check, guard: Check, harness: string, matrix: Matrix): boolean {
