@@ -178,6 +178,7 @@ export const WITHHELD = [
   ["system-prompt-dropped", `agent: { system_prompt: Mine. }\n${experiment(ERASING)}`, ["Remove system_prompt (unsafe)"], newest("opencode")],
   ["plugin-not-loaded", `${plugin("$KIT/skills/team")}\n# file: kit/skills/team/b/SKILL.md${KIT}`, [], newest("claude-code")],
   ["unknown-key", "owner: qa\n# file: task-lint.yaml\npolicies: [{ id: has-owner, require: owner, message: m }]", []],
+  ["setting-has-no-effect", "sandbox: { driver: docker, docker: { env_passthrough: [] } }", []],
   ["harness-pinned", "agent: { type: pi }", [], newest("as-written", "codex")],
   ["harness-pinned", "agent: { type: antigravity, thinking_level: low }", [], newest("pi")],
 ];

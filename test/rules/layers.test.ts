@@ -106,6 +106,7 @@ describe("skill-tool-dropped", () => {
 
 describe("variant-equals-baseline", () => {
   const RULE = "variant-equals-baseline";
+  const alone = (text) => text.replace("experiment.yaml", "alone.yaml");
   const pair = (second, level = "", defaults = "") =>
     experiment(defaults, `\n  - { variant_id: a }\n  - { variant_id: b, ${second} }${level && ` #! ${level}`}`);
 
@@ -145,9 +146,16 @@ describe("variant-equals-baseline", () => {
   });
 
   test("with no task, mutations are compared as written", () => {
-    const alone = (text) => text.replace("experiment.yaml", "alone.yaml");
     checkRule(RULE, alone(pair("prompt_mutations: [{ type: replace, pattern: x, replacement: y }]")));
     checkRule(RULE, alone(pair("description: Another.", "warning")));
+  });
+
+  test("a variant may take away what tasks set", () => {
+    for (const second of ["agent: { plugins: null }", "agent: { system_prompt: null }", "driver: tempdir"])
+      checkRule(RULE, alone(pair(second)));
+    checkRule(RULE, alone(pair("driver: docker", "warning", "defaults: { driver: docker }")));
+    const [{ related }] = checkRule(RULE, pair("agent: { plugins: null }", "info"));
+    expect(related.at(-1)).toMatchObject({ key: "task_id" });
   });
 });
 
@@ -234,6 +242,8 @@ describe("schema-not-in-sandbox", () => {
 
   test.each([
     "pre_run: [{ command: cp $ROOT/schema.json . }]",
+    "pre_run: [{ command: python3 /opt/seed.py }]",
+    "sandbox: { driver: docker, docker: { image: ours, working_dir: /app } }",
     "initial_prompt: Write schema.json and out.json.",
     "sandbox: { template_sources: [{ type: starter_files, files: [{ path: ./schema.json, content: '{}' }] }] }",
     "sandbox: { template_sources: [{ type: template_dir, path: $UNKNOWN }] }",

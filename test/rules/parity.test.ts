@@ -229,6 +229,7 @@ const CASES = {
   "harness-not-in-image": [
     ["sandbox: {driver: docker} #! warning", on("0.12.16", "delegate")],
     ["sandbox: {driver: docker}", on("0.12.16", "pi")],
+    ["sandbox: {driver: docker, docker: {image: 'coder-eval-agent:delegate'}}", on("0.12.16", "delegate")],
     ["sandbox: {driver: docker, docker: {image: ours}}", on("0.12.16", "delegate")],
   ],
   "harness-pinned": [

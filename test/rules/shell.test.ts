@@ -131,6 +131,8 @@ describe("bashism", () => {
       "aws --query {a:b,c:d}",
       "date +%Y%m%d; printf '%s%s' a b; curl a/%2F%AB%CD",
       "grep -q '%TEMP%' run.bat",
+      "rg -q %TEMP% run.bat",
+      `python3 -c "assert '%APPDATA%' in open('run.bat').read()"`,
     ],
   });
 
@@ -138,6 +140,8 @@ describe("bashism", () => {
     checkRule("bashism", check("python $TASK_DIR/check.py", "warning") + WINDOWS);
     checkRule("bashism", check("python ${SUITE}/check.py", "warning") + WINDOWS);
     for (const command of ["python %TASK_DIR%\\check.py", "a &> b", 'pwsh -c "echo $HOME"', 'bash -c "echo $HOME"'])
+      checkRule("bashism", check(command) + WINDOWS);
+    for (const command of [`python -c "assert '$HOME' in open('a').read()"`, 'node -e "ID=1; console.log(`${ID}`)"'])
       checkRule("bashism", check(command) + WINDOWS);
   });
 
@@ -300,6 +304,7 @@ describe("hook-variable-unset", () => {
     checkRule(RULE, task("", "warning"));
     checkRule(RULE, task("env_passthrough_extra: [ROOT]"));
     checkRule(RULE, task("image: ours"));
+    checkRule(RULE, task("image: 'coder-eval-agent:0.12.16'", "warning"));
   });
 });
 
@@ -419,6 +424,8 @@ describe("negated-grep-no-file", () => {
     const sandbox = "sandbox: { template_sources: [{ type: template_dir, path: start }] }\n";
     checkRule(RULE, `${check("! grep -q TODO out.txt")}${sandbox}# file: start/out.txt`);
     checkRule(RULE, `${check("! grep -q TODO out.txt", "warning")}${sandbox}# file: start/in.txt`);
+    checkRule(RULE, check("! grep -q TODO out.txt") + hook("tar xf /opt/app.tar"));
+    checkRule(RULE, `${check("! grep -q TODO out.txt")}sandbox: { driver: docker, docker: { working_dir: /app } }`);
   });
 });
 
@@ -460,17 +467,21 @@ describe("command-leaves-sandbox", () => {
       'cat "../../a"',
       "cd ../.. && ls",
       "jq .a ../../a.json",
-      "check --root=../../out",
+      "check --root=../..",
+      "python3 ../../check.py",
+      "test -f ../../out.txt",
     ],
     silent: [
       "cat $TASK_DIR/../../a",
       "cd a/b && cat ../../c",
-      "git -C a/b diff ../../c",
+      "git -C a/b diff ../../c.py",
       "grep -q ../../lib main.js",
       '[ "$(readlink a)" = ../../b ]',
       "cat a/b/../../c",
-      "check --expect=../../lib",
-      "npm --prefix=a/b ../../c",
+      "check --expect=../../lib.js",
+      "npm --prefix=a/b ../../c.js",
+      "python3 serve.py ../../etc/passwd | grep -q denied",
+      "test ! -e ../../evil.txt",
     ],
   });
 

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import type { Release } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
@@ -103,5 +104,5 @@ export function defineRule<Data = never>(rule: Rule<Data>): Rule {
 }
 
 export function harnessesOf(cases: Cases<unknown>): string[] {
-  return [...new Set(cases.flatMap(({ harnesses }) => harnesses))];
+  return unique(cases.flatMap(({ harnesses }) => harnesses));
 }

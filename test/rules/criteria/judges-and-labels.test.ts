@@ -128,6 +128,8 @@ describe("reference-misused", () => {
   test.each([
     compare("a.py"),
     compare("a.json"),
+    compare("answer.txt"),
+    compare("rules.bzl"),
     compare("bin/tool"),
     compare(".pythonrc"),
     compare("a.ts", "comparison_method: token"),

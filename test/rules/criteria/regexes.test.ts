@@ -146,6 +146,11 @@ describe("regex-double-escape", () => {
     raw`a[\\/]b`,
   ])("is silent on %s", (pattern) => silent(command(pattern)));
 
+  test("is silent on a search for a regex in a file", () => {
+    silent(inFile(raw`re\.compile\(.*\\d`));
+    silent(inFile(raw`\\d|\[0-9\]`));
+  });
+
   test("is silent on double quotes and on JSON", () => {
     silent(raw`command_executed, command_pattern: "git\\s+push"`);
     silent(command(raw`\\d+`, "tool_name: Write"));
@@ -232,6 +237,11 @@ describe("regex-always-matches", () => {
     silent(command(".*", "tool_name: Bash"));
     silent(command(".*", "min_count: 0, max_count: 20"));
     silent(command(".*", GUARD));
+    silent(command(".*", "min_count: 3"));
+    silent(command(".*", "exclude_pattern: ^ls"));
+    silent("cli_called, log: a, flags: { title: { matches_regex: '.*' } }");
+    silent(json(assertion("a", "operator: regex, expected: '.*'")));
+    reports(json(assertion("a", "operator: regex, expected: 'a|'")));
     reports(command(".*"));
     reports(command("rm|", "tool_name: Bash"));
   });

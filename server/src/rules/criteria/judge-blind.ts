@@ -1,8 +1,7 @@
 import { runsAgent } from "../../framework/matrix/matrix.ts";
+import { JUDGE_HOST_FILE } from "../inputs/host-paths.ts";
 import { defineRule } from "../rule.ts";
 import { wellFormed } from "./grading.ts";
-
-const AUTHORS_FILE = /^\$(?:TASK|REFERENCE)_DIR(?:[/\\]|$)/;
 
 export const judgeBlind = defineRule({
   id: "judge-blind",
@@ -24,7 +23,7 @@ export const judgeBlind = defineRule({
       const views = [judge.get("include_agent_output"), judge.get("include_dialog"), judge.get("include_tool_calls")];
       if (
         views.some(({ value }) => value !== false) ||
-        !judge.get("files").value?.every((file) => AUTHORS_FILE.test(file))
+        !judge.get("files").value?.every((file) => JUDGE_HOST_FILE.test(file))
       )
         return;
       if (!runsAgent(task.task.view.get("agent").get("type").value)) return;

@@ -1,4 +1,8 @@
+import { rememberLast } from "../../base/collections.ts";
 import { type Key, type KeyPath, startsWithPath } from "../../base/key-path.ts";
+import type { Criterion } from "../../framework/fields/criteria.ts";
+import type { Setting } from "../../framework/setting.ts";
+import type { TaskSubject } from "../../project/subject.ts";
 import type { Expression } from "../../syntax/jmespath/tree.ts";
 import { defineRule } from "../rule.ts";
 import { type Assertion, assertionsOf } from "./assertions.ts";
@@ -24,20 +28,15 @@ export const notEqualsMissingKey = defineRule({
           assertions: [{ expression: job.id, operator: regex, expected: '\S' }]`,
   },
   on: {
-    criterion({ criterion, task }, { release, report }) {
+    criterion({ criterion, task }, { report }) {
       for (const { operator, expected, tree } of assertionsOf(criterion)) {
         const path = operator.value === "not_equals" && expected.isSet && tree ? keyPathOf(tree) : undefined;
         if (!path?.length) continue;
-        // The others as written, since there may be one for each of many rows.
-        const written = task.task.view.get("success_criteria").items();
-        const file = written[Number(criterion.origin.key)]?.child("path").value;
-        const others = written.filter(
-          (other) =>
-            other.origin.key !== criterion.origin.key && other.child("path").value === file && gates(other, release),
-        );
-        const isCovered = [criterion, ...others].some(
-          (each) =>
-            each.child("json_schema").isSet || assertionsOf(each).some((sibling) => failsWithout(sibling, path)),
+        const written = writtenChecksOf(task);
+        const own = written[Number(criterion.origin.key)];
+        const others = written.filter((other) => other !== own && other.file === own?.file && other.isGating);
+        const isCovered = [checkOf(criterion), ...others].some(
+          ({ hasSchema, assertions }) => hasSchema || assertions.some((sibling) => failsWithout(sibling, path)),
         );
         if (isCovered) continue;
         const isBlank = expected.value === "";
@@ -50,6 +49,22 @@ export const notEqualsMissingKey = defineRule({
     },
   },
 });
+
+function checkOf(criterion: Setting<Criterion>): { hasSchema: boolean; assertions: readonly Assertion[] } {
+  return { hasSchema: criterion.child("json_schema").isSet, assertions: assertionsOf(criterion) };
+}
+
+/** As written, since each criterion may have an instance for every one of many rows. */
+const writtenChecksOf = rememberLast(({ task, framework }: TaskSubject) =>
+  task.view
+    .get("success_criteria")
+    .items()
+    .map((criterion) => ({
+      ...checkOf(criterion),
+      file: criterion.child("path").value,
+      isGating: gates(criterion, framework.release),
+    })),
+);
 
 /** The keys of an expression that is nothing but keys and indexes. */
 function keyPathOf(node: Expression): Key[] | undefined {

@@ -2,15 +2,16 @@ import { remove, rename, safe, unsafe } from "../fix.ts";
 import { defineRule } from "../rule.ts";
 import { inRow, knownText } from "./rows.ts";
 
-/** JSON is among them because it parses as a Python expression. */
-const READ_AS_PYTHON = ["py", "pyi", "pyw", "json", "jsonl", "ipynb"];
+/** Python goes by many endings, `.txt` and `.bzl` among them, and JSON parses as an expression of it. */
+const OTHER_LANGUAGE =
+  /[^/.]\.([cm]?[jt]sx?|[ch](?:pp)?|cc|cs|vb|fs|go|rs|java|kt|scala|swift|dart|rb|php|pl|lua|r|sh|ps1|sql|html?|s?css|vue|xa?ml|ya?ml|md|tf)$/i;
 
 export const referenceMisused = defineRule({
   id: "reference-misused",
   severity: "warning",
   summary: "A `reference_comparison` has a setting that cannot work.",
   docs: {
-    why: "`similarity_threshold` overwrites `pass_threshold`, even by its default of 0.8 (a warning). The methods `ast`, which is the default, and `complexity` parse both files as Python, and score 0 for another language (an error). A file without an extension is left alone.",
+    why: "`similarity_threshold` overwrites `pass_threshold`, even by its default of 0.8 (a warning). The methods `ast`, which is the default, and `complexity` parse both files as Python, and score 0 for another language (an error). A file whose extension names no other language is left alone.",
     bad: `
       reference: { directory: solution }
       success_criteria:
@@ -50,8 +51,8 @@ export const referenceMisused = defineRule({
         });
       }
       const [file, method] = [check.get("agent_file"), check.get("comparison_method")];
-      const extension = /[^/.]\.([a-z]\w*)$/i.exec(knownText(file) ?? "")?.[1];
-      if (!extension || READ_AS_PYTHON.includes(extension.toLowerCase())) return;
+      const extension = OTHER_LANGUAGE.exec(knownText(file) ?? "")?.[1];
+      if (!extension) return;
       if ((method.value !== "ast" && method.value !== "complexity") || check.problems.length > 0) return;
       report({
         at: method.isWritten ? method : file,

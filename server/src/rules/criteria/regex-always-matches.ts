@@ -10,7 +10,7 @@ export const regexAlwaysMatches = defineRule({
   severity: "warning",
   summary: "A pattern is found in every text.",
   docs: {
-    why: "Patterns are searched for, so one that can match nothing at all is always found: a stray `|`, a pattern that is optional as a whole, or a `(?!.*x)` without `^`, which holds at the end of any text. A lone `.*` is left alone where it plainly means every call: beside `tool_name`, or under a `max_count`.",
+    why: "Patterns are searched for, so one that can match nothing at all is always found: a stray `|`, a pattern that is optional as a whole, or a `(?!.*x)` without `^`, which holds at the end of any text. A lone `.*` is left alone where it plainly means every call (beside `tool_name`, `exclude_pattern`, a `max_count` or a `min_count` above 1), or any value of a flag or a JSON key.",
     bad: `
       success_criteria:
         - { type: file_matches_regex, description: No errors., path: out.txt, pattern: '(?!.*error)' }`,
@@ -23,7 +23,7 @@ export const regexAlwaysMatches = defineRule({
       const branch = input.regex.branches.find(matchesEveryText);
       if (!branch) return undefined;
       const use = useOf(input);
-      if (use === "exclusion" || meansEveryCall(input)) return undefined;
+      if (use === "exclusion" || meansAnyText(input)) return undefined;
       const [first, last] = [branch[0], branch.at(-1)];
       const cause = allNodes([branch]).some((node) => node.kind === "group" && node.type === "not-ahead")
         ? "A negative lookahead holds at the end of any text. Start with \\A, or forbid the text itself."
@@ -40,9 +40,13 @@ export const regexAlwaysMatches = defineRule({
   },
 });
 
-function meansEveryCall({ criterion, text }: ValidPattern): boolean {
+function meansAnyText({ criterion, text }: ValidPattern): boolean {
+  if (!ANY_TEXT.test(text)) return false;
   const check = criterion.as("command_executed");
-  return !!check && ANY_TEXT.test(text) && (check.get("tool_name").isSet || check.get("max_count").isSet);
+  // The flag or the key still has to be there.
+  if (!check) return text !== "" && criterion.as("cli_called", "json_check") !== undefined;
+  const filters = [check.get("tool_name"), check.get("exclude_pattern"), check.get("max_count")];
+  return filters.some(({ isSet }) => isSet) || (check.get("min_count").value ?? 0) > 1;
 }
 
 function outcomeOf(use: PatternUse, { criterion }: ValidPattern): string {

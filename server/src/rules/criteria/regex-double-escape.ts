@@ -11,7 +11,7 @@ export const regexDoubleEscape = defineRule({
   severity: "warning",
   summary: "A pattern has `\\\\s` where `\\s` is meant.",
   docs: {
-    why: "Only double quotes turn `\\\\` into one backslash. In every other style of YAML both reach Python, and `\\\\s` is a literal backslash followed by the letter s. The rule is silent on a pattern that also has a class with one backslash, on `\\\\.`, on Windows paths, and on tools other than Bash, whose arguments are searched as JSON.",
+    why: "Only double quotes turn `\\\\` into one backslash. In every other style of YAML both reach Python, and `\\\\s` is a literal backslash followed by the letter s. The rule is silent on a pattern that also has a class with one backslash (outside `command_executed`, any such escape), on `\\\\.`, on Windows paths, and on tools other than Bash, whose arguments are searched as JSON.",
     bad: String.raw`
       success_criteria:
         - { type: command_executed, description: Commits., command_pattern: 'git\\s+commit' }`,
@@ -24,7 +24,9 @@ export const regexDoubleEscape = defineRule({
     regex: onValidPattern((input) => {
       const { text } = input;
       const within = text.includes("\\\\") && !jsonToolOf(input) ? doubledClass(text) : undefined;
-      if (!within) return undefined;
+      // A file may hold a regex of its own, and one backslash elsewhere shows that the author knows the difference.
+      if (!within || (!input.criterion.as("command_executed") && text.replaceAll("\\\\", "").includes("\\")))
+        return undefined;
       const letter = text.charAt(within.end - 1);
       return {
         within,

@@ -46,8 +46,8 @@ export const commandsOf = rememberLast((subject: Subject): CommandInput[] => {
 });
 
 /** The pre_run and post_run commands of a task, or of an experiment's defaults. */
-export function hooksOf(holder: Setting, keys = ["pre_run", "post_run"]): Setting<string>[] {
-  return keys.flatMap((key) =>
+export function hooksOf(holder: Setting): Setting<string>[] {
+  return ["pre_run", "post_run"].flatMap((key) =>
     (holder.child(key) as Setting<{ command: string }[]>).items().map((hook) => hook.get("command")),
   );
 }

@@ -1,6 +1,8 @@
 import { basename } from "pathe";
 import { rememberLast } from "../../base/collections.ts";
-import type { Plan } from "../../framework/plan.ts";
+import type { FileReader } from "../../base/file-reader.ts";
+import { isDocker, type Plan } from "../../framework/plan.ts";
+import { mayBeStaged } from "../../framework/staging.ts";
 import type { Subject } from "../../project/subject.ts";
 import type { FileReport } from "../rule.ts";
 
@@ -15,6 +17,21 @@ export function passesVariable({ config }: Plan, name: string): boolean {
   return [docker.get("env_passthrough"), docker.get("env_passthrough_extra")].some(
     ({ value }) => value?.includes(name) ?? true,
   );
+}
+
+/** An image of the project's own may have more programs and variables, also under a new tag of the stock name. */
+export function usesStockImage(plan: Plan): boolean {
+  if (!isDocker(plan)) return false;
+  const docker = plan.config.get("sandbox").get("docker");
+  const isStock = /^coder-eval-agent:(?:latest|[\d.]+)$/.test(docker.get("image").value ?? "");
+  return isStock && docker.get("dockerfile_path").value === null;
+}
+
+/** False only where the agent certainly starts without this file or folder. */
+export function mayStartWith(plan: Plan, path: string, reader: FileReader): boolean {
+  const sandbox = plan.config.get("sandbox");
+  const isFolderOfImage = isDocker(plan) && sandbox.get("docker").get("working_dir").value !== null;
+  return isFolderOfImage || plan.config.get("pre_run").items().length > 0 || mayBeStaged(sandbox, path, reader);
 }
 
 /** For a finding that an experiment could undo. Where the runs are not known, the engine then lowers it. */

@@ -11,8 +11,8 @@ export interface RowReference {
   readonly name: string;
 }
 
-/** In JavaScript that binds `row`, the same spelling is a template literal. */
-const BINDS_ROW = /\b(?:const|let|var) row\b|\brow\)? ?=>|\(row[,)]/;
+/** In code that binds `row`, the same spelling is a template literal, or a price in Python's f-string. */
+const BINDS_ROW = /\b(?:const|let|var) row\b|\bfor (?:\w+, ?)?row in\b|\brow\)? ?=>|\(row[,):]/;
 const ANY_NAME = /\$\{row\.([\w.-]{1,80})\}/g;
 
 /** Those in places that no row is ever put into. A description is for people, and may well speak of one. */

@@ -3,9 +3,7 @@ import { quoted } from "../../base/words.ts";
 import { folderOf, resolvePath } from "../../framework/paths.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { awaitsRow } from "../../framework/rows.ts";
-import { mayBeStaged } from "../../framework/staging.ts";
-import { hooksOf } from "../inputs/commands.ts";
-import { launchesOf, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import { launchesOf, mayStartWith, unlessAnExperimentHelps } from "../inputs/launches.ts";
 import { defineRule } from "../rule.ts";
 
 const STAGE_IT = "Put the schema there with starter_files or a template_dir, and give its path.";
@@ -15,7 +13,7 @@ export const schemaNotInSandbox = defineRule({
   severity: "error",
   summary: "json_schema does not name a file of the sandbox.",
   docs: {
-    why: "`json_schema` is the path of a JSON file in the sandbox: not the schema itself, and not a file beside the task. Where it is not found, the criterion scores 0. A schema that lies beside the task and is not staged is a warning; the rule is silent where a hook, a command or the prompt names it.",
+    why: "`json_schema` is the path of a JSON file in the sandbox: not the schema itself, and not a file beside the task. Where it is not found, the criterion scores 0. A schema that lies beside the task and is not staged is a warning; the rule is silent where a `pre_run` hook or the image may supply it, and where a command or the prompt names it.",
     bad: `
       success_criteria: [{ type: json_check, description: It fits., path: out.json, json_schema: schema.json }]
       # file: schema.json`,
@@ -43,9 +41,8 @@ export const schemaNotInSandbox = defineRule({
         reader.kind(resolvePath(reader, folderOf(schema), path)) !== "file"
       )
         return;
-
       for (const plan of launchesOf(task)) {
-        if (mayBeStaged(plan.config.get("sandbox"), path, reader) || isBroughtIn(path, plan)) continue;
+        if (mayStartWith(plan, path, reader) || isBroughtIn(path, plan)) continue;
         report({
           at: schema,
           severity: "warning",
@@ -67,10 +64,7 @@ function isBroughtIn(path: string, plan: Plan): boolean {
     .get("success_criteria")
     .items()
     .flatMap((each) => each.as("run_command")?.get("command") ?? []);
-  const commands = [...hooksOf(plan.config, ["pre_run"]), ...checks];
-  return (
-    commands.some(({ value = "" }) => mayBring(value, path)) || `${plan.prompt()} ${goal}`.includes(basename(path))
-  );
+  return checks.some(({ value = "" }) => mayBring(value, path)) || `${plan.prompt()} ${goal}`.includes(basename(path));
 }
 
 /** A copy of a folder brings files that it does not name. */

@@ -1,4 +1,5 @@
-import { defineRule } from "../rule.ts";
+import type { Subject } from "../../project/subject.ts";
+import { type Context, defineRule } from "../rule.ts";
 import { checkAgents } from "./no-effect/agents.ts";
 import { checkContainer } from "./no-effect/container.ts";
 import { checkExperiment } from "./no-effect/experiments.ts";
@@ -41,13 +42,12 @@ export const settingHasNoEffect = defineRule({
     fix: "Removing an unread limit is safe. Removing what you meant to take effect, or making it take effect, is unsafe.",
   },
   on: {
-    task(task, context) {
-      for (const check of [checkSwitches, checkContainer, checkAgents, checkTemplates, checkLiterals])
-        check(task, context);
-    },
-    experiment(experiment, context) {
-      for (const check of [checkExperiment, checkSwitches, checkContainer, checkAgents, checkTemplates, checkLiterals])
-        check(experiment, context);
-    },
+    task: checkSettings,
+    experiment: checkSettings,
   },
 });
+
+function checkSettings(subject: Subject, context: Context<never>): void {
+  for (const check of [checkExperiment, checkSwitches, checkContainer, checkAgents, checkTemplates, checkLiterals])
+    check(subject, context);
+}

@@ -13,7 +13,7 @@ export const variantEqualsBaseline = defineRule({
   severity: "warning",
   summary: "Two variants resolve to the same task.",
   docs: {
-    why: "The run pays twice, and the report compares noise. It happens when a variant repeats what it inherits, when a `replace` pattern or a `template` variable is not in the prompt, and when `--model` or `-D` overrides the one thing that differs. It is info where only a task's own value makes them alike.",
+    why: "The run pays twice, and the report compares noise. It happens when a variant repeats what it inherits, when a `replace` pattern or a `template` variable is not in the prompt, and when `--model` or `-D` overrides the one thing that differs. It is info where only a task's own value makes them alike, or where a variant erases what a task does not have. A variant that goes back to a default, as `plugins: null` does, is judged only with the tasks of a run.",
     bad: `
       # file: experiment.yaml
       experiment_id: wording
@@ -64,34 +64,39 @@ function identityOf(plan: Plan, { role }: Subject): string | undefined {
 
 function reportTwin(plan: Plan, baseline: Plan, { subject, report }: Context<never>): void {
   const [id, baselineId] = [plan.variant.get("variant_id"), baseline.variant.get("variant_id")];
-  const byTask = [takenFromTask(plan, baseline), takenFromTask(baseline, plan)].find(Boolean);
+  const isModelLost =
+    plan.run.modelFromCli && plan.agentBeforeFlags.get("model").value !== baseline.agentBeforeFlags.get("model").value;
+  const counterparts = isModelLost ? [] : [...counterpartsOf(plan, baseline), ...counterpartsOf(baseline, plan)];
+  const byTask = counterparts.find(({ isWritten, origin }) => isWritten && origin.layer === "task");
+  const byDefault = counterparts.find(({ isWritten, origin }) => !isWritten || origin.layer === "default");
+  // Going back to coder-eval's own value is how a variant takes away what the tasks set.
+  if (byDefault && subject.role === "experiment") return;
   const isMutated =
     subject.role === "task" &&
     [plan, baseline].some(({ variant }) => variant.get("prompt_mutations").items().length > 0);
-  const isModelLost =
-    plan.run.modelFromCli && plan.agentBeforeFlags.get("model").value !== baseline.agentBeforeFlags.get("model").value;
   const cause = isModelLost
     ? "--model replaces the model of both"
     : byTask
       ? `a task sets the same ${byTask.name} itself`
       : isMutated
         ? "the mutations make no difference to a task's prompt"
-        : "nothing that it sets makes a difference";
-  const task =
-    subject.role === "task" ? (byTask ?? (isMutated ? subject.task.view.get("initial_prompt") : undefined)) : undefined;
+        : byDefault
+          ? `a task has the same ${byDefault.name} by default`
+          : "nothing that it sets makes a difference";
+  const view = subject.role === "task" ? subject.task.view : undefined;
+  const task = byTask ?? (isMutated ? view?.get("initial_prompt") : byDefault && view?.get("task_id"));
   report({
     at: id,
-    severity: byTask && !isModelLost ? "info" : "warning",
+    severity: byTask || byDefault?.value === null ? "info" : "warning",
     message: `${quoted(id.value ?? "")} runs exactly what ${quoted(baselineId.value ?? "")} runs: ${cause}. The two can differ only by chance.`,
     related: [{ at: baselineId, message: "its twin" }, ...(task ? [{ at: task, message: "one such task" }] : [])],
   });
 }
 
-/** A value that one variant sets, and that the other gets from the task. */
-function takenFromTask({ variant }: Plan, { config }: Plan): Setting | undefined {
+/** What the second plan has for each key that the first one's variant sets. */
+function counterpartsOf({ variant }: Plan, { config }: Plan): Setting[] {
   const blocks = ["agent", ...MERGED].flatMap((block) =>
     [...(variant.child(block).children?.keys() ?? [])].map((key) => [block, key]),
   );
-  const paths = [...blocks, ...(variant.get("driver").isSet ? [["sandbox", "driver"]] : [])];
-  return paths.map((path) => config.at(path)).find((setting) => setting.isWritten && setting.origin.layer === "task");
+  return [...blocks, ...(variant.get("driver").isSet ? [["sandbox", "driver"]] : [])].map((path) => config.at(path));
 }

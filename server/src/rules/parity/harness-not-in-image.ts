@@ -1,4 +1,5 @@
 import { listOf } from "../../base/words.ts";
+import { usesStockImage } from "../inputs/launches.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 
 export const harnessNotInImage = defineRule<null>({
@@ -12,13 +13,10 @@ export const harnessNotInImage = defineRule<null>({
     flags: { types: ["opencode"] },
   },
   on: {
-    plan({ config, harness }, { matrix, report }) {
-      const driver = config.get("sandbox").get("driver");
-      if (driver.value !== "docker" || !matrix.cell("docker", harness).missingFromStockImage) return;
-      const docker = config.get("sandbox").get("docker");
-      const isStock =
-        docker.get("image").value?.startsWith("coder-eval-agent:") && docker.get("dockerfile_path").value === null;
-      if (isStock) report({ at: driver, harness, data: null });
+    plan(plan, { matrix, report }) {
+      const { config, harness } = plan;
+      if (matrix.cell("docker", harness).missingFromStockImage && usesStockImage(plan))
+        report({ at: config.get("sandbox").get("driver"), harness, data: null });
     },
   },
   describe: (cases) =>

@@ -1,7 +1,7 @@
 import { unique } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
 import { bashismsOf } from "../../syntax/shell-faults.ts";
-import { cmdVariables, variablesMatching } from "../../syntax/shell-variables.ts";
+import { cmdVariables, type VariableUse, variablesMatching } from "../../syntax/shell-variables.ts";
 import type { CommandInput } from "../inputs/commands.ts";
 import { CRITERION_VARIABLES } from "../inputs/host-paths.ts";
 import { type Context, defineRule } from "../rule.ts";
@@ -9,9 +9,10 @@ import { checkThat } from "./example.ts";
 
 const MAX_NAMED = 4;
 /** Programs that read a variable in another shell's spelling themselves. */
-const EXPANDS_DOLLAR = /\b(?:(?:ba|z)?sh|wsl|pwsh|powershell|expandvars|envsubst|perl|php)\b/i;
+const EXPANDS_DOLLAR = /\b(?:(?:ba|z)?sh|wsl|pwsh|powershell|expandvars|envsubst|perl|php|node -[ep])\b/i;
 const EXPANDS_PERCENT = /\b(?:cmd(?:\.exe)? +\/|wine\b)/i;
-const SEARCHES_TEXT = /\b(?:[ef]?grep|findstr|sed|awk|jq)\b/;
+const SEARCHES_TEXT = /\b(?:[ef]?grep|rg|findstr|sed|awk|jq)\b/;
+const DOLLAR_VARIABLE = "\\$\\{?([A-Z][A-Z0-9_]+)\\}?";
 const WINDOWS_VARIABLE = /^(?:USERPROFILE|(?:LOCAL)?APPDATA|TEMP|CD|ERRORLEVEL)$/;
 
 export const bashism = defineRule({
@@ -47,11 +48,11 @@ function checkPosix({ command, script }: CommandInput, { report }: Context<never
 
 function checkPercent({ command, text }: CommandInput, context: Context<never>): void {
   if (EXPANDS_PERCENT.test(text)) return;
-  // A date format, an escaped URL or a text to search for has percent signs too.
-  const isVariable = (name: string, end: number): boolean =>
-    isKnown(name, context) ||
-    (!SEARCHES_TEXT.test(text) && (WINDOWS_VARIABLE.test(name) || (name.length > 3 && /[\\/]/.test(text.charAt(end)))));
-  const use = cmdVariables(text).find(({ name, span }) => isVariable(name, span.end));
+  // A date format or an escaped URL has percent signs too.
+  const isLikely = ({ name, span }: VariableUse): boolean =>
+    WINDOWS_VARIABLE.test(name) || (name.length > 3 && /[\\/]/.test(text.charAt(span.end)));
+  const use =
+    cmdVariables(text).find(({ name }) => isKnown(name, context)) ?? cmdVariables(withoutData(text)).find(isLikely);
   if (!use) return;
   const message = `/bin/sh leaves %${use.name}% as it is. Write $${use.name}, or give the task's run os: windows in task-lint.yaml.`;
   context.report({ at: command, within: use.span, message });
@@ -59,12 +60,17 @@ function checkPercent({ command, text }: CommandInput, context: Context<never>):
 
 function checkDollar({ command, text }: CommandInput, context: Context<never>): void {
   if (EXPANDS_DOLLAR.test(text)) return;
-  const use = variablesMatching(text, String.raw`\$\{?([A-Z][A-Z0-9_]+)\}?`).find(
-    ({ name }) => isKnown(name, context) || !SEARCHES_TEXT.test(text),
-  );
+  const use =
+    variablesMatching(text, DOLLAR_VARIABLE).find(({ name }) => isKnown(name, context)) ??
+    variablesMatching(withoutData(text), DOLLAR_VARIABLE)[0];
   if (!use) return;
   const message = `On Windows this runs under cmd.exe, which leaves $${use.name} as it is. Write %${use.name}%, or read the variable in a script.`;
   context.report({ at: command, within: use.span, message });
+}
+
+/** Blanks what may only be a text to look for in the agent's work. */
+function withoutData(text: string): string {
+  return SEARCHES_TEXT.test(text) ? "" : text.replace(/'[^']*'/g, ({ length }) => " ".repeat(length));
 }
 
 function isKnown(name: string, { subject }: Context<never>): boolean {

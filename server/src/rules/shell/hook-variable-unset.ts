@@ -1,11 +1,17 @@
 import { uniqueBy } from "../../base/collections.ts";
 import { behaves } from "../../framework/behaviours.ts";
-import { isDocker, type Plan } from "../../framework/plan.ts";
+import type { Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import { cmdVariables, neededVariables, type VariableUse } from "../../syntax/shell-variables.ts";
 import { type CommandInput, commandsOf } from "../inputs/commands.ts";
 import { CRITERION_VARIABLES, hostPathsOf } from "../inputs/host-paths.ts";
-import { launchesOf, passesVariable, underExperiment, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import {
+  launchesOf,
+  passesVariable,
+  underExperiment,
+  unlessAnExperimentHelps,
+  usesStockImage,
+} from "../inputs/launches.ts";
 import { strayRowReferences } from "../inputs/row-references.ts";
 import { type Context, defineRule } from "../rule.ts";
 
@@ -69,12 +75,6 @@ function checkRows(subject: Subject, { report }: Context<never>): void {
     const effect = isInHook ? "The shell gets it as written, and stops at it" : "Here it stays as written";
     report({ at, within: span, message: `${text} is replaced only in a task's own prompt and criteria. ${effect}.` });
   }
-}
-
-/** An image of the project's own may set a variable itself. */
-function usesStockImage(plan: Plan): boolean {
-  const docker = plan.config.get("sandbox").get("docker");
-  return isDocker(plan) && !docker.get("image").isWritten && !docker.get("dockerfile_path").isSet;
 }
 
 function checkContainer(plan: Plan, { subject, report }: Context<never>): void {

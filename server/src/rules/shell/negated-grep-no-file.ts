@@ -2,13 +2,12 @@ import { basename } from "pathe";
 import type { SyntaxNode, Word } from "unbash";
 import { quoted } from "../../base/words.ts";
 import { textsWithRole } from "../../framework/schema/walk.ts";
-import { mayBeStaged } from "../../framework/staging.ts";
 import type { TaskSubject } from "../../project/subject.ts";
 import { asCall, operandsOf, type ShellScript } from "../../syntax/shell.ts";
 import { grepOf } from "../../syntax/shell-grep.ts";
 import { gates } from "../criteria/grading.ts";
 import { type CommandInput, commandsOf } from "../inputs/commands.ts";
-import { launchesOf } from "../inputs/launches.ts";
+import { launchesOf, mayStartWith } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { checkThat } from "./example.ts";
 
@@ -20,7 +19,7 @@ export const negatedGrepNoFile = defineRule({
   severity: "warning",
   summary: "A negated grep also passes when its file is missing.",
   docs: {
-    why: "`!` turns grep's error into a pass, so an agent that writes nothing meets the check. The rule is silent where another gating criterion may need the file, where the command tests for it, where the sandbox starts with it, and for `grep -r`.",
+    why: "`!` turns grep's error into a pass, so an agent that writes nothing meets the check. The rule is silent where another gating criterion may need the file, where the command tests for it, where a template, a `pre_run` hook or the image may supply it, and for `grep -r`.",
     bad: checkThat("! grep -q TODO out.txt"),
     good: checkThat("test -f out.txt && ! grep -q TODO out.txt"),
   },
@@ -91,12 +90,10 @@ function neededFiles(
   const gating = task.criteria
     .map(({ criterion }) => criterion)
     .filter((criterion) => gates(criterion, release) !== false);
-  const scripts = commands.filter(({ criterion }) => !criterion || gates(criterion, release) !== false);
+  const scripts = commands.filter(({ criterion }) => criterion && gates(criterion, release) !== false);
   const isOpaque =
     gating.some((criterion) => criterion.as("agent_judge", "uipath_eval")) ||
-    scripts.some(
-      ({ script, criterion }) => criterion && !script?.calls.every(({ program }) => PLAIN_PROGRAM.test(program)),
-    );
+    scripts.some(({ script }) => !script?.calls.every(({ program }) => PLAIN_PROGRAM.test(program)));
   if (isOpaque) return () => true;
   const named = [
     ...gating.flatMap((criterion) => textsWithRole(criterion, "sandbox-path").map(({ text }) => text.value ?? "")),
@@ -107,7 +104,7 @@ function neededFiles(
   return (file) =>
     names.has(basename(file)) ||
     globEnds.some((end) => file.endsWith(end)) ||
-    launchesOf(task).some(({ config }) => mayBeStaged(config.get("sandbox"), file, reader));
+    launchesOf(task).some((plan) => mayStartWith(plan, file, reader));
 }
 
 /** A pattern names no file. */

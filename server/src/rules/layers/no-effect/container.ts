@@ -8,7 +8,8 @@ import type { Context } from "../../rule.ts";
 import { ownSettings, plansWith, reportIfIdle } from "./own-settings.ts";
 
 const CONTAINER_LIMITS = ["max_memory_mb", "max_cpus", "max_pids"];
-const CREDENTIAL = /KEY|TOKEN/;
+/** A harness also takes keys that the built-in list does not have. */
+const ANY_CREDENTIAL = /API_KEY|ACCESS_KEY|AUTH_TOKEN|CREDENTIALS/;
 
 /** `sandbox.docker` and `sandbox.limits`. */
 export function checkContainer(subject: Subject, context: Context<never>): void {
@@ -94,11 +95,15 @@ function checkDocker(docker: Setting<Sandbox["docker"]>, changed: readonly strin
     ];
     return (
       context.matrix.agents.includes(harness ?? "") &&
-      !names.some((name) => CREDENTIAL.test(name) && builtIn.includes(name))
+      !names.some((name) => ANY_CREDENTIAL.test(name) || (/KEY|TOKEN/.test(name) && builtIn.includes(name)))
     );
   };
   const message =
     "env_passthrough replaces the built-in list, so no API key reaches the container. To add names, use env_passthrough_extra.";
-  const fixes = extra.isWritten ? [] : [unsafe("Rename to env_passthrough_extra", rename(at, "env_passthrough_extra"))];
+  // An empty list adds no names: it is there to keep the host's keys out.
+  const fixes =
+    extra.isWritten || at.items().length === 0
+      ? []
+      : [unsafe("Rename to env_passthrough_extra", rename(at, "env_passthrough_extra"))];
   reportIfIdle({ at, message, fixes, isCertain: true }, lacksKeys, context);
 }

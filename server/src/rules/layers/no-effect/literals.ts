@@ -1,3 +1,4 @@
+import type { Span } from "../../../base/text.ts";
 import { ROW_REFERENCE } from "../../../framework/rows.ts";
 import type { Subject } from "../../../project/subject.ts";
 import { referencesIn, unfilledRowReferences } from "../../inputs/row-references.ts";
@@ -49,6 +50,6 @@ export function checkLiterals(subject: Subject, { report }: Context<never>): voi
     report({ at, within: span, message: `${text} stays as written: ${cause}.` });
 }
 
-function spanOf({ 0: text, index }: RegExpExecArray): { start: number; end: number } {
+function spanOf({ 0: text, index }: RegExpExecArray): Span {
   return { start: index, end: index + text.length };
 }

@@ -3,10 +3,10 @@ import type { TemplateSource } from "../../../framework/fields/sandbox.ts";
 import { IgnoredNames, ignoredNames } from "../../../framework/ignored-names.ts";
 import type { Plan } from "../../../framework/plan.ts";
 import type { Setting } from "../../../framework/setting.ts";
-import { ignoredContentOf, mayBeStaged, mayHoldEnding, templateFolder } from "../../../framework/staging.ts";
+import { ignoredContentOf, mayHoldEnding, templateFolder } from "../../../framework/staging.ts";
 import type { Subject, TaskSubject } from "../../../project/subject.ts";
 import { set, unsafe } from "../../fix.ts";
-import { hooksOf } from "../../inputs/commands.ts";
+import { mayStartWith } from "../../inputs/launches.ts";
 import type { Context } from "../../rule.ts";
 import { ownSettings, plansWith, reportIfIdle } from "./own-settings.ts";
 
@@ -92,10 +92,8 @@ function checkMocks(at: Setting<string>, context: Context<never>): void {
   const folder = at.value;
   // coder-eval makes some folders itself, such as .venv/bin, and refuses those outside the sandbox.
   if (folder === undefined || /^[./]*$|^\/|\.\./.test(folder)) return;
-  const isMissing = ({ config }: Plan): boolean =>
-    !mayBeStaged(config.get("sandbox"), folder, reader) &&
-    hooksOf(config, ["pre_run"]).length === 0 &&
-    !ignoredNames(release).hides(folder);
+  const isMissing = (plan: Plan): boolean =>
+    !mayStartWith(plan, folder, reader) && !ignoredNames(release).hides(folder);
   const message = `The sandbox has no folder ${quoted(folder)}, so it is skipped and the agent runs the real programs. The path is in the sandbox: stage it with a template_dir.`;
   reportIfIdle({ at, message }, isMissing, context);
 }
