@@ -179,6 +179,7 @@ export const WITHHELD = [
   ["plugin-not-loaded", `${plugin("$KIT/skills/team")}\n# file: kit/skills/team/b/SKILL.md${KIT}`, [], newest("claude-code")],
   ["unknown-key", "owner: qa\n# file: task-lint.yaml\npolicies: [{ id: has-owner, require: owner, message: m }]", []],
   ["setting-has-no-effect", "sandbox: { driver: docker, docker: { env_passthrough: [] } }", []],
+  ["removed-key", `${ROW}reference: { code: x }\n${criteria(comparison.replace("out.py", "${row.id}"))}`, ["Put the code in reference/solution.txt (unsafe)"]],
   ["harness-pinned", "agent: { type: pi }", [], newest("as-written", "codex")],
   ["harness-pinned", "agent: { type: antigravity, thinking_level: low }", [], newest("pi")],
 ];

@@ -298,6 +298,10 @@ describe("hook-variable-unset", () => {
     );
   });
 
+  test("without a dataset, a text may just quote a template literal", () => {
+    checkRule(RULE, `simulation: { enabled: true, persona: p, goal: "The page shows \${row.name} as it is." }`);
+  });
+
   test("the stock image lacks a variable that is not passed on", () => {
     const task = (docker, level) =>
       `sandbox: { driver: docker, docker: { ${docker} } }\n${hook("sh $ROOT/a.sh", level)}${config("variables: { ROOT: . }")}`;

@@ -11,6 +11,8 @@ describe("jmespath-invalid", () => {
   test.each([
     [".a", ".", "a"],
     ["$.a[0]", "$", "a[0]"],
+    ["$[0].a", "$", "[0].a"],
+    ["$defs.a", "$defs", '"$defs".a'],
     ["x.a-b", "-", 'x."a-b"'],
     ["a.@type", "@", 'a."@type"'],
     ["a[?x==1]", "1", "a[?x==`1`]"],
@@ -161,6 +163,7 @@ describe("expected-type", () => {
   });
 
   test("other spellings", () => {
+    expect(reports(one("a", "operator: regex, expected: [done, ready]")).fixes).toEqual([]);
     expect(reports(one("a", "operator: type, expected: uuid")).fixes).toEqual([]);
     expect(reports(one("a", "expected: [{ at: 2024-01-31 }]")).text).toBe("at: 2024-01-31");
     expect(reports(one("length(a)", "operator: not_equals, expected: '0'")).message).toContain("can never fail");

@@ -260,6 +260,8 @@ describe("regex-posix-class", () => {
     ["a[[:space:]]+", "[:space:]", raw`a\s+`],
     ["[^[:alpha:]_[:digit:]]", "[:alpha:]", raw`[^A-Za-z_\d]`],
     ["[[:upper:]][[:punct:]]", "[:upper:]", "[A-Z][!-/:-@\\[-`{-~]"],
+    ["[:space:][^[:alpha:]]", "[:space:]", raw`\s[^A-Za-z]`],
+    ["[[:alpha:][:digit:]][:upper:]", "[:alpha:]", raw`[A-Za-z\d][A-Z]`],
     ["a[:digit:]", "[:digit:]", raw`a\d`],
   ])("%s", (pattern, text, mended) => {
     expect(reports(command(pattern)).text).toBe(text);

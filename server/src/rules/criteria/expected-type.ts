@@ -100,8 +100,9 @@ function unknownType(at: Setting): Mismatch | undefined {
 function needsQuotes(at: Setting, cause: string): Mismatch {
   const { node, source } = at.origin;
   const spelling = node && source.text.slice(node.start, node.end);
-  const isOneLine = spelling && !/[\r\n]/.test(spelling);
-  return { at, cause, advice: "Quote it.", fixes: rewrite("Quote it", at, isOneLine ? spelling : undefined) };
+  // In quotes, a list of several patterns would be one set of their letters.
+  const isOneText = spelling && !/[\r\n]/.test(spelling) && (at as Setting<unknown[]>).items().length < 2;
+  return { at, cause, advice: "Quote it.", fixes: rewrite("Quote it", at, isOneText ? spelling : undefined) };
 }
 
 function dateIn(setting: Setting): Setting | undefined {

@@ -6,7 +6,7 @@ import { inRow, rewrite } from "./rows.ts";
 
 /** Texts in quotes, which stay; a root sign; a key that needs quotes; a number that needs backticks. */
 const MENDABLE =
-  /(["'`])(?:\\.|(?!\1)[^\\])*\1|^(\s*(?:\$\.?|\.)(?=[\w"[]))|((?:[@$]|\b)[A-Za-z_]\w*(?:-\w+)*)|(?<=[=<>,(]\s*)(-?\d+(?:\.\d+)?)(?!\w)/gs;
+  /(["'`])(?:\\.|(?!\1)[^\\])*\1|^(\s*(?:\$?\.(?=[\w"[])|\$(?=\[)))|((?:[@$]|\b)[A-Za-z_]\w*(?:-\w+)*)|(?<=[=<>,(]\s*)(-?\d+(?:\.\d+)?)(?!\w)/gs;
 
 export const jmespathInvalid = defineRule({
   id: "jmespath-invalid",

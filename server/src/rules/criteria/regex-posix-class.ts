@@ -44,11 +44,10 @@ export const regexPosixClass = defineRule({
       for (const set of allNodes(regex.branches).filter(({ kind }) => kind === "set")) {
         const [written, name = ""] = closing.exec(text.slice(set.start, set.end)) ?? [];
         if (!written) continue;
-        const isBare = written.length === set.end - set.start;
         return {
           within: { start: set.end - written.length, end: set.end },
           message: `Python has no ${written} and reads it as a set of those letters, so ${IF_PART_MISSES[useOf(input)]}. Write ${standalone(name)}.`,
-          mended: { title: "Use Python's classes", text: translate(text, isBare) },
+          mended: { title: "Use Python's classes", text: translate(text) },
         };
       }
       return undefined;
@@ -61,9 +60,12 @@ function standalone(name: string): string {
   return /^\\\w$/.test(members) ? members : `[${members}]`;
 }
 
-function translate(text: string, isBare: boolean): string {
-  return text.replace(new RegExp(`\\\\.|\\[${CLASS}\\]|${CLASS}`, "gs"), (whole, alone?: string, inner?: string) => {
-    if (alone) return standalone(alone);
-    return inner ? (isBare ? standalone(inner) : (CLASSES[inner] ?? "")) : whole;
+/** Reads the brackets as grep would: Python ends a set at the first class in it. */
+function translate(text: string): string {
+  const token = new RegExp(String.raw`\\.|${CLASS}|\[${CLASS}\]|(\[\^?\]?(?:${CLASS}|\\.|[^\]\\])*\]?)`, "gs");
+  return text.replace(token, (whole, bare?: string, alone?: string, set?: string) => {
+    const name = bare ?? alone;
+    if (name) return standalone(name);
+    return set?.replace(new RegExp(CLASS, "g"), (_, inner: string) => CLASSES[inner] ?? "") ?? whole;
   });
 }

@@ -27,7 +27,10 @@ export function strayRowReferences(subject: Subject): (RowReference & { readonly
     .map((reference) => ({ ...reference, isInHook: reference.at.origin.key === "command" }))
     .filter(
       ({ name, at, isInHook }) =>
-        subject.role === "experiment" || isColumn(name, subject) || isInHook || !isFileText(at),
+        subject.role === "experiment" ||
+        isInHook ||
+        isColumn(name, subject) ||
+        (subject.task.view.get("dataset").isSet && !isFileText(at)),
     );
 }
 

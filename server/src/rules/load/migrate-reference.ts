@@ -1,4 +1,4 @@
-import { basename, extname, join, relative } from "pathe";
+import { basename, join, relative } from "pathe";
 import { dirname } from "../../base/absolute-path.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -19,8 +19,8 @@ export function migrateReference({ refusal: { at } }: RefusalInput, subject: Sub
   const { reader } = subject.framework;
   const taskFolder = dirname(subject.source.path);
   if (at.key === "code") {
-    const name = `solution${extname(comparisonsOf(subject)[0]?.get("agent_file").value ?? "") || ".txt"}`;
-    const file = placeFor(name, value, taskFolder, reader);
+    const [extension = ".txt"] = /\.\w+$/.exec(comparisonsOf(subject)[0]?.get("agent_file").value ?? "") ?? [];
+    const file = placeFor(`solution${extension}`, value, taskFolder, reader);
     return [
       inFolder(`Put the code in ${relative(taskFolder, file)}`, at, subject, file, {
         op: "create-file",

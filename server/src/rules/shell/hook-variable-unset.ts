@@ -20,7 +20,7 @@ export const hookVariableUnset = defineRule({
   severity: "error",
   summary: "A variable is used where coder-eval does not set it.",
   docs: {
-    why: "`pre_run` and `post_run` get the host's environment only: `$TASK_DIR` and `$REFERENCE_DIR` are empty there, and before 0.11.0 `$REFERENCE_DIR` is empty everywhere. `${row.x}` is replaced in the task's prompt and criteria, and nowhere else. In the stock docker image a variable that task-lint.yaml declares is unset unless it is passed through; that is a warning.\n\nThe rule is silent on `${X:-default}`, on a variable that the command sets or tests for, and on one that the host supplies: under `variables` in task-lint.yaml, or in `env_passthrough_extra`.",
+    why: "`pre_run` and `post_run` get the host's environment only: `$TASK_DIR` and `$REFERENCE_DIR` are empty there, and before 0.11.0 `$REFERENCE_DIR` is empty everywhere. `${row.x}` is replaced in the task's prompt and criteria, and nowhere else. In the stock docker image a variable that task-lint.yaml declares is unset unless it is passed through; that is a warning.\n\nThe rule is silent on `${X:-default}`, on a variable that the command sets or tests for, and on one that the host supplies: under `variables` in task-lint.yaml, or in `env_passthrough_extra`. In a task without a dataset, `${row.x}` is reported only in a hook.",
     bad: "pre_run: [{ command: cp $TASK_DIR/seed.json . }]",
     good: `
       sandbox: { template_sources: [{ type: template_dir, path: seed }] }
