@@ -36,16 +36,6 @@ test("a new file forgets the listings that it changes, and keeps the others", ()
   expect(computed).toEqual(["/s", "/s/t", "/s/t"]);
 });
 
-test("a folder that goes forgets the files below it, but not those of a longer name", () => {
-  const { disk, reader, computed, remember, text } = setUp({ "/s/t/a": "1", "/s/t2/a": "2" });
-  const texts = () => ["/s/t/a", "/s/t2/a"].map((path) => remember(path, () => text(path)));
-  texts();
-  disk.set("/s/t/a", null);
-  reader.forget("/s/t", "existence");
-  expect(texts()).toEqual([undefined, "2"]);
-  expect(computed).toHaveLength(3);
-});
-
 test("a failure, and a result that caught it, last until its cause changes", () => {
   const { disk, reader, computed, remember, text } = setUp({ "/a": "{" });
   const parse = () => remember("parse", () => JSON.parse(text("/a")));

@@ -10,3 +10,13 @@ export function dirname(path: string): string {
   const cut = path.lastIndexOf("/");
   return cut > "C:".length && cut < path.length - 1 ? path.slice(0, cut) : folderNearRoot(path);
 }
+
+/** From the folder that holds `path` up to the root of the file system. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let child = path, folder = dirname(path); folder !== child; child = folder, folder = dirname(folder)) {
+    folders.push(folder);
+    if (folder.endsWith("/")) break;
+  }
+  return folders;
+}

@@ -1,5 +1,6 @@
-import { basename, normalize } from "pathe";
-import { dirname } from "./absolute-path.ts";
+import { normalize } from "pathe";
+import { foldersAbove } from "./absolute-path.ts";
+import { cached } from "./collections.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "./file-reader.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -11,15 +12,37 @@ const NOTHING: FileReader = {
   realPath: normalize,
 };
 
+/** Null hides a file of the base, and undefined shows it. */
+type Overlay = FileContent | null | undefined;
+
 /** Files that are not on disk, over those that are: unsaved text, standard input, or the outcome of a fix. */
 export class OverlayReader implements FileReader {
-  /** Null hides a file of the base. */
-  readonly files = new Map<string, FileContent | null>();
+  private readonly files = new Map<string, FileContent | null>();
+  /** For each folder, the names in it that the overlay bears on, and how many of its files lie at or under each. */
+  private readonly counts = new Map<string, Map<string, number>>();
 
   constructor(private readonly base: FileReader = NOTHING) {}
 
-  set(path: string, text: string | null): this {
-    this.files.set(path, text === null ? null : { text, isUtf8: true });
+  get isEmpty(): boolean {
+    return this.files.size === 0;
+  }
+
+  get(path: string): Overlay {
+    return this.files.get(path);
+  }
+
+  set(path: string, overlay: Overlay | string): this {
+    const content = typeof overlay === "string" ? { text: overlay, isUtf8: true } : overlay;
+    const growth = Number(Boolean(content)) - Number(Boolean(this.files.get(path)));
+    if (content === undefined) this.files.delete(path);
+    else this.files.set(path, content);
+    let child = path;
+    for (const folder of foldersAbove(path)) {
+      const counts = cached(this.counts, folder, () => new Map<string, number>());
+      const name = child.slice(child.lastIndexOf("/") + 1);
+      counts.set(name, (counts.get(name) ?? 0) + growth);
+      child = folder;
+    }
     return this;
   }
 
@@ -36,26 +59,24 @@ export class OverlayReader implements FileReader {
 
   kind(path: string): FileKind | undefined {
     if (this.files.has(path)) return this.files.get(path) ? "file" : undefined;
-    return this.base.kind(path) ?? (this.pathsUnder(path).length > 0 ? "folder" : undefined);
+    return this.base.kind(path) ?? ([...(this.counts.get(path)?.values() ?? [])].some(Boolean) ? "folder" : undefined);
   }
 
   list(folder: string): readonly FolderEntry[] {
+    const counts = this.counts.get(folder);
+    if (!counts) return this.base.list(folder);
     const entries = new Map(this.base.list(folder).map((entry) => [entry.name, entry]));
-    for (const [path, content] of this.files) if (!content && dirname(path) === folder) entries.delete(basename(path));
-    for (const [name = "", ...rest] of this.pathsUnder(folder).map((path) => path.split("/"))) {
-      if (!entries.has(name)) entries.set(name, { name, kind: rest.length > 0 ? "folder" : "file", isLink: false });
+    const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+    for (const [name, count] of counts) {
+      const content = this.files.get(prefix + name);
+      if (content === null) entries.delete(name);
+      if (count > 0 && !entries.has(name))
+        entries.set(name, { name, kind: content ? "file" : "folder", isLink: false });
     }
     return [...entries.values()].sort(byName);
   }
 
   realPath(path: string): string {
     return this.base.realPath(path).replace(/(?<=[^:])\/$/, "");
-  }
-
-  private pathsUnder(folder: string): string[] {
-    const prefix = folder.endsWith("/") ? folder : `${folder}/`;
-    return [...this.files]
-      .filter(([path, content]) => content && path.startsWith(prefix))
-      .map(([path]) => path.slice(prefix.length));
   }
 }

@@ -1,4 +1,4 @@
-import { dirname } from "./absolute-path.ts";
+import { foldersAbove } from "./absolute-path.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "./file-reader.ts";
 import type { Read } from "./result-store.ts";
 
@@ -86,11 +86,11 @@ export class RecordingReader implements FileReader {
 
   /**
    * Drops the results that a change at `path` makes stale. `content` is a file's text or a folder's listing;
-   * `existence` also reaches everything below it and the folders above.
+   * `existence` also reaches the folders above, which a new file may bring with it.
    */
   forget(path: string, change: "content" | "existence"): void {
     this.linkDependents();
-    const others = change === "content" ? [] : [...foldersAbove(path), ...this.pathsBelow(path)];
+    const others = change === "content" ? [] : foldersAbove(path);
     for (const each of [path, ...others]) {
       this.drop(this.known.read.get(each));
       for (const operation of LOOKUPS) {
@@ -99,14 +99,6 @@ export class RecordingReader implements FileReader {
         if (known && JSON.stringify(known.value) !== JSON.stringify(this.files[operation](each))) this.drop(known);
       }
     }
-  }
-
-  private pathsBelow(folder: string): Set<string> {
-    const prefix = `${folder}/`;
-    const paths = new Set<string>();
-    for (const operation of ["read", ...LOOKUPS] as const)
-      for (const path of this.known[operation].keys()) if (path.startsWith(prefix)) paths.add(path);
-    return paths;
   }
 
   private evaluate<T>(kind: Computation["kind"], key: string, compute: () => T): T {
@@ -147,14 +139,4 @@ export class RecordingReader implements FileReader {
     for (const input of computation.inputs ?? []) input.dependents?.delete(computation);
     for (const dependent of computation.dependents ?? []) this.drop(dependent);
   }
-}
-
-/** From the folder that holds `path` up to the root of the file system. */
-export function foldersAbove(path: string): string[] {
-  const folders: string[] = [];
-  for (let child = path, folder = dirname(path); folder !== child; child = folder, folder = dirname(folder)) {
-    folders.push(folder);
-    if (folder.endsWith("/")) break;
-  }
-  return folders;
 }

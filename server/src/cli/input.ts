@@ -16,6 +16,6 @@ export function openInput(
   const overlay = new OverlayReader(disk);
   const workspace = openWorkspace(overlay, hereWith(flags));
   const bytes = readFileSync(0);
-  overlay.files.set(workspace.absolute(name), decode(bytes));
+  overlay.set(workspace.absolute(name), decode(bytes));
   return { workspace, bytes };
 }

@@ -103,8 +103,7 @@ export class EditorFiles {
 
   private show({ document, names, isUtf8, isDeleted }: Tab, change: "content" | "existence"): void {
     for (const name of names) {
-      if (isDeleted) this.overlay.files.delete(name);
-      else this.overlay.files.set(name, { text: document.getText(), isUtf8 });
+      this.overlay.set(name, isDeleted ? undefined : { text: document.getText(), isUtf8 });
       this.workspace.reader.forget(name, change);
     }
   }

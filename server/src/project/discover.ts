@@ -1,8 +1,7 @@
 import ignore, { type Ignore } from "ignore";
-import { absolutePath } from "../base/absolute-path.ts";
+import { absolutePath, foldersAbove } from "../base/absolute-path.ts";
 import type { FileKind, FolderEntry } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
-import { foldersAbove } from "../base/recording-reader.ts";
 import { CONFIG_NAME } from "./config.ts";
 import { isWithin } from "./globs.ts";
 import type { Workspace } from "./workspace.ts";

@@ -1,7 +1,6 @@
 import { basename } from "pathe";
-import { dirname } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { foldersAbove } from "../../base/recording-reader.ts";
 import { BOM } from "../../base/text.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";

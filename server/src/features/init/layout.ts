@@ -1,8 +1,7 @@
-import { dirname } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { foldersAbove } from "../../base/recording-reader.ts";
 import { filesIn, isYamlFile, SAMPLE_FOLDER, yamlFilesIn } from "../../project/discover.ts";
 import { isWithin, literalGlob } from "../../project/globs.ts";
 import { pathFrom } from "../../project/location.ts";

@@ -44,7 +44,7 @@ export class Draft {
 
   /** The files with the fixes so far. Until there is one, what the base remembers still holds. */
   get workspace(): Workspace {
-    return this.overlay.files.size === 0 ? this.base : this.overlaid;
+    return this.overlay.isEmpty ? this.base : this.overlaid;
   }
 
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
@@ -93,14 +93,12 @@ export class Draft {
 
   /** Gives back the way to undo it. */
   private put(file: string, text: string | null): () => void {
-    const { files } = this.overlay;
-    const earlier = files.get(file);
+    const earlier = this.overlay.get(file);
     const change = text !== null && this.overlay.kind(file) ? "content" : "existence";
     this.overlay.set(file, text);
     this.overlaid.reader.forget(file, change);
     return () => {
-      if (earlier === undefined) files.delete(file);
-      else files.set(file, earlier);
+      this.overlay.set(file, earlier);
       this.overlaid.reader.forget(file, change);
     };
   }

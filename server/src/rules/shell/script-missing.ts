@@ -1,6 +1,5 @@
 import { join, resolve } from "pathe";
-import { dirname } from "../../base/absolute-path.ts";
-import { foldersAbove } from "../../base/recording-reader.ts";
+import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
