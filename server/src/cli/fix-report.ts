@@ -5,8 +5,6 @@ import type { FileChanges } from "../lint/fix/draft.ts";
 import type { FixAllResult } from "../lint/fix/fix-all.ts";
 import { colors, cwd, inert, placeOf, print, relativePath } from "./terminal.ts";
 
-const MOVES_IN_FULL = 5;
-
 /** On standard error, so that standard output stays the report. */
 export function note(message: string): void {
   process.stderr.write(`${inert(message.replaceAll(`${cwd}/`, ""))}\n`);
@@ -31,9 +29,7 @@ export function noteOutcome(
 
 /** Something that task-lint does not read, such as a Makefile, may still name the old place. */
 function noteMoves(moves: FileChanges["moves"]): void {
-  for (const { from, to } of moves.slice(0, MOVES_IN_FULL)) note(`Moved ${from} to ${to}.`);
-  const rest = moves.slice(MOVES_IN_FULL).map(({ from }) => from);
-  if (rest.length > 0) note(`Moved likewise: ${rest.join(", ")}.`);
+  for (const { from, to } of moves) note(`Moved ${from} to ${to}.`);
 }
 
 /** A patch that `git apply` takes. Only a terminal gets it coloured, and with control characters disarmed. */
