@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { unique } from "../base/collections.ts";
+import type { Releases } from "../features/upgrade/compare.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
@@ -23,8 +23,17 @@ export async function preparedWorkspace(
   if (file?.exists || (paths.length > 0 && paths.every(isYamlFile))) tuneEngine("brief");
   const cache = file?.load() ?? new Cache(false);
   const workspace = openWorkspace(cache.reader, { ...options, store: cache });
-  await checkAhead(workspace, filesToCheck(workspace, paths), cache, join(__filename, "../cli.cjs"));
+  await checkAhead([workspace], filesToCheck(workspace, paths), cache);
   return { workspace, save: () => file?.save(cache) };
+}
+
+/** The same for one suite under two releases, with nothing kept. A result's key names its release. */
+export async function preparedReleases(paths: readonly string[], flags: Flags, version: string): Promise<Releases> {
+  const store = new Cache(false);
+  const pinned = openWorkspace(disk, { ...hereWith(flags), store });
+  const target = openWorkspace(disk, { ...hereWith({ ...flags, release: version }), store });
+  await checkAhead([pinned, target], filesToCheck(pinned, paths), store);
+  return { pinned, target };
 }
 
 function filesToCheck(workspace: Workspace, paths: readonly string[]): string[] {

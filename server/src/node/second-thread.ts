@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { attempt } from "../base/errors.ts";
 import { checkFile, isStored } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
@@ -13,7 +14,8 @@ export const SECOND_THREAD = "--as-second-thread";
 const WORTH_A_THREAD = 300;
 
 interface Job {
-  readonly options: Omit<WorkspaceOptions, "ruleIds" | "store">;
+  /** One for each workspace. */
+  readonly options: readonly Omit<WorkspaceOptions, "ruleIds" | "store">[];
   readonly files: readonly string[];
   /** Shared: 1 for each file that a thread has taken. */
   readonly taken: Int32Array;
@@ -25,26 +27,26 @@ interface Job {
  * whatever fails here is left out, and the lint that follows meets it again and reports it.
  */
 export async function checkAhead(
-  workspace: Workspace,
+  workspaces: readonly Workspace[],
   candidates: readonly string[],
   cache: Cache,
-  program: string,
 ): Promise<void> {
   if (candidates.length < WORTH_A_THREAD || availableParallelism() < 2) return;
-  const files = cache.isEmpty ? candidates : candidates.filter((file) => attempt(() => !isStored(workspace, file)));
+  const isMissing = (file: string): boolean =>
+    workspaces.some((workspace) => attempt(() => !isStored(workspace, file)));
+  const files = cache.isEmpty ? candidates : candidates.filter(isMissing);
   if (files.length < WORTH_A_THREAD) return;
   const { Worker } = await import("node:worker_threads");
-  const { store: _, ...options } = workspace.options;
   const job: Job = {
-    options,
+    options: workspaces.map(({ options: { store: _, ...options } }) => options),
     files,
     taken: new Int32Array(new SharedArrayBuffer(4 * files.length)),
     isKept: cache.isKept,
   };
   tuneEngine("untouched");
-  const thread = new Worker(program, { argv: [SECOND_THREAD], workerData: job });
+  const thread = new Worker(join(__filename, "../cli.cjs"), { argv: [SECOND_THREAD], workerData: job });
   const answer = once(thread, "message").catch(() => []);
-  work(workspace, job, files.keys());
+  work(workspaces, job, files.keys());
   cache.adopt((await answer)[0] ?? new Map());
   thread.unref();
 }
@@ -54,13 +56,14 @@ export async function runSecondThread(): Promise<void> {
   const { parentPort, workerData } = await import("node:worker_threads");
   const job: Job = workerData;
   const cache = new Cache(job.isKept);
-  work(openWorkspace(cache.reader, { ...job.options, store: cache }), job, [...job.files.keys()].reverse());
+  const workspaces = job.options.map((options) => openWorkspace(cache.reader, { ...options, store: cache }));
+  work(workspaces, job, [...job.files.keys()].reverse());
   parentPort?.postMessage(cache.fresh);
 }
 
-function work(workspace: Workspace, { files, taken }: Job, order: Iterable<number>): void {
+function work(workspaces: readonly Workspace[], { files, taken }: Job, order: Iterable<number>): void {
   for (const index of order) {
     if (Atomics.exchange(taken, index, 1) === 1) return;
-    attempt(() => checkFile(workspace, files[index] as string));
+    for (const workspace of workspaces) attempt(() => checkFile(workspace, files[index] as string));
   }
 }

@@ -1,4 +1,5 @@
 import { dirname } from "../base/absolute-path.ts";
+import { rememberLast } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Release } from "../base/release.ts";
@@ -47,6 +48,9 @@ export type Subject = TaskSubject | ExperimentSubject;
 
 const BLANK_TASK = "<any task>";
 
+/** A file is often opened twice in a row: for a hover and then a check, or under two releases. */
+const parseOnce = rememberLast((text: string) => parseFile(text, true));
+
 export function isSkippedTask(subject: Subject): boolean {
   return subject.role === "task" && subject.task.view.get("skip").value === true;
 }
@@ -65,7 +69,7 @@ export function openFile(workspace: Workspace, path: string, knownRole?: FileRol
   const { text, isUtf8 } = content;
   const isIncluded = workspace.projectOf(path).include !== undefined;
   if (!knownRole && (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text)))) return undefined;
-  const document = parseFile(text, isUtf8);
+  const document = isUtf8 ? parseOnce(text) : parseFile(text, false);
   const role = knownRole ?? roleOf(text, document, isIncluded);
   return role && new Source(path, role, text, document);
 }

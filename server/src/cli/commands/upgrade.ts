@@ -15,6 +15,7 @@ import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-ste
 import { oneLiner } from "../formats/concise.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
+import { preparedReleases } from "../prepared-workspace.ts";
 import { type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
 
@@ -24,21 +25,24 @@ export function addUpgradeCommand(session: Session): void {
     .argument("<version>", "the release of coder-eval to move to")
     .argument("[paths...]", "files and folders to check (default: the working folder)")
     .addOption(formatOption("pretty", "concise", "json"))
-    .action((version: string, paths: string[], options: FixOptions) => {
-      session.exitCode = runUpgrade(version, paths, options);
+    .action(async (version: string, paths: string[], options: FixOptions) => {
+      session.exitCode = await runUpgrade(version, paths, options);
     });
   addFixOptions(command);
 }
 
-function runUpgrade(version: string, paths: readonly string[], options: FixOptions): ExitCode {
+async function runUpgrade(version: string, paths: readonly string[], options: FixOptions): Promise<ExitCode> {
   // What a baseline holds back today may still change.
   const flags = { ...flagsOf(options), baseline: false } as const;
+  if (!wantsFixes(options)) {
+    const releases = await preparedReleases(paths, flags, version);
+    return report(compare(releases, paths), releases.target, options);
+  }
   const open = (files: FileReader): Releases => ({
     pinned: openWorkspace(files, hereWith(flags)),
     target: openWorkspace(files, hereWith({ ...flags, release: version })),
   });
   const releases = open(disk);
-  if (!wantsFixes(options)) return report(compare(releases, paths), releases.target, options);
   const unsafe = options.unsafeFixes;
   if (options.diff) {
     const migration = migrate(releases, paths, { unsafe });

@@ -30,6 +30,10 @@ export interface Upgrade extends LintResult {
 /** `before` is the lint at the pin, for a caller that has it already. */
 export function compare(releases: Releases, paths: readonly string[], before = lintAtPin(releases, paths)): Upgrade {
   const after = lint(releases.target, paths);
+  // A migration rewrites the pin in the config, which moves what follows it on that line.
+  const columnOf = ({ file, start }: Finding): number =>
+    file === releases.pinned.projectOf(file).configFile ? 0 : start.column;
+  const placeKey = (finding: Finding): string => `${identity(finding)} ${finding.start.line}:${columnOf(finding)}`;
   const earlier = new Map(before.findings.map((finding) => [placeKey(finding), finding]));
   const later = new Set(after.findings.map(placeKey));
   const changed = after.findings.filter((finding) => {
@@ -85,10 +89,6 @@ export function identity({ rule, file, key }: Finding): string {
 /** It stays on the list after the pin has been rewritten, so that a second `upgrade --fix` can finish the job. */
 function isUnmigrated({ rule, effect }: Finding): boolean {
   return rule === "removed-key" && effect !== "ignored";
-}
-
-function placeKey(finding: Finding): string {
-  return `${identity(finding)} ${finding.start.line}:${finding.start.column}`;
 }
 
 function signature({ file, key, severity, effect, harnesses }: Finding, workspace: Workspace): string {
