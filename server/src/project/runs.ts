@@ -13,7 +13,10 @@ import { roleOf } from "./recognize.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface DeclaredRun {
-  readonly run: Run;
+  /** The file, unless it is the packaged default. */
+  readonly experiment: string | undefined;
+  /** On demand, so that a task's check neither parses nor rests on the experiments of other runs. */
+  load(): Run;
   takes(file: string, tags: readonly string[]): boolean;
 }
 
@@ -27,10 +30,12 @@ export function declaredRuns(workspace: Workspace, { configFile }: Project, rele
         .get("runs")
         .items()
         .map((entry) => configuredRun(entry, workspace, project, release));
-    const loaded = workspace.experiment(workspace.absolute(experiment), project, release);
+    const path = workspace.absolute(experiment);
+    const loaded = workspace.experiment(path, project, release);
     if (isTask(loaded))
       throw new UsageError(`-e takes an experiment, and ${experiment} is a task. Give it without -e.`);
-    return [{ run: { ...runOf(loaded, workspace, release), isDeclared: true }, takes: () => true }];
+    const run = { ...runOf(loaded, workspace, release), isDeclared: true };
+    return [{ experiment: path, load: () => run, takes: () => true }];
   });
 }
 
@@ -42,8 +47,11 @@ export function runsOfTask(
   file: string,
   tags: readonly string[],
 ): Run[] {
-  const taking = declaredRuns(workspace, project, release).filter(({ takes }) => takes(file, tags));
-  if (taking.length > 0) return taking.map(({ run }) => run);
+  const declared = declaredRuns(workspace, project, release);
+  const taking = declared.filter(({ takes }) => takes(file, tags));
+  if (taking.length > 0) return taking.map(({ load }) => load());
+  // A fault in a run may be why it takes nothing, and loading it says so.
+  for (const { load } of declared) load();
   const assumed = workspace.reader.remember(`assumed run ${release} ${project.id}`, () =>
     runOf(packagedDefault(workspace.framework(project, release)), workspace, release),
   );
@@ -51,15 +59,17 @@ export function runsOfTask(
 }
 
 /** A run that only the flags describe. */
-export function runOf(experiment: Loaded<Experiment>, { options }: Workspace, release: Release): Run {
+export function runOf(experiment: Loaded<Experiment>, workspace: Workspace, release: Release): Run {
+  return { id: experiment.source.path, experiment, ...launchOfFlags(workspace, release) };
+}
+
+function launchOfFlags({ options }: Workspace, release: Release): Omit<Run, "id" | "experiment"> {
   const { types = [], model, defines = [] } = options;
   const overrides = [
     ...(model === undefined ? [] : [flagValue("--model", "agent.model", model)]),
     ...defines.map(parseDefine),
   ];
   return {
-    id: experiment.source.path,
-    experiment,
     types:
       types.length === 0
         ? [undefined]
@@ -81,7 +91,11 @@ function configuredRun(
   project: Project,
   release: Release,
 ): DeclaredRun {
-  const fromFlags = runOf(experimentOf(entry.get("experiment"), workspace, project, release), workspace, release);
+  const fromFlags = launchOfFlags(workspace, release);
+  const named = entry.get("experiment");
+  const experiment = named.value ? project.path(named.value) : undefined;
+  if (experiment && workspace.reader.kind(experiment) !== "file")
+    throw new ConfigError(named.origin, `There is no experiment file ${named.value}.`);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
     value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
@@ -90,7 +104,7 @@ function configuredRun(
     .get("set")
     .entries()
     .map(([path, { origin }]) => ({ path: path.split("."), origin }));
-  const run: Run = {
+  const run: Omit<Run, "experiment"> = {
     ...fromFlags,
     id: `${project.id} ${entry.origin.key}`,
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
@@ -110,7 +124,13 @@ function configuredRun(
     !unwanted?.some((tag) => tags.includes(tag)) &&
     (files?.matches(file) ?? true) &&
     !excludedFiles?.matches(file);
-  return { run, takes };
+  const load = (): Run =>
+    workspace.reader.remember(`run ${run.id} ${release}`, () => {
+      // Asked again, so that this is forgotten with the config.
+      workspace.project(project.configFile);
+      return { ...run, experiment: experimentOf(named, workspace, project, release) };
+    });
+  return { experiment, load, takes };
 }
 
 function experimentOf(
@@ -120,9 +140,7 @@ function experimentOf(
   release: Release,
 ): Loaded<Experiment> {
   if (!value) return packagedDefault(workspace.framework(project, release));
-  const path = project.path(value);
-  if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
-  const loaded = workspace.experiment(path, project, release);
+  const loaded = workspace.experiment(project.path(value), project, release);
   if (isTask(loaded)) throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
   return loaded;
 }

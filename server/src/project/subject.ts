@@ -111,8 +111,8 @@ function inheritedPlans(
     framework,
   );
   const declared = declaredRuns(workspace, project, framework.release)
-    .filter(({ run }) => run.experiment.source.path === experiment.source.path)
-    .map(({ run }) => ({ ...run, experiment }));
+    .filter((run) => run.experiment === experiment.source.path)
+    .map(({ load }) => ({ ...load(), experiment }));
   const runs = declared.length > 0 ? declared : [runOf(experiment, workspace, framework.release)];
   return runs
     .flatMap((run) => resolvePlans(blank, [], run, framework))
