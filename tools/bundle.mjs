@@ -2,6 +2,17 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { yamlWithoutGenerators } from "./yaml-without-generators.mjs";
 
+/** commander starts processes only for subcommands that are programs of their own, and loading the module is slow. */
+const commanderWithoutProcesses = {
+  name: "commander-without-processes",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
 export const BUNDLING = {
   bundle: true,
   platform: "node",
@@ -10,7 +21,7 @@ export const BUNDLING = {
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   // The program is run through node:vm, where import() does not work.
   supported: { "dynamic-import": false },
-  plugins: [yamlWithoutGenerators],
+  plugins: [yamlWithoutGenerators, commanderWithoutProcesses],
   logLevel: "warning",
 };
 

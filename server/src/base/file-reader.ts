@@ -1,8 +1,11 @@
 /** All paths in the core are absolute and use forward slashes, on Windows too (`C:/suite/task.yaml`). */
 export interface FileReader {
   read(path: string, maxBytes: number): FileContent;
-  /** A YAML file's text, quickly, and right only in its ASCII characters. Empty where `read` would fail. */
-  skim(path: string): string;
+  /**
+   * The start of a YAML file, at least to a little past the last `word` in it. It is quick, and right only in its ASCII
+   * characters. Empty where `read` would fail.
+   */
+  skim(path: string, word: string): string;
   /** Follows symbolic links. `other` is a FIFO, socket or device. */
   kind(path: string): FileKind | undefined;
   /** Sorted by name; empty where there is no such folder. */

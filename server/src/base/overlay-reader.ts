@@ -53,8 +53,8 @@ export class OverlayReader implements FileReader {
     return (content.text?.length ?? 0) > maxBytes ? { failure: "too-large" } : content;
   }
 
-  skim(path: string): string {
-    return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path);
+  skim(path: string, word: string): string {
+    return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path, word);
   }
 
   kind(path: string): FileKind | undefined {

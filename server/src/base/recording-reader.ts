@@ -43,9 +43,9 @@ export class RecordingReader implements FileReader {
     return this.files.read(path, maxBytes);
   }
 
-  skim(path: string): string {
+  skim(path: string, word: string): string {
     this.evaluate("read", path, () => undefined);
-    return this.files.skim(path);
+    return this.files.skim(path, word);
   }
 
   kind(path: string): FileKind | undefined {

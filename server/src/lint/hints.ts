@@ -7,28 +7,23 @@ import { parseYaml } from "../yaml/parse.ts";
 
 // A skimmed BOM is three characters.
 const ID_KEY = /^(?:\xEF\xBB\xBF)?["']?task_id\b/gm;
-/** The way that nearly every task writes it: one word, which no indented line continues. */
-const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)$(?![\r\n]+ +[^\s#])/m;
-/** Stands for `task_id`. V8 finds a short word that starts with a rare letter several times faster. */
+/** The way that nearly every task writes it: one word, and then a line that does not continue it. */
+const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)[\r\n]+(?:\S| +#)/m;
+/** Stands for `task_id`. A short word that starts with a rare letter is found several times faster. */
 const ID_MARK = "k_id";
 
-export function likelyIdOf({ reader }: Workspace, file: string): unknown {
-  return reader.remember(`likely id of ${file}`, () => {
-    const text = reader.skim(file);
-    const first = text.indexOf(ID_MARK);
-    if (first < 0) return undefined;
-    const isSingle = !text.includes(ID_MARK, first + 1) || text.match(ID_KEY)?.length === 1;
-    const id = (isSingle && SIMPLE_ID.exec(text)?.[2]) || (text.includes("task_id") ? parsedIdOf(reader, file) : null);
-    // Copied, because a slice of the text would keep all of it in memory.
-    return JSON.parse(JSON.stringify(id));
+export function likelyIdOf(workspace: Workspace, file: string): unknown {
+  return workspace.rememberSearch(`likely id of ${file}`, (reader) => {
+    const text = reader.skim(file, ID_MARK);
+    const simple = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
+    return simple ?? (text.includes("task_id") ? parsedIdOf(reader, file) : undefined);
   });
 }
 
-export function mayBeExperiment({ reader }: Workspace, file: string): boolean {
-  return reader.remember(`may be experiment ${file}`, () => {
-    const text = reader.skim(file);
-    return text.includes("experiment_id") && text.includes("variant_id");
-  });
+export function mayBeExperiment(workspace: Workspace, file: string): boolean {
+  return workspace.rememberSearch(`may be experiment ${file}`, (reader) =>
+    ["experiment_id", "variant_id"].every((key) => reader.skim(file, key).includes(key)),
+  );
 }
 
 /** For a process that has time to spare now, and none when it is asked. */
@@ -38,5 +33,6 @@ export function hintsOf(workspace: Workspace, file: string): { id: unknown; isEx
 
 function parsedIdOf(reader: FileReader, file: string): unknown {
   const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-  return toPlain(nodeAt(parseYaml(text).root, ["task_id"])) ?? null;
+  // Copied, because a slice of the text would keep all of it in memory.
+  return structuredClone(toPlain(nodeAt(parseYaml(text).root, ["task_id"])));
 }

@@ -19,8 +19,8 @@ export class WatchedDisk implements FileReader {
     return this.disk.read(this.watch(path), maxBytes);
   }
 
-  skim(path: string): string {
-    return this.disk.skim(this.watch(path));
+  skim(path: string, word: string): string {
+    return this.disk.skim(this.watch(path), word);
   }
 
   kind(path: string): FileKind | undefined {

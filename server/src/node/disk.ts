@@ -21,6 +21,7 @@ import type { Flags, WorkspaceOptions } from "../project/workspace.ts";
 
 /** A lint of one file skims all the others. Through one buffer that takes a third of the time of `read`. */
 const skimBuffer = lazy(() => Buffer.allocUnsafeSlow(LIMITS.yamlBytes + 1));
+const SKIM_TAIL = 256;
 
 export const disk: FileReader = {
   read(path, maxBytes) {
@@ -34,13 +35,15 @@ export const disk: FileReader = {
     }
   },
 
-  skim(path) {
+  skim(path, word) {
     let descriptor: number | undefined;
     try {
       descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-      const bytes = skimBuffer();
-      const size = readSync(descriptor, bytes, 0, bytes.length, 0);
-      return size > LIMITS.yamlBytes ? "" : bytes.toString("latin1", 0, size);
+      const buffer = skimBuffer();
+      const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, 0));
+      let end = 0;
+      for (let at = bytes.indexOf(word); at >= 0; at = bytes.indexOf(word, at + 1)) end = at + SKIM_TAIL;
+      return bytes.length > LIMITS.yamlBytes ? "" : bytes.toString("latin1", 0, end);
     } catch {
       return "";
     } finally {
@@ -65,7 +68,8 @@ export const disk: FileReader = {
         const isLink = kind === "other" && entry.isSymbolicLink();
         return { name, kind: isLink ? (disk.kind(`${folder}/${name}`) ?? "other") : kind, isLink };
       });
-      return entries.sort(byName);
+      // Elsewhere Node has sorted them.
+      return process.platform === "win32" ? entries.sort(byName) : entries;
     } catch {
       return [];
     }

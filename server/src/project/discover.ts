@@ -71,7 +71,9 @@ const isIgnoreFile = ({ name }: FolderEntry): boolean => name === ".gitignore";
 
 class Search {
   private readonly found: string[] = [];
-  private readonly seen = new Set<string>();
+  /** The real paths that were visited. Only a link can lead to one again, so they become a set only for links. */
+  private readonly reached: string[] = [];
+  private seen: Set<string> | undefined;
   /** Links are followed last, so that a file that is reached twice goes by its own name. */
   private readonly links: Place[] = [];
 
@@ -88,19 +90,21 @@ class Search {
     const ignoreFiles = isIgnored(inherited, `${start}/`) ? [] : inherited;
     const realPath = this.workspace.reader.realPath(start);
     this.visit({ kind: "folder", path: start, realPath, ignoreFiles, filter: undefined });
+    if (this.links.length > 0) this.seen = new Set(this.reached);
     for (const link of this.links) this.visit(link);
     return this.found.sort();
   }
 
   private visit(place: Place): void {
-    if (this.seen.has(place.realPath)) return;
-    this.seen.add(place.realPath);
+    if (this.seen?.has(place.realPath)) return;
+    if (this.seen) this.seen.add(place.realPath);
+    else this.reached.push(place.realPath);
     if (place.kind === "folder") this.visitEntries(place);
     else this.found.push(place.path);
   }
 
   private visitEntries({ path: folder, realPath: realFolder, ignoreFiles: inherited, filter: outer }: Place): void {
-    const { reader } = this.workspace;
+    const reader = this.workspace.searchReader;
     const entries = reader.list(folder);
     const filter = outer && !entries.some(isConfig) ? outer : this.filterIn(folder);
     const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, this.ignoreFileIn(folder)] : inherited;

@@ -1,9 +1,11 @@
-import { join } from "pathe";
 import picomatch from "picomatch/posix.js";
+import { absolutePath } from "../base/absolute-path.ts";
 import { pathFrom } from "./location.ts";
 
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || (path.startsWith(folder) && (path[folder.length] === "/" || folder.endsWith("/")));
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"))
+  );
 }
 
 /** A glob that matches just this path. */
@@ -13,31 +15,35 @@ export function literalGlob(path: string): string {
 
 /** Globs of the config. They start at its folder, and one that matches a folder takes everything in it. */
 export class Globs {
-  /** The fixed folder that each glob starts with. */
-  readonly bases: readonly string[];
-  private readonly names: readonly string[];
-  private readonly expressions: readonly RegExp[];
+  private readonly globs: readonly Glob[];
 
-  constructor(
-    private readonly root: string,
-    patterns: readonly string[],
-  ) {
-    const tidy = patterns.map((pattern) => pattern.replace(/^(?:\.\/)+|\/+$/g, "").replace(/^\.?$/, "**"));
-    this.bases = tidy.map((pattern) => join(root, picomatch.scan(pattern, { unescape: true }).base));
-    this.names = tidy;
-    // picomatch's own matcher makes several objects for each path, and a search asks about thousands.
-    this.expressions = tidy
-      .flatMap((pattern) => [pattern, `${pattern}/**`])
-      .map((pattern) => picomatch.makeRe(pattern, { dot: true }));
+  constructor(root: string, patterns: readonly string[]) {
+    this.globs = patterns.map((pattern) => globOf(root, pattern));
   }
 
   matches(path: string): boolean {
-    if (this.names.length === 0) return false;
-    const relative = pathFrom(this.root, path);
-    return this.expressions.some((expression) => expression.test(relative)) || this.names.includes(relative);
+    return this.globs.some((glob) => glob.matches(path));
   }
 
   mayMatchIn(folder: string): boolean {
-    return this.bases.some((base) => isWithin(base, folder) || isWithin(folder, base));
+    return this.globs.some(({ base }) => isWithin(base, folder) || isWithin(folder, base));
   }
+}
+
+interface Glob {
+  /** The fixed folder that it starts with. */
+  readonly base: string;
+  matches(path: string): boolean;
+}
+
+function globOf(root: string, written: string): Glob {
+  const pattern = written.replace(/^(?:\.\/)+|\/+$/g, "").replace(/^\.?$/, "**");
+  // Most name a folder, and a search asks about thousands of paths.
+  const plain = /^(\w[\w.-]*(?:\/\w[\w.-]*)*)(?:\/\*\*)?$/.exec(pattern)?.[1];
+  const base = absolutePath(root, `./${plain ?? picomatch.scan(pattern, { unescape: true }).base}`);
+  if (plain) return { base, matches: (path) => isWithin(base, path) };
+  const expressions = [pattern, `${pattern}/**`].map((each) => picomatch.makeRe(each, { dot: true }));
+  const matches = (relative: string): boolean =>
+    relative === pattern || expressions.some((each) => each.test(relative));
+  return { base, matches: (path) => matches(pathFrom(root, path)) };
 }

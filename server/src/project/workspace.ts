@@ -43,7 +43,7 @@ export class Workspace {
   private readonly flagPin: Pin | undefined;
 
   constructor(
-    files: FileReader,
+    private readonly files: FileReader,
     readonly options: WorkspaceOptions,
   ) {
     const joined = options.types?.find((type) => type.includes(","));
@@ -57,6 +57,18 @@ export class Workspace {
 
   absolute(path: string): string {
     return absolutePath(this.options.cwd, path);
+  }
+
+  /**
+   * For the thousands of reads of a search. A workspace with a store lives for one lint and stores no result of a search,
+   * so there a record of them would only cost time.
+   */
+  get searchReader(): FileReader {
+    return this.options.store ? this.files : this.reader;
+  }
+
+  rememberSearch<T>(key: string, compute: (reader: FileReader) => T): T {
+    return this.options.store ? compute(this.files) : this.reader.remember(key, () => compute(this.reader));
   }
 
   /** The project of the nearest config at or above a folder. */

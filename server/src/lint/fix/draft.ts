@@ -39,7 +39,7 @@ export class Draft {
     private readonly whyLocked?: WhyLocked,
   ) {
     this.overlay = new OverlayReader(base.reader);
-    this.overlaid = new Workspace(this.overlay, base.options);
+    this.overlaid = new Workspace(this.overlay, { ...base.options, store: undefined });
   }
 
   /** The files with the fixes so far. Until there is one, what the base remembers still holds. */
