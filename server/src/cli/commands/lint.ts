@@ -1,14 +1,10 @@
-import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import writeFileAtomic from "write-file-atomic";
-import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
-import { countOf, didYouMean } from "../../base/words.ts";
-import { updatedBaselines } from "../../lint/baseline.ts";
+import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
-import { lint, openWorkspace, survey } from "../../lint/lint.ts";
-import { disk, hereWith } from "../../node/disk.ts";
+import { lint } from "../../lint/lint.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
@@ -16,7 +12,6 @@ import { openInput } from "../input.ts";
 import { preparedWorkspace } from "../prepared-workspace.ts";
 import {
   type BaselineOptions,
-  Exit,
   type ExitCode,
   exitCodeOf,
   flagsOf,
@@ -24,7 +19,8 @@ import {
   type Session,
   withSharedOptions,
 } from "../session.ts";
-import { inert, print, printError, printJson, relativePath } from "../terminal.ts";
+import { print, printError } from "../terminal.ts";
+import { updateBaselines } from "../update-baselines.ts";
 
 interface LintOptions extends FixOptions, BaselineOptions {
   readonly format: FormatName;
@@ -78,7 +74,7 @@ function refuseMistypedCommand([first]: readonly string[], program: Command): vo
 
 async function runLint(paths: readonly string[], options: LintOptions): Promise<ExitCode> {
   const { stdinFilename, updateBaseline } = options;
-  if (updateBaseline) return writeBaselines(paths, options);
+  if (updateBaseline) return updateBaselines(paths, options);
   const { workspace, save } =
     stdinFilename === undefined
       ? await preparedWorkspace(paths, flagsOf(options), options.cache)
@@ -93,23 +89,4 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
   for (const failure of result.failures) printError(failure);
   save?.();
   return exitCodeOf(result, options);
-}
-
-function writeBaselines(paths: readonly string[], options: LintOptions): ExitCode {
-  if (options.baseline === false) throw new UsageError("--update-baseline cannot be used with --no-baseline.");
-  const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
-  const all = survey(workspace, paths);
-  if (all.failures.length > 0) throw new UsageError(`The baseline was not updated. ${all.failures.join(" ")}`);
-  if (all.files.length === 0) throw new UsageError("The baseline was not updated: no task or experiment was named.");
-  const updates = updatedBaselines(workspace, all, options.baseline === true ? undefined : options.baseline);
-  for (const { path, text } of updates) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text);
-  }
-  const written = updates.map(({ path, text: _, ...counts }) => ({ file: relativePath(path), ...counts }));
-  if (options.format === "json") printJson({ version: 1, baselines: written });
-  else
-    for (const { file, entries, added, removed } of written)
-      print(`Wrote ${inert(file)}: ${countOf(entries, "known finding")} (${added} added, ${removed} removed).\n`);
-  return Exit.clean;
 }
