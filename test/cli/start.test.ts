@@ -16,6 +16,6 @@ function takesBytecodeAfter(...modes) {
 
 test("the kept bytecode is taken at the start, and by a second thread after the first was tuned", () => {
   expect(takesBytecodeAfter()).toBe(true);
-  expect(takesBytecodeAfter("alone", "brief", "untouched")).toBe(true);
-  expect(takesBytecodeAfter("alone", "brief")).toBe(false);
+  expect(takesBytecodeAfter("few files", "from the cache", "not brief after all", "alone", "untouched")).toBe(true);
+  expect(takesBytecodeAfter("few files")).toBe(false);
 });
