@@ -79,6 +79,11 @@ describe("the search", () => {
     expect(found(files, ["runs"])).toEqual(["runs/a.yaml"]);
   });
 
+  test("minds the case of a line in .gitignore", () => {
+    const files = { ...tasksAt("manifest/a.yaml", "Env/b.yaml", "env/c.yaml"), ".gitignore": "MANIFEST\nenv/\n" };
+    expect(found(files)).toEqual(["Env/b.yaml", "manifest/a.yaml"]);
+  });
+
   test("takes a linked file once, by its own name, and ends on loops and broken links", () => {
     const root = temporaryFolder({
       "suite/z/a.yaml": task("a", "owner: x"),

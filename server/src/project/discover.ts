@@ -1,19 +1,13 @@
-import ignore, { type Ignore } from "ignore";
-import { absolutePath, foldersAbove } from "../base/absolute-path.ts";
+import { foldersAbove } from "../base/absolute-path.ts";
 import type { FileKind, FolderEntry } from "../base/file-reader.ts";
-import { LIMITS } from "../base/limits.ts";
 import { CONFIG_NAME } from "./config.ts";
+import { IGNORE_FILE_NAME, IgnoreFile, isIgnored } from "./git-ignore.ts";
 import { isWithin } from "./globs.ts";
 import type { Workspace } from "./workspace.ts";
 
 const YAML_NAME = /\.ya?ml$/i;
 const NEVER_SEARCHED = /^(?:\.git|\.venv|venv|node_modules|site-packages|__pycache__|\.tox)$/;
 export const SAMPLE_FOLDER = /^_*(?:templates?|fixtures?|testdata)_*$/i;
-
-interface IgnoreFile {
-  readonly folder: string;
-  readonly rules: Ignore;
-}
 
 export function isYamlFile(path: string): boolean {
   return YAML_NAME.test(path) && !path.endsWith(`/${CONFIG_NAME}`);
@@ -67,7 +61,7 @@ interface Place {
 }
 
 const isConfig = ({ name }: FolderEntry): boolean => name === CONFIG_NAME;
-const isIgnoreFile = ({ name }: FolderEntry): boolean => name === ".gitignore";
+const isIgnoreFile = ({ name }: FolderEntry): boolean => name === IGNORE_FILE_NAME;
 
 class Search {
   private readonly found: string[] = [];
@@ -85,7 +79,7 @@ class Search {
   run(start: string): string[] {
     const repository = this.workspace.repositoryRoot(start);
     const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
-    const inherited = above.reverse().map((folder) => this.ignoreFileIn(folder));
+    const inherited = above.reverse().map((folder) => new IgnoreFile(this.workspace.reader, folder));
     // A folder that is asked for by name is searched even if git ignores it.
     const ignoreFiles = isIgnored(inherited, `${start}/`) ? [] : inherited;
     const realPath = this.workspace.reader.realPath(start);
@@ -107,13 +101,13 @@ class Search {
     const reader = this.workspace.searchReader;
     const entries = reader.list(folder);
     const filter = outer && !entries.some(isConfig) ? outer : this.filterIn(folder);
-    const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, this.ignoreFileIn(folder)] : inherited;
+    const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, new IgnoreFile(reader, folder)] : inherited;
     const prefix = folder.endsWith("/") ? folder : `${folder}/`;
     for (const { name, kind, isLink } of entries) {
       if (kind === "other" || (kind === "folder" ? NEVER_SEARCHED.test(name) : !filter.fileName.test(name))) continue;
       const path = prefix + name;
       if (!filter[kind](path, name)) continue;
-      if (ignoreFiles.length > 0 && isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path)) continue;
+      if (ignoreFiles.length > 0 && isIgnored(ignoreFiles, kind === "folder" ? `${path}/` : path, name)) continue;
       const realPath = isLink ? reader.realPath(path) : realFolder === folder ? path : `${realFolder}/${name}`;
       const place = { kind, path, realPath, ignoreFiles, filter };
       if (!isLink) this.visit(place);
@@ -121,17 +115,4 @@ class Search {
       else if (!isWithin(realPath, realFolder)) this.links.push(place);
     }
   }
-
-  private ignoreFileIn(folder: string): IgnoreFile {
-    const { reader } = this.workspace;
-    const { text = "" } = reader.read(absolutePath(folder, ".gitignore"), LIMITS.yamlBytes);
-    return { folder, rules: ignore({ allowRelativePaths: true }).add(text) };
-  }
-}
-
-function isIgnored(ignoreFiles: readonly IgnoreFile[], path: string): boolean {
-  return ignoreFiles.reduce((verdict, { folder, rules }) => {
-    const { ignored, unignored } = rules.test(path.slice(folder.length).replace(/^\//, ""));
-    return ignored || (verdict && !unignored);
-  }, false);
 }
