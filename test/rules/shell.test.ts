@@ -174,6 +174,8 @@ describe("script-missing", () => {
       '"$TASK_DIR"/gone',
       "uv run python $TASK_DIR/../shared/gone.py || true",
       "diff out.txt $TASK_DIR/expected.txt",
+      "grep -f $TASK_DIR/words.txt out.txt",
+      "grep a $TASK_DIR/words.txt",
       "cp -r $TASK_DIR/fixture/. .",
       "python3 - < $TASK_DIR/gone",
       "bash -c 'cd app && python3 $TASK_DIR/gone.py'",
@@ -181,6 +183,8 @@ describe("script-missing", () => {
       "python3 $TASK_DIR/gone.py > $TASK_DIR/log",
     ],
     silent: [
+      '! grep -q "$TASK_DIR/expected" out.txt',
+      "grep -e $TASK_DIR/check.sh out.txt",
       "python3 $TASK_DIR/check.py",
       "cd $TASK_DIR && python3 ./check.py out.py",
       "cd $TASK_DIR/tools/ && node run.js",
@@ -245,6 +249,7 @@ describe("hook-variable-unset", () => {
     "cp $TASK_DIR/a $TASK_DIR/b .",
     'cp "${REFERENCE_DIR}/a" .',
     "bash -c 'cp $TASK_DIR/a .'",
+    'test -d "$TASK_DIR/data"',
     "TASK_DIR=$TASK_DIR python3 seed.py",
     "python3 -c \"import os;print(os.environ['TASK_DIR'])\"",
     "cat <<EOF\n$TASK_DIR\nEOF",
@@ -253,6 +258,7 @@ describe("hook-variable-unset", () => {
 
   test.each([
     "cp ${TASK_DIR:-.}/a .",
+    'if [ -d "$TASK_DIR" ]; then cp $TASK_DIR/a .; fi',
     "export TASK_DIR=/opt; cp $TASK_DIR/a .",
     '[ -z "$TASK_DIR" ] || cp $TASK_DIR/a .',
     "echo '$TASK_DIR' $TASK_DIRECTORY # $TASK_DIR",
@@ -319,6 +325,7 @@ describe("command-cannot-fail", () => {
       "pytest || :",
       "cd app && npm test | tail -3",
       "pytest; echo done",
+      "ls | while read f; do test -s $f; done; echo done",
       "pytest\nexit 0\n",
       "test -f a && echo yes || echo no",
       "find . -name '*.flow'",
@@ -331,6 +338,7 @@ describe("command-cannot-fail", () => {
     ],
     silent: [
       "test -f a && echo yes",
+      "until curl -s localhost; do sleep 1; done; echo up",
       "cd app && echo yes",
       "cd app && npm test && ls | head",
       "test -f a || exit 1; echo yes",

@@ -1,6 +1,7 @@
 import type { Word, WordPart } from "unbash";
 import type { Span } from "../base/text.ts";
 import { asCall, type Call, isTest, operandsOf, type ShellScript } from "./shell.ts";
+import { grepOf } from "./shell-grep.ts";
 import { PYTHON_VARIABLE, variableOf, variablesSetBy } from "./shell-variables.ts";
 
 /**
@@ -92,6 +93,7 @@ function usesOfWords({ nodes, calls, inner }: ShellScript): Map<Word, PathUse> {
     const target = COPIES.test(call.program) ? operandsOf(call).at(-1) : undefined;
     for (const [index, word] of call.args.entries())
       uses.set(word, word === target ? "optional" : useOfArgument(call, word.value, call.args[index - 1]?.value ?? ""));
+    for (const pattern of grepOf(call)?.patterns ?? []) uses.delete(pattern);
   }
   return uses;
 }

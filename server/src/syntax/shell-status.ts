@@ -17,7 +17,7 @@ const MAY_END_EARLY = /^(?:return|exec|eval|kill|trap|source|\.)$/;
 
 export function sureSuccessOf(script: ShellScript): SureSuccess | undefined {
   const success = successOf(script.root, script, false);
-  return success && !mayEndEarly(script) ? success : undefined;
+  return success && !mayEndEarly(script) && !mayTimeOut(script) ? success : undefined;
 }
 
 function successOf(node: SyntaxNode | undefined, script: ShellScript, isPiped: boolean): SureSuccess | undefined {
@@ -93,4 +93,10 @@ function mayEndEarly({ calls, nodes }: ShellScript): boolean {
       ? call.args.some(({ value }) => /^-\w*[eu]|^(?:errexit|nounset|pipefail)$/.test(value))
       : MAY_END_EARLY.test(call.program) || (call.program === "exit" && !isExitZero(call));
   return calls.some(ends) || nodes.some((node) => node.type === "Default" && node.operator.endsWith("?"));
+}
+
+/** A loop that waits for something fails by the timeout. One that reads lines ends with its input. */
+function mayTimeOut({ calls, nodes }: ShellScript): boolean {
+  const loops = nodes.filter(({ type }) => type === "While");
+  return loops.length > calls.filter(({ program }) => program === "read").length;
 }

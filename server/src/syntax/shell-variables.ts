@@ -39,8 +39,12 @@ export function neededVariables(command: ShellScript): VariableUse[] {
   const uses: VariableUse[] = [];
   for (const script of command.all) {
     for (const { args } of script.calls.filter(isTest))
-      for (const [index, { value }] of args.entries())
-        if (value === "-n" || value === "-z") known.add(args[index + 1]?.value.match(/\w+/)?.[0] ?? "");
+      for (const [index, { value }] of args.entries()) {
+        const operand = args[index + 1]?.value ?? "";
+        // `[ -d "$ROOT" ]` asks too, but `[ -d "$ROOT/data" ]` needs it.
+        const asks = /^-[nz]$/.test(value) || (/^-[def]$/.test(value) && /^\$\{?\w+\}?$/.test(operand));
+        if (asks) known.add(operand.match(/\w+/)?.[0] ?? "");
+      }
     for (const node of script.nodes) {
       const name = variableOf(node);
       if (name) uses.push({ name, span: script.span(node) });

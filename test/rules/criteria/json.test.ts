@@ -60,6 +60,8 @@ describe("jmespath-field-as-literal", () => {
   test.each([
     ['a[?s == "done"]', '"done"', "a[?s == 'done']"],
     ['a[?ok != true && "s-t" == "x"]', "true", "a[?ok != `true` && \"s-t\" == 'x']"],
+    ['day < "2025-01-01"', '"2025-01-01"', "day < '2025-01-01'"],
+    ['state == "in-progress"', '"in-progress"', "state == 'in-progress'"],
     ["False == a", "False", "`false` == a"],
     ['contains(tags, "x")', '"x"', "contains(tags, 'x')"],
   ])("%s", (expression, text, mended) => {
@@ -69,6 +71,8 @@ describe("jmespath-field-as-literal", () => {
 
   test.each([
     "a == b",
+    '"start-date" < "end-date"',
+    'length(a) == "item-count"',
     "a == null",
     "\"a-b\" == 'x'",
     "'x' == \"a-b\"",

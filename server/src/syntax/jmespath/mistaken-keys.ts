@@ -17,8 +17,23 @@ function mistakenIn(node: Expression): Field[] {
   const [left] = node.children;
   return node.children.filter((side): side is Field => {
     if (side.type !== "Field") return false;
-    return side.isQuoted ? side !== left && left?.type !== "Literal" : BOOLEAN.test(side.name);
+    if (!side.isQuoted) return BOOLEAN.test(side.name);
+    // Such a key has no other spelling, and a text is neither ordered nor equal to a count.
+    const mayBeKey = needsQuotes(side) && (isCount(left) || isOrdering(node));
+    return side !== left && left?.type !== "Literal" && !mayBeKey;
   });
+}
+
+function needsQuotes({ name }: Field): boolean {
+  return /^[a-z_][\w-]*-\w+$/i.test(name);
+}
+
+function isCount(node: Expression | undefined): boolean {
+  return node?.type === "Function" && node.name === "length";
+}
+
+function isOrdering(node: Expression): boolean {
+  return node.type === "Comparator" && node.name !== "EQ" && node.name !== "NE";
 }
 
 export function asLiteral({ name, isQuoted }: Field): string {
