@@ -59,14 +59,22 @@ export function areOpposite(one: string, other: string): boolean {
 
 function nearest(word: string, candidates: Iterable<string>, wantsOpposite: boolean): string | undefined {
   let best: string | undefined;
-  let bestGap = word.length < 3 ? 1 : word.length < 4 ? 2 : word.length < 12 ? 3 : 4;
+  let bestGap = word.length < 3 ? 1 : word.length < 6 ? 2 : word.length < 12 ? 3 : 4;
   for (const candidate of candidates) {
-    const gap = distance(letters(word), letters(candidate));
+    const gap = slipsBetween(word, candidate);
     // One wrong letter is a slip, even where it spoils a "not".
     if (gap < bestGap && (gap > 1 && areOpposite(word, candidate)) === wantsOpposite)
       [best, bestGap] = [candidate, gap];
   }
   return best;
+}
+
+/** Wrong, missing and extra letters. Two that are swapped count as one. */
+export function slipsBetween(one: string, other: string): number {
+  const [left, right] = [letters(one), letters(other)];
+  const gap = distance(left, right);
+  const sorted = (word: string): string => [...word].sort().join("");
+  return gap === 2 && sorted(left) === sorted(right) ? 1 : gap;
 }
 
 export function didYouMean(word: string, candidates: Iterable<string>): string {

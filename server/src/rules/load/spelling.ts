@@ -1,7 +1,6 @@
-import { distance } from "fastest-levenshtein";
 import { unique } from "../../base/collections.ts";
 import type { Release } from "../../base/release.ts";
-import { letters } from "../../base/words.ts";
+import { letters, slipsBetween } from "../../base/words.ts";
 import { modelOfFile } from "../../framework/diagnose.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Refusal } from "../../framework/problem.ts";
@@ -17,10 +16,7 @@ export function readingsOf(written: string, words: readonly string[]): string[] 
   const left = letters(written);
   const same = unique(words).filter((word) => letters(word) === left);
   if (same.length > 0 || left.length < SHORTEST_SURE_WORD) return same;
-  const sorted = (word: string): string => [...word].sort().join("");
-  return unique(words).filter(
-    (word) => distance(left, letters(word)) <= (sorted(left) === sorted(letters(word)) ? 2 : 1),
-  );
+  return unique(words).filter((word) => slipsBetween(written, word) <= 1);
 }
 
 /** Whether no other value that this place takes can have been meant. */
