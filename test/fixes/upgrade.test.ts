@@ -159,6 +159,16 @@ describe("the command", () => {
     expect(run("0.10.2", "--fix", ".coder-eval-version").stderr).toContain("now pins 0.10.2");
   });
 
+  test("--fix does not take a finding that the new pin has shifted for a new one", () => {
+    const config = "{ coder-eval: 0.9.6, runs: [{ harnesses: [codex], set: { agent.permission_mode: plan } }] }\n";
+    const { run } = suite({ "task-lint.yaml": config });
+    const inConfig = (...args) => {
+      const { findings, gone } = JSON.parse(run("0.10.2", "--format", "json", ...args).stdout);
+      return [...findings, ...gone].filter(({ file }) => file === "task-lint.yaml");
+    };
+    expect([inConfig(), inConfig("--fix")]).toEqual([[], []]);
+  });
+
   test("--fix names the files that it moves", () => {
     const { stderr } = suite({ ".coder-eval-version": "0.9.4" }).run("0.12.16", "--fix", "--unsafe-fixes");
     expect(stderr).toContain("Moved answer.md to reference/answer.md.");
