@@ -21,7 +21,9 @@ export function noteOutcome(
   if (!isDryRun) noteMoves(moves);
   const moved = moves.length > 0 ? `, and ${isDryRun ? "move" : "moved"} ${countOf(moves.length, "file")}` : "";
   const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}${moved}`;
-  const unsafe = left.filter(({ fixes }) => fixes.length > 0 && !fixes.some(({ safe }) => safe)).length;
+  const unsafe = left.filter(
+    ({ fixes }) => fixes[0] && !fixes[0].needsChoice && !fixes.some(({ safe }) => safe),
+  ).length;
   const hint =
     unsafe > 0 && !unsafeFixes ? ` --unsafe-fixes would fix ${unsafe}${applied.length > 0 ? " more" : ""}.` : "";
   note((applied.length > 0 ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
