@@ -12,10 +12,13 @@ export function refusalsOf(subject: Subject, workspace: Workspace): RefusalInput
     cached(byRelease, release, () =>
       placesOf(release === subject.framework.release ? subject : subjectOf(workspace, subject.source, release)),
     );
-  // An older release accepts something if it finds nothing there, and nothing new elsewhere.
+  const verdicts = new Map<Release, boolean>();
+  const findsNothingNew = (release: Release): boolean =>
+    cached(verdicts, release, () =>
+      [...placesAt(release)].every((place) => placesAt(subject.framework.release).has(place)),
+    );
   const accepts = (release: Release, refusal: Refusal): boolean =>
-    !placesAt(release).has(placeOf(refusal)) &&
-    [...placesAt(release)].every((place) => placesAt(subject.framework.release).has(place));
+    !placesAt(release).has(placeOf(refusal)) && findsNothingNew(release);
   const input = (refusal: Refusal): RefusalInput => ({
     refusal,
     acceptedBy: () => LAST_LENIENT_RELEASES.find((release) => accepts(release, refusal)),

@@ -1,10 +1,16 @@
-import { unique } from "../../base/collections.ts";
+import { rememberLast, unique } from "../../base/collections.ts";
 import type { Origin } from "../../framework/origin.ts";
+import type { Refusal } from "../../framework/problem.ts";
 import { fieldsAt } from "../../framework/schema/shapes.ts";
 import type { Policy } from "../../project/config-fields.ts";
 import { prune, rename } from "../fix.ts";
 import { defineLoadRule } from "./load-rule.ts";
 import { readingsOf } from "./spelling.ts";
+
+const blocksWithGaps = rememberLast(
+  (refusals: readonly Refusal[]) =>
+    new Set(refusals.filter(({ kind }) => kind === "missing-key").map(({ at }) => at.parent?.node)),
+);
 
 export const unknownKey = defineLoadRule({
   id: "unknown-key",
@@ -36,8 +42,7 @@ export const unknownKey = defineLoadRule({
     }
     if (isMeant) return [];
     // Its value may be the very one that is missing beside it.
-    if (subject.refusals.some(({ kind, at: gap }) => kind === "missing-key" && gap.parent?.node === at.parent?.node))
-      return [];
+    if (blocksWithGaps(subject.refusals).has(at.parent?.node)) return [];
     return [{ title: `Remove ${key}`, safe: isIgnored && !meant && fits.length === 0, operations: [prune(at)] }];
   },
 });
