@@ -29,7 +29,12 @@ export async function benchFeatures(suite, scratch, rounds) {
     taskLint(writeFiles(join(scratch, `runs-${rows}`), runRecords(rows)), "audit", "codex", "claude-code"),
   );
   const [TASKS, SUITES] = ["a real task; 1 MB", `examples; ${suite.tasks.length} tasks`];
+  const onExperiments = [
+    taskLint(examples, "experiments/nightly.yaml"),
+    taskLint(suite.root, suite.experiment ?? suite.task),
+  ];
   const commands = [
+    ["Lint of one experiment", SUITES, onExperiments],
     ["`resolve`", TASKS, onTasks("resolve")],
     ["`parity TASK`", TASKS, onTasks("parity")],
     ["`parity FOLDER`", SUITES, onSuites(["parity", "."])],

@@ -80,3 +80,13 @@ export function runRecords(rows) {
     }),
   );
 }
+
+/** The fifty lines that a Python repository gathers. */
+export const GITIGNORE = `
+  __pycache__/ *.py[cod] *.so *.egg *.egg-info/ .eggs/ build/ dist/ sdist/ wheels/ lib/ lib64/ var/ downloads/ MANIFEST
+  .venv/ venv/ env/ .env .env.* !.env.example .tox/ .nox/ .cache/ .coverage .coverage.* coverage.xml htmlcov/
+  .pytest_cache/ .mypy_cache/ .ruff_cache/ .hypothesis/ .ipynb_checkpoints/ node_modules/ /site /docs/_build/
+  /runs/ /reports/**/*.html tmp/ *.log *.tmp *.bak *.sw[op] *~ .DS_Store Thumbs.db .idea/ .vscode/* !.vscode/settings.json
+  *.local.yaml`
+  .trim()
+  .replace(/\s+/g, "\n");

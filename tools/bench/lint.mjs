@@ -1,4 +1,6 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { GITIGNORE } from "./generated.mjs";
 import { mib, printTable, race, taskLint, VERSUS_HEADER, versus, weigh } from "./measure.mjs";
 
 export function benchLint(suite, { plan, checkJsonSchema }, rounds) {
@@ -6,11 +8,16 @@ export function benchLint(suite, { plan, checkJsonSchema }, rounds) {
   const cold = taskLint(root, "--no-cache");
   const again = { ...taskLint(root), before: () => appendFileSync(task, "\n# edited\n") };
   const [planAll, coldAll, againAll] = race(rounds, plan(suite, tasks), cold, again);
-  const [planOne, schemaOne, one] = race(
-    rounds,
+  const ignoreFile = join(root, ".gitignore");
+  const own = existsSync(ignoreFile) ? readFileSync(ignoreFile, "utf8") : "";
+  const under = (text) => ({ ...taskLint(root, task), before: () => writeFileSync(ignoreFile, text) });
+  // These are short, so they get more rounds.
+  const [planOne, schemaOne, ignoring, one] = race(
+    3 * rounds,
     plan(suite, [task]),
     checkJsonSchema(suite, [task]),
-    taskLint(root, "--no-cache", task),
+    under(`${own}\n${GITIGNORE}`),
+    under(own),
   );
   printTable(VERSUS_HEADER, [
     versus(`${tasks.length} tasks, all runs, \`--no-cache\``, coldAll, "`plan`", planAll, 5),
@@ -18,5 +25,6 @@ export function benchLint(suite, { plan, checkJsonSchema }, rounds) {
     versus("Again, after one file changed", againAll, "`plan`", planAll, 20),
     versus("One file of the suite", one, "`plan`", planOne, 8),
     versus("One file of the suite", one, "check-jsonschema", schemaOne, 2),
+    versus("The same under a usual `.gitignore`", ignoring, "`plan`", planOne, 8),
   ]);
 }
