@@ -30,8 +30,11 @@ export interface FileResult extends RuleOutcome {
   readonly isPartial: boolean;
 }
 
-/** Undefined for a file that is not ours. `role` is for a file that has to be taken as one. */
-export function checkFile(workspace: Workspace, file: string, role?: FileRole): FileResult | undefined {
+/** What a file has to be taken as. Of a `supporting` experiment, only what stops its tasks from running counts. */
+export type KnownRole = "experiment" | "supporting";
+
+/** Undefined for a file that is not ours. */
+export function checkFile(workspace: Workspace, file: string, role?: KnownRole): FileResult | undefined {
   const { reader, options } = workspace;
   const key = `check ${file} ${role ?? ""}`;
   if (!options.store) return reader.remember(key, () => check(workspace, file, role));
@@ -52,22 +55,23 @@ export function isStored(workspace: Workspace, file: string): boolean {
 }
 
 /** It names the answers of the lookups, whose reads a stored result is not tied to. */
-function storedKey(workspace: Workspace, file: string, role?: FileRole): string {
+function storedKey(workspace: Workspace, file: string, role?: KnownRole): string {
   return workspace.reader.rememberLookup(`stored key of ${file} ${role}`, () => {
     const folder = workspace.folderOf(file);
     return JSON.stringify([file, role, workspace.projectAt(folder).configFile, workspace.pinAt(folder)]);
   });
 }
 
-function check(workspace: Workspace, file: string, role: FileRole | undefined): FileResult | undefined {
-  const source = openFile(workspace, file, role);
+function check(workspace: Workspace, file: string, role: KnownRole | undefined): FileResult | undefined {
+  const source = openFile(workspace, file, role && "experiment");
   if (!source) return undefined;
   const subject = subjectOf(workspace, source);
   const experiments = (subject.role === "task" ? subject.runs : [])
     .map(({ experiment }) => experiment.source)
     .filter(({ kind }) => kind === "experiment");
   const ignores = ignoreCommentsOf(source);
-  const outcome = runRules(subject, workspace);
+  const hasNothingToTell = role === "supporting" && subject.refusals.length === 0;
+  const outcome = hasNothingToTell ? { sightings: [], sightingsAlone: [], failures: [] } : runRules(subject, workspace);
   return {
     file,
     role: subject.role,

@@ -6,12 +6,11 @@ import { isYamlFile } from "../project/discover.ts";
 import { isWithin } from "../project/globs.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
-import type { FileRole } from "../project/recognize.ts";
 import { Workspace, type WorkspaceOptions } from "../project/workspace.ts";
 import { RULE_IDS } from "../rules/registry.ts";
 import { applyBaselines, type BaselineUse, type Survey } from "./baseline.ts";
 import type { BaselineEntry } from "./baseline-file.ts";
-import { checkFile, type FileResult, partlySeen } from "./check-file.ts";
+import { checkFile, type FileResult, type KnownRole, partlySeen } from "./check-file.ts";
 import { filesThatMayRunUnder } from "./dependents.ts";
 import type { Finding } from "./finding.ts";
 import { groupSightings, inHarnessOrder } from "./group.ts";
@@ -48,7 +47,7 @@ export function lint(workspace: Workspace, paths: readonly string[]): LintResult
 export function survey(workspace: Workspace, paths: readonly string[]): Survey & Omit<LintResult, "baselines"> {
   const selection = select(workspace, paths);
   const failures: string[] = [];
-  const check = (file: string, role?: FileRole): FileResult[] => {
+  const check = (file: string, role?: KnownRole): FileResult[] => {
     try {
       const result = checkFile(workspace, file, role);
       return result ? [result] : [];
@@ -68,7 +67,7 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
   if (empty && results.length === 0 && failures.length === 0)
     throw new UsageError(`There are no task or experiment files in ${empty}.`);
   const used = unique(results.flatMap(({ experiments }) => experiments));
-  const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "experiment"));
+  const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "supporting"));
   const allFailures = unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]);
   const byFile = new Map(results.map((result) => [result.file, result]));
   const partial = partlySeen(results);
