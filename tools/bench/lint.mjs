@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { GITIGNORE } from "./generated.mjs";
 import { mib, printTable, race, taskLint, VERSUS_HEADER, versus, weigh } from "./measure.mjs";
@@ -9,6 +9,7 @@ export function benchLint(suite, { plan, checkJsonSchema }, rounds) {
   const again = { ...taskLint(root), before: () => appendFileSync(task, "\n# edited\n") };
   const [planAll, coldAll, againAll] = race(rounds, plan(suite, tasks), cold, again);
   const ignoreFile = join(root, ".gitignore");
+  mkdirSync(join(root, ".git"), { recursive: true });
   const own = existsSync(ignoreFile) ? readFileSync(ignoreFile, "utf8") : "";
   const under = (text) => ({ ...taskLint(root, task), before: () => writeFileSync(ignoreFile, text) });
   // These are short, so they get more rounds.
