@@ -79,6 +79,17 @@ describe("the search", () => {
     expect(found(files, ["runs"])).toEqual(["runs/a.yaml"]);
   });
 
+  test("searches all of a folder that a deeper .gitignore takes back in", () => {
+    const files = {
+      ...tasksAt("a/build/b.yaml", "a/build/build-c.yaml", "a/build/builds/d.yaml", "a/build/e/build.yaml"),
+      ".git/HEAD": "",
+      ".gitignore": "build*/\n",
+      "a/.gitignore": "!build/\n",
+    };
+    const kept = ["a/build/b.yaml", "a/build/build-c.yaml", "a/build/e/build.yaml"];
+    expect([found(files), found(files, ["a/build"])]).toEqual([kept, kept]);
+  });
+
   test("minds the case of a line in .gitignore", () => {
     const files = { ...tasksAt("manifest/a.yaml", "Env/b.yaml", "env/c.yaml"), ".gitignore": "MANIFEST\nenv/\n" };
     expect(found(files)).toEqual(["Env/b.yaml", "manifest/a.yaml"]);

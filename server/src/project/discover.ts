@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import { foldersAbove } from "../base/absolute-path.ts";
 import type { FileKind, FolderEntry } from "../base/file-reader.ts";
 import { CONFIG_NAME } from "./config.ts";
@@ -78,10 +79,15 @@ class Search {
 
   run(start: string): string[] {
     const repository = this.workspace.repositoryRoot(start);
-    const above = foldersAbove(start).filter((folder) => repository && isWithin(repository, folder));
-    const inherited = above.reverse().map((folder) => new IgnoreFile(this.workspace.reader, folder));
+    const above = foldersAbove(start)
+      .filter((folder) => repository && isWithin(repository, folder))
+      .reverse();
+    const inherited = above.map((folder) => new IgnoreFile(this.workspace.reader, folder));
     // A folder that is asked for by name is searched even if git ignores it.
-    const ignoreFiles = isIgnored(inherited, `${start}/`) ? [] : inherited;
+    const isHidden = [...above, start].some((path, depth) =>
+      isIgnored(inherited.slice(0, depth), `${path}/`, basename(path)),
+    );
+    const ignoreFiles = isHidden ? [] : inherited;
     const realPath = this.workspace.reader.realPath(start);
     this.visit({ kind: "folder", path: start, realPath, ignoreFiles, filter: undefined });
     if (this.links.length > 0) this.seen = new Set(this.reached);

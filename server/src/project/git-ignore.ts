@@ -34,25 +34,39 @@ export class IgnoreFile {
     this.anyInPath = anyWordOf(this.lines.filter(({ place }) => place === "path"));
   }
 
-  /** Undefined where it says nothing. Give `name` only if the folder around it is known not to be ignored. */
-  ignores(path: string, name?: string): boolean | undefined {
-    if (name !== undefined && !this.anyInName.test(name) && !this.anyInPath.test(path)) return undefined;
-    // A `!` line may be what takes a folder above back in.
-    const counts = ({ text, word, place }: Line): boolean =>
-      name === undefined || text.startsWith("!") || (place === "path" ? path : name).includes(word);
-    const texts = this.lines.filter(counts).map(({ text }) => text);
+  /** What it says of an entry itself, whatever it says of the folders above. Undefined where it says nothing. */
+  ignores(path: string, name: string): boolean | undefined {
+    if (!this.anyInName.test(name) && !this.anyInPath.test(path)) return undefined;
+    const texts = this.lines
+      .filter(({ word, place }) => (place === "path" ? path : name).includes(word))
+      .map(({ text }) => text);
+    const relative = path.slice(this.folder.length).replace(/^\//, "");
+    const parent = relative.slice(0, relative.lastIndexOf(name));
+    // The library holds an ignored folder against all that is in it, but another line or file has taken this one back in.
+    if (parent !== "" && this.rulesOf(texts).ignores(parent)) texts.push(...linesThatKeep(parent));
+    const { ignored, unignored } = this.rulesOf(texts).test(relative);
+    return ignored || unignored ? ignored : undefined;
+  }
+
+  private rulesOf(texts: readonly string[]): Ignore {
     // Case counts, as it does for git on Linux: a usual line such as MANIFEST must not hide the tasks in manifest/.
-    const rules = cached(this.rulesByText, texts.join("\n"), () =>
+    return cached(this.rulesByText, texts.join("\n"), () =>
       ignore({ allowRelativePaths: true, ignorecase: false }).add(texts),
     );
-    const { ignored, unignored } = rules.test(path.slice(this.folder.length).replace(/^\//, ""));
-    return ignored || unignored ? ignored : undefined;
   }
 }
 
-/** The deepest file that has a say decides. A folder's path ends in a slash. */
-export function isIgnored(files: readonly IgnoreFile[], path: string, name?: string): boolean {
+/** For an entry of a folder that is not ignored. The deepest file that has a say decides. A folder's path ends in a slash. */
+export function isIgnored(files: readonly IgnoreFile[], path: string, name: string): boolean {
   return files.reduce((verdict, file) => file.ignores(path, name) ?? verdict, false);
+}
+
+/** They take back all folders down to the depth of this one, and so need not spell out a name. */
+function linesThatKeep(folder: string): string[] {
+  return folder
+    .split("/")
+    .slice(1)
+    .map((_, depth) => `!/${"*/".repeat(depth + 1)}`);
 }
 
 function lineOf(text: string): Line {
