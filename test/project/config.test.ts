@@ -145,6 +145,7 @@ describe("a launch that cannot be meant", () => {
   test.each([
     ["task-lint.yaml", "runs: [{ cwd: gone }]", "There is no folder gone."],
     ["task-lint.yaml", "runs: [{ experiment: a.yaml }]", "a.yaml is a task"],
+    ["task-lint.yaml", "runs: [{}, { experiment: a.yaml, tags: [unused] }]", "a.yaml is a task"],
     ["task-lint.yaml", "runs: [{ set: { agent.efort: high } }]", "has no setting agent.efort"],
     ["task-lint.yml", "rules: {}", "Rename it to task-lint.yaml"],
     [".task-lint.yaml", "rules: {}", "Rename it to task-lint.yaml"],

@@ -83,8 +83,7 @@ export function ownResult(workspace: Workspace, path: string): FileResult | unde
 function kindOf(workspace: Workspace, path: string): Status["kind"] | undefined {
   if (!isConfig(path)) return ownResult(workspace, path)?.role;
   // This throws for a fault in the runs, which would otherwise show only once there is a task.
-  for (const { load } of declaredRuns(workspace, workspace.projectOf(path), workspace.pinAt(dirname(path)).release))
-    load();
+  declaredRuns(workspace, workspace.projectOf(path), workspace.pinAt(dirname(path)).release);
   return "config";
 }
 

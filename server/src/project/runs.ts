@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
 import { RELEASES, type Release } from "../base/release.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import type { Loaded } from "../framework/load.ts";
@@ -15,7 +16,7 @@ import type { Workspace } from "./workspace.ts";
 export interface DeclaredRun {
   /** The file, unless it is the packaged default. */
   readonly experiment: string | undefined;
-  /** On demand, so that a task's check neither parses nor rests on the experiments of other runs. */
+  /** On demand, so that a task's check does not parse the experiments of other runs. */
   load(): Run;
   takes(file: string, tags: readonly string[]): boolean;
 }
@@ -47,11 +48,8 @@ export function runsOfTask(
   file: string,
   tags: readonly string[],
 ): Run[] {
-  const declared = declaredRuns(workspace, project, release);
-  const taking = declared.filter(({ takes }) => takes(file, tags));
+  const taking = declaredRuns(workspace, project, release).filter(({ takes }) => takes(file, tags));
   if (taking.length > 0) return taking.map(({ load }) => load());
-  // A fault in a run may be why it takes nothing, and loading it says so.
-  for (const { load } of declared) load();
   const assumed = workspace.reader.remember(`assumed run ${release} ${project.id}`, () =>
     runOf(packagedDefault(workspace.framework(project, release)), workspace, release),
   );
@@ -94,8 +92,7 @@ function configuredRun(
   const fromFlags = launchOfFlags(workspace, release);
   const named = entry.get("experiment");
   const experiment = named.value ? project.path(named.value) : undefined;
-  if (experiment && workspace.reader.kind(experiment) !== "file")
-    throw new ConfigError(named.origin, `There is no experiment file ${named.value}.`);
+  if (experiment) refuseUnlessExperiment(named, workspace, project, release);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
     value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
@@ -128,21 +125,33 @@ function configuredRun(
     workspace.reader.remember(`run ${run.id} ${release}`, () => {
       // Asked again, so that this is forgotten with the config.
       workspace.project(project.configFile);
-      return { ...run, experiment: experimentOf(named, workspace, project, release) };
+      return {
+        ...run,
+        experiment: experiment
+          ? workspace.experiment(experiment, project, release)
+          : packagedDefault(workspace.framework(project, release)),
+      };
     });
   return { experiment, load, takes };
 }
 
-function experimentOf(
+function refuseUnlessExperiment(
   { value, origin }: Setting<string | null>,
   workspace: Workspace,
   project: Project,
   release: Release,
-): Loaded<Experiment> {
-  if (!value) return packagedDefault(workspace.framework(project, release));
-  const loaded = workspace.experiment(project.path(value), project, release);
-  if (isTask(loaded)) throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
-  return loaded;
+): void {
+  const path = project.path(value ?? "");
+  if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
+  if (!looksLikeExperiment(workspace.reader, path) && isTask(workspace.experiment(path, project, release)))
+    throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
+}
+
+/** Spares parsing it. Only a key at the start of a line counts, since a task's prompt may hold the word. */
+function looksLikeExperiment(reader: FileReader, path: string): boolean {
+  return (
+    /^experiment_id:/m.test(reader.skim(path, "experiment_id")) && !/^task_id:/m.test(reader.skim(path, "task_id"))
+  );
 }
 
 function isTask({ source }: Loaded<Experiment>): boolean {
