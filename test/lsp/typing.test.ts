@@ -46,3 +46,20 @@ test("the check of a long file waits, and its old findings are never sent as tho
     { version, diagnostics: [{ code: "invalid-value" }] },
   ]);
 });
+
+test("an editor's own request for code actions waits with the check of a long file, and lets a hover pass", async () => {
+  const long = (more) => task("a", `${more}\n${"# padding\n".repeat(5000)}`);
+  const editor = await startSuite({ "tasks/a.yaml": long("") });
+  await editor.open("tasks/a.yaml");
+  await editor.rules("tasks/a.yaml");
+  await editor.change("tasks/a.yaml", long("owner: qa"));
+  const position = { line: 4, character: 1 };
+  const context = { diagnostics: [], triggerKind: 2 };
+  const actions = editor.ask("textDocument/codeAction", "tasks/a.yaml", {
+    range: { start: position, end: position },
+    context,
+  });
+  const hover = editor.ask("textDocument/hover", "tasks/a.yaml", { position });
+  expect(await Promise.race([actions.then(() => "actions"), hover.then(() => "hover")])).toBe("hover");
+  expect((await actions).map(({ title }) => title)).toContain("Remove owner");
+});

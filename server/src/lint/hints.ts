@@ -5,8 +5,8 @@ import type { Workspace } from "../project/workspace.ts";
 import { nodeAt, toPlain } from "../yaml/nodes.ts";
 import { parseYaml } from "../yaml/parse.ts";
 
-// A skimmed BOM is three characters.
-const ID_KEY = /^(?:\xEF\xBB\xBF)?["']?task_id\b/gm;
+// In skimmed text, these are the last bytes of a BOM and of YAML's three line breaks beyond ASCII.
+const ID_KEY = /(?:^|[\xBF\x85\xA8\xA9])["']?task_id\b/gm;
 /** The way that nearly every task writes it: one word, and then a line that does not continue it. */
 const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)[\r\n]+(?:\S| +#)/m;
 /** Stands for `task_id`. A short word that starts with a rare letter is found several times faster. */
@@ -27,8 +27,9 @@ export function mayBeExperiment(workspace: Workspace, file: string): boolean {
 }
 
 /** For a process that has time to spare now, and none when it is asked. */
-export function hintsOf(workspace: Workspace, file: string): { id: unknown; isExperiment: boolean } {
-  return { id: likelyIdOf(workspace, file), isExperiment: mayBeExperiment(workspace, file) };
+export function gatherHints(workspace: Workspace, file: string): void {
+  likelyIdOf(workspace, file);
+  mayBeExperiment(workspace, file);
 }
 
 function parsedIdOf(reader: FileReader, file: string): unknown {

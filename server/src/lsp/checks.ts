@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
-import { hintsOf } from "../lint/hints.ts";
+import { gatherHints } from "../lint/hints.ts";
 import { tuneEngine } from "../node/engine-flags.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import type { EditorFiles } from "./editor-files.ts";
@@ -32,7 +32,7 @@ export class Checks {
   /** Call it after any change. Results that the change did not touch are remembered, so starting over costs little. */
   restart(editedPath?: string): void {
     if (editedPath) this.edited.add(editedPath);
-    tuneEngine(this.files.openPaths.some(this.isLong) ? "heavy editing" : "editing");
+    tuneEngine(this.files.openPaths.some(this.isLongFile) ? "heavy editing" : "editing");
     this.running = this.run(++this.round);
   }
 
@@ -52,14 +52,14 @@ export class Checks {
     this.publisher.publish();
   }
 
-  private readonly isLong = (path: string): boolean => isLong(this.files.documentAt(path));
+  readonly isLongFile = (path: string): boolean => isLong(this.files.documentAt(path));
 
   private async run(round: number): Promise<void> {
     // Edits that have queued up behind this one are taken in first, so that only the last is checked.
     await setTimeout(0);
     if (round !== this.round) return;
     if (this.edited.size > 0) this.slices.giveWay();
-    this.flush([...this.edited].filter((path) => !this.isLong(path)));
+    this.flush([...this.edited].filter((path) => !this.isLongFile(path)));
     for (const step of this.steps()) {
       await (step === "long" ? this.slices.awaitLull() : this.slices.pause());
       if (round !== this.round) return;
@@ -70,7 +70,7 @@ export class Checks {
   private *steps(): Generator<Step> {
     const { workspace, openPaths } = this.files;
     const governing: string[] = [];
-    const longPaths = openPaths.filter(this.isLong);
+    const longPaths = openPaths.filter(this.isLongFile);
     for (const path of [...openPaths.filter((each) => !longPaths.includes(each)), ...longPaths]) {
       yield longPaths.includes(path) ? "long" : "short";
       if (this.edited.has(path)) this.flush([path]);
@@ -100,7 +100,7 @@ export class Checks {
     if (root === undefined) return;
     for (const file of attempt(() => yamlFilesIn(workspace, root)) ?? []) {
       yield "short";
-      attempt(() => hintsOf(workspace, file));
+      attempt(() => gatherHints(workspace, file));
     }
     this.searched.add(root);
   }

@@ -1,5 +1,6 @@
 import {
   type ClientCapabilities,
+  CodeActionTriggerKind,
   type Connection,
   createConnection,
   MessageType,
@@ -89,9 +90,14 @@ export function serve(connection: Connection, reader: FileReader): void {
     await checks.settled();
     return publisher.statusOf(pathOf(textDocument.uri) ?? "") ?? null;
   });
-  connection.onCodeAction((params) => {
+  connection.onCodeAction(async (params) => {
+    const asked = files.openFile(params.textDocument.uri);
+    const version = asked?.document.version;
+    // Editors ask by themselves after each edit, and that must not bring the check of a long file forward.
+    if (asked && params.context.triggerKind === CodeActionTriggerKind.Automatic && checks.isLongFile(asked.path))
+      await checks.settled();
     const file = files.openFile(params.textDocument.uri);
-    if (!file) return [];
+    if (!file || file.document.version !== version) return [];
     checks.flush();
     return new CodeActions(files, client).list(params, file, publisher.problemsIn(file.path));
   });
