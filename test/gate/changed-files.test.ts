@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits.ts";
 import { lint } from "../../server/src/lint/lint.ts";
 import { lint as lintDisk } from "../../server/src/node/index.ts";
-import { temporaryFolder } from "../support/command.ts";
+import { taskLint, temporaryFolder } from "../support/command.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
 
@@ -200,6 +200,7 @@ test.each([
   ["with a BOM and CRLF", "same", `\uFEFF${task("same").replaceAll("\n", "\r\n")}`],
   ["with accents", "déjà", task("déjà")],
   ["after a comment with accents and a word like the key", "same", `# voilà, check_id\n${task("same")}`],
+  ["again after a line separator", "same", `${task("first")}\n# c\u2028task_id: same\n`],
   ["twice, after a BOM", "same", `\uFEFFtask_id: first\n${task("same")}`],
 ])("on disk, another file's id is found when it is written %s", (_, id, text) => {
   const cwd = temporaryFolder({ "task-lint.yaml": "", "a.yaml": task(id), "old/b.yaml": text });
@@ -210,4 +211,14 @@ test("on disk, a file past the limit that has the same id does not stop the lint
   const huge = `${task("same")}\n#${" ".repeat(LIMITS.yamlBytes)}`;
   const cwd = temporaryFolder({ "task-lint.yaml": "", "a.yaml": task("same"), "b.yaml": huge });
   expect(lintDisk(["a.yaml"], { cwd })).toMatchObject({ files: 1, findings: [] });
+});
+
+test("a task that speaks of experiments is checked though another project's config is broken", () => {
+  const cwd = temporaryFolder({
+    ".git/HEAD": "",
+    "a/task-lint.yaml": "",
+    "a/t.yaml": task("t", "# writes experiment_id and variant_id"),
+    "b/task-lint.yaml": "bogus: 1",
+  });
+  expect(taskLint(["a/t.yaml"], { cwd })).toMatchObject({ status: 0, stderr: "" });
 });

@@ -1,4 +1,5 @@
 import { unique } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
 import type { Releases } from "../features/upgrade/compare.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { openWorkspace } from "../lint/lint.ts";
@@ -40,7 +41,10 @@ export async function preparedReleases(paths: readonly string[], flags: Flags, v
 
 function filesToCheck(workspace: Workspace, paths: readonly string[]): string[] {
   const { files, named } = select(workspace, paths);
-  const dependents = [...named].filter(isYamlFile).flatMap((file) => filesThatMayRunUnder(workspace, file, true));
+  // A file may only look like an experiment, so a fault in another project's config is left for the lint to meet.
+  const dependents = [...named]
+    .filter(isYamlFile)
+    .flatMap((file) => attempt(() => filesThatMayRunUnder(workspace, file, true)) ?? []);
   return unique([...files, ...dependents]);
 }
 

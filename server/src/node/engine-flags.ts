@@ -35,7 +35,7 @@ let readingLeft = Infinity;
  * first: their bytecode, like ours, is refused afterwards.
  */
 export function tuneEngine(mode: keyof typeof FLAGS): void {
-  readingLeft = FLAGS[mode].startsWith(BRIEF) ? BRIEF_READING : Infinity;
+  readingLeft = FLAGS[mode].includes(BRIEF) ? BRIEF_READING : Infinity;
   setFlagsFromString(FLAGS[mode]);
 }
 

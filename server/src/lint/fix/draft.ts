@@ -39,6 +39,7 @@ export class Draft {
     private readonly whyLocked?: WhyLocked,
   ) {
     this.overlay = new OverlayReader(base.reader);
+    // A store knows the files on disk, not their drafts.
     this.overlaid = new Workspace(this.overlay, { ...base.options, store: undefined });
   }
 
