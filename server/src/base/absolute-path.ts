@@ -20,3 +20,8 @@ export function foldersAbove(path: string): string[] {
   }
   return folders;
 }
+
+/** What the paths in a folder start with. A root has its slash already. */
+export function prefixOf(folder: string): string {
+  return folder.endsWith("/") ? folder : `${folder}/`;
+}

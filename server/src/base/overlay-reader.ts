@@ -1,5 +1,5 @@
 import { normalize } from "pathe";
-import { foldersAbove } from "./absolute-path.ts";
+import { foldersAbove, prefixOf } from "./absolute-path.ts";
 import { cached } from "./collections.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "./file-reader.ts";
 import { LIMITS } from "./limits.ts";
@@ -66,7 +66,7 @@ export class OverlayReader implements FileReader {
     const counts = this.counts.get(folder);
     if (!counts) return this.base.list(folder);
     const entries = new Map(this.base.list(folder).map((entry) => [entry.name, entry]));
-    const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+    const prefix = prefixOf(folder);
     for (const [name, count] of counts) {
       const content = this.files.get(prefix + name);
       if (content === null) entries.delete(name);

@@ -72,3 +72,7 @@ export function dedent(text: string): string {
   const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return indent === Infinity ? "" : `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
 }
+
+export function withoutBom(text: string): string {
+  return text.startsWith(BOM) ? text.slice(1) : text;
+}

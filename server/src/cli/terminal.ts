@@ -1,5 +1,6 @@
 import { normalize } from "pathe";
 import picocolors from "picocolors";
+import { prefixOf } from "../base/absolute-path.ts";
 import { lazy } from "../base/collections.ts";
 import { hanging } from "../features/layout.ts";
 import { disk } from "../node/disk.ts";
@@ -10,7 +11,7 @@ export const colors = picocolors.createColors(
 );
 
 export const cwd = normalize(process.cwd());
-const cwdPrefix = cwd.endsWith("/") ? cwd : `${cwd}/`;
+const cwdPrefix = prefixOf(cwd);
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal would act on
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;

@@ -4,7 +4,7 @@ import { UsageError } from "../base/errors.ts";
 import { describeFailure, type FileReader } from "../base/file-reader.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { LIMITS } from "../base/limits.ts";
-import { BOM } from "../base/text.ts";
+import { withoutBom } from "../base/text.ts";
 import { isRealFile, pathFrom } from "../project/location.ts";
 import type { Severity } from "../project/project.ts";
 import { SEVERITIES } from "./finding.ts";
@@ -40,7 +40,7 @@ export function readBaseline(reader: FileReader, path: string): BaselineEntry[] 
     new UsageError(`The baseline ${path} ${cause}. Restore it, or delete it and run task-lint --update-baseline.`);
   let data: { version?: unknown } | null;
   try {
-    data = JSON.parse(text.startsWith(BOM) ? text.slice(1) : text);
+    data = JSON.parse(withoutBom(text));
   } catch {
     throw damaged(/^<{7} /m.test(text) ? "has an unresolved merge conflict" : "is not JSON");
   }

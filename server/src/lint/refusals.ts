@@ -1,7 +1,7 @@
 import { cached } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import { LAST_LENIENT_RELEASES } from "../framework/behaviours.ts";
-import type { Refusal } from "../framework/problem.ts";
+import { placeKey, type Refusal } from "../framework/problem.ts";
 import { type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { RefusalInput } from "../rules/scopes.ts";
@@ -35,5 +35,5 @@ function placesOf({ refusals, plans }: Subject): Set<string> {
 
 /** A file that is missing at set-up is another matter than a key that does not load. */
 function placeOf({ at, effect }: Refusal): string {
-  return `${effect === "setup-error"} ${at.source.path} ${at.path.join("\0")}`;
+  return `${effect === "setup-error"} ${placeKey(at)}`;
 }

@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { foldersAbove } from "../base/absolute-path.ts";
+import { foldersAbove, prefixOf } from "../base/absolute-path.ts";
 import type { FileKind, FolderEntry } from "../base/file-reader.ts";
 import { CONFIG_NAME } from "./config.ts";
 import { IGNORE_FILE_NAME, IgnoreFile, isIgnored } from "./git-ignore.ts";
@@ -108,7 +108,7 @@ class Search {
     const entries = reader.list(folder);
     const filter = outer && !entries.some(isConfig) ? outer : this.filterIn(folder);
     const ignoreFiles = entries.some(isIgnoreFile) ? [...inherited, new IgnoreFile(reader, folder)] : inherited;
-    const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+    const prefix = prefixOf(folder);
     for (const { name, kind, isLink } of entries) {
       if (kind === "other" || (kind === "folder" ? NEVER_SEARCHED.test(name) : !filter.fileName.test(name))) continue;
       const path = prefix + name;

@@ -3,7 +3,7 @@ import { absolutePath } from "../base/absolute-path.ts";
 import { cached } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
-import { BOM } from "../base/text.ts";
+import { withoutBom } from "../base/text.ts";
 
 export const IGNORE_FILE_NAME = ".gitignore";
 
@@ -26,7 +26,7 @@ export class IgnoreFile {
     private readonly folder: string,
   ) {
     const { text = "" } = reader.read(absolutePath(folder, IGNORE_FILE_NAME), LIMITS.yamlBytes);
-    this.lines = (text.startsWith(BOM) ? text.slice(1) : text)
+    this.lines = withoutBom(text)
       .split(/\r?\n/)
       .filter((line) => line !== "" && !line.startsWith("#"))
       .map(lineOf);

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { lazy } from "../../base/collections.ts";
-import { BOM } from "../../base/text.ts";
+import { withoutBom } from "../../base/text.ts";
 
 // Only what the audit reads. A figure that a release does not write is missing, and is reported as unknown.
 
@@ -61,7 +61,7 @@ export const parseFlags = (text: string) => parse(text, flagsSchema(), "the flag
 function parse<T extends object>(text: string, schema: z.ZodMiniType<T>, what: string): T | string {
   let json: unknown;
   try {
-    json = JSON.parse(text.startsWith(BOM) ? text.slice(1) : text);
+    json = JSON.parse(withoutBom(text));
   } catch {
     return "is cut short, or is not JSON";
   }

@@ -2,7 +2,7 @@ import { attempt } from "../../base/errors.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import type { Subject } from "../../project/subject.ts";
-import { Matcher } from "../../syntax/regex/matcher.ts";
+import { codePointsOf, Matcher } from "../../syntax/regex/matcher.ts";
 import { parseRegex } from "../../syntax/regex/parse.ts";
 import { Flag, RegexError } from "../../syntax/regex/tree.ts";
 import { gates } from "../criteria/grading.ts";
@@ -75,6 +75,5 @@ function covers({ tool_name, command_pattern }: CriterionOf<"command_executed">,
 function isFoundIn(text: string, pattern: string): boolean {
   const regex = parseRegex(pattern, Flag.dotAll);
   if (regex instanceof RegexError) return false;
-  const codes = [...text].map((character) => character.codePointAt(0) ?? 0);
-  return attempt(() => new Matcher(codes, MAX_STEPS).search(regex.branches, 0, false)) !== undefined;
+  return attempt(() => new Matcher(codePointsOf(text), MAX_STEPS).search(regex.branches, 0, false)) !== undefined;
 }

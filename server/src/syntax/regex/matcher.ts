@@ -158,3 +158,7 @@ export class Matcher {
     if (this.steps > this.maxSteps) throw new TooManySteps();
   }
 }
+
+export function codePointsOf(text: string): number[] {
+  return [...text].map((character) => character.codePointAt(0) ?? 0);
+}

@@ -1,4 +1,4 @@
-import { Matcher, TooManySteps } from "./matcher.ts";
+import { codePointsOf, Matcher, TooManySteps } from "./matcher.ts";
 import { Scanner } from "./scanner.ts";
 import { type Regex, RegexError } from "./tree.ts";
 
@@ -35,7 +35,7 @@ function escapedPart(scanner: Scanner, { groupCount, groupNames }: Regex): strin
 /** `re.sub`, or undefined where matching is too costly to finish. */
 export function substitute(regex: Regex, template: Template, text: string): string | undefined {
   const characters = [...text];
-  const matcher = new Matcher(characters.map((character) => character.codePointAt(0) ?? 0));
+  const matcher = new Matcher(codePointsOf(text));
   const slice = (span: readonly [number, number] | undefined): string =>
     span ? characters.slice(...span).join("") : "";
   let [result, position, wasEmpty] = ["", 0, false];
