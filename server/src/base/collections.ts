@@ -55,3 +55,8 @@ export function lazy<T>(compute: () => T): () => T {
 export function isDefined<T>(value: T | undefined | null): value is T {
   return value !== undefined && value !== null;
 }
+
+/** Safe for a key that a user wrote, such as `constructor`. */
+export function lookUp<T>(table: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}

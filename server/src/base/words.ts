@@ -86,3 +86,8 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
 export function letters(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, "");
 }
+
+/** `an agent_judge`, `a uipath_eval`. */
+export function withArticle(name: string): string {
+  return `${"aeio".includes(name.charAt(0)) ? "an" : "a"} ${name}`;
+}

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.ts";
+import { groupBy, lookUp } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { floatText, strip } from "../base/python.ts";
@@ -10,7 +10,6 @@ import type { Task } from "./fields/task.ts";
 import type { Framework } from "./framework.ts";
 import { folderOf, readText, resolvePath } from "./paths.ts";
 import type { Problem } from "./problem.ts";
-import { lookUp } from "./schema/shapes.ts";
 import type { Setting } from "./setting.ts";
 
 /** A cell as Python prints it; null; or a list or a mapping, which cannot be put into a text. */

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../base/collections.ts";
+import { cached, groupBy, lookUp } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
 import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
@@ -7,7 +7,7 @@ import { task } from "./fields/task.ts";
 import type { Origin, Source } from "./origin.ts";
 import { type Effect, type ModelPlace, type Problem, placeKey, type Refusal } from "./problem.ts";
 import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from "./resemblance.ts";
-import { branchesAt, fieldsAt, historyOf, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
+import { branchesAt, fieldsAt, historyOf, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
 /** A stray key of an experiment turns up again in every task that is merged with it. */

@@ -1,9 +1,10 @@
+import { lookUp } from "../base/collections.ts";
 import type { RecordingReader } from "../base/recording-reader.ts";
 import type { Release } from "../base/release.ts";
+import { withArticle } from "../base/words.ts";
 import { agent, untypedAgent } from "./fields/agent.ts";
-import { withArticle } from "./fields/common.ts";
 import { type CustomHarness, Matrix } from "./matrix/matrix.ts";
-import { lookUp, type ModelShape, type Type } from "./schema/shapes.ts";
+import type { ModelShape, Type } from "./schema/shapes.ts";
 import { type SchemaContext, validate } from "./schema/validate.ts";
 import type { Setting } from "./setting.ts";
 

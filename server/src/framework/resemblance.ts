@@ -1,9 +1,10 @@
+import { lookUp } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import type { Release } from "../base/release.ts";
 import { areOpposite } from "../base/words.ts";
 import { childKeys } from "../yaml/nodes.ts";
 import type { Origin } from "./origin.ts";
-import { fieldsAt, lookUp, type ModelShape, type Shape } from "./schema/shapes.ts";
+import { fieldsAt, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { validate } from "./schema/validate.ts";
 import { fieldIn, shapeAt } from "./schema/walk.ts";
 import { Setting } from "./setting.ts";

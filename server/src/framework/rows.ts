@@ -1,4 +1,4 @@
-import { cached, unique, uniqueBy } from "../base/collections.ts";
+import { cached, lookUp, unique, uniqueBy } from "../base/collections.ts";
 import { didYouMean, quoted } from "../base/words.ts";
 import { type Row, readDataset } from "./dataset.ts";
 import { diagnose } from "./diagnose.ts";
@@ -9,7 +9,6 @@ import type { Framework } from "./framework.ts";
 import type { Loaded } from "./load.ts";
 import { notAmong, type Problem, type Refusal } from "./problem.ts";
 import { Checker } from "./schema/checker.ts";
-import { lookUp } from "./schema/shapes.ts";
 import { changed, Setting } from "./setting.ts";
 
 export const ROW_REFERENCE = /\$\{row\.([A-Za-z_]\w*)\}/g;

@@ -1,7 +1,6 @@
-import { unique } from "../../base/collections.ts";
+import { lookUp, unique } from "../../base/collections.ts";
 import type { BuiltInHarness } from "../../framework/fields/agent.ts";
 import type { TurnUnit } from "../../framework/matrix/limit-rows.ts";
-import { lookUp } from "../../framework/schema/shapes.ts";
 import type { Exchange } from "./record.ts";
 
 type Count = number | null | undefined;

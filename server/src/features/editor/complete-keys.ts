@@ -1,9 +1,10 @@
+import { lookUp } from "../../base/collections.ts";
 import type { Release } from "../../base/release.ts";
 import { lineStart } from "../../base/text.ts";
 import { task } from "../../framework/fields/task.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { refuseOverridePath } from "../../framework/overrides.ts";
-import { type Field, fieldsAt, lookUp, type ModelShape, type Shape } from "../../framework/schema/shapes.ts";
+import { type Field, fieldsAt, type ModelShape, type Shape } from "../../framework/schema/shapes.ts";
 import { modelsOf } from "../../framework/schema/walk.ts";
 import { childKeys } from "../../yaml/nodes.ts";
 import { configTopicOf } from "./config-topics.ts";

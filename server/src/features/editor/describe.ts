@@ -1,4 +1,5 @@
-import { branchesAt, lookUp, type ModelShape, type Shape, type UnionShape } from "../../framework/schema/shapes.ts";
+import { lookUp } from "../../base/collections.ts";
+import { branchesAt, type ModelShape, type Shape, type UnionShape } from "../../framework/schema/shapes.ts";
 import type { EditorFile } from "./file.ts";
 
 export function describeShape(shape: Shape): string {

@@ -1,10 +1,9 @@
-import { unique } from "../../base/collections.ts";
+import { lookUp, unique } from "../../base/collections.ts";
 import { task } from "../../framework/fields/task.ts";
 import type { Origin } from "../../framework/origin.ts";
 import {
   type Field,
   fieldsAt,
-  lookUp,
   type ModelShape,
   type Role,
   type Shape,

@@ -1,5 +1,5 @@
 import { strip } from "../../base/python.ts";
-import { closest, didYouMean } from "../../base/words.ts";
+import { closest, didYouMean, withArticle } from "../../base/words.ts";
 import { NULL } from "../../yaml/scalars.ts";
 import type { Checker } from "../schema/checker.ts";
 import {
@@ -19,7 +19,7 @@ import {
 import { boolean, oneOf, text } from "../schema/scalars.ts";
 import type { Infer, ModelShape, ScalarShape, Type, UnionShape } from "../schema/shapes.ts";
 import type { Setting } from "../setting.ts";
-import { ignorePatterns, positive, texts, withArticle } from "./common.ts";
+import { ignorePatterns, positive, texts } from "./common.ts";
 
 /** The options of claude-agent-sdk 0.2.205 that coder-eval passes on. The installed SDK decides, not the release. */
 // biome-ignore format: a table

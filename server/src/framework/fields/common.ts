@@ -20,11 +20,6 @@ export const tag = matching(
   "lower-case words joined by -, with one : at most",
 );
 
-/** `an agent_judge`, `a uipath_eval`. */
-export function withArticle(name: string): string {
-  return `${"aeio".includes(name.charAt(0)) ? "an" : "a"} ${name}`;
-}
-
 export function leavesFolder(path: string): string | false {
   if (path === "") return "cannot be empty.";
   return /^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path) && "must be a relative path without .. in it.";

@@ -1,3 +1,4 @@
+import { withArticle } from "../../base/words.ts";
 import type { Checker } from "../schema/checker.ts";
 import {
   defaulted,
@@ -12,7 +13,7 @@ import {
 import { float, oneOf, text } from "../schema/scalars.ts";
 import type { Field, ModelShape, Type } from "../schema/shapes.ts";
 import type { Setting } from "../setting.ts";
-import { fraction, withArticle } from "./common.ts";
+import { fraction } from "./common.ts";
 
 export function passThreshold(fallback: number): Field<number> {
   return defaulted(

@@ -1,7 +1,7 @@
-import { cached } from "../../base/collections.ts";
+import { cached, lookUp } from "../../base/collections.ts";
 import { during, type Release } from "../../base/release.ts";
 import { agent, type BuiltInHarness } from "../fields/agent.ts";
-import { branchesAt, lookUp } from "../schema/shapes.ts";
+import { branchesAt } from "../schema/shapes.ts";
 import { agentRows } from "./agent-rows.ts";
 import { type Cell, type MatrixRow, read, type State } from "./cells.ts";
 import { limitRows } from "./limit-rows.ts";

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { cached } from "../../base/collections.ts";
+import { cached, lookUp } from "../../base/collections.ts";
 import { during, type Release, type ReleaseRange } from "../../base/release.ts";
 import type { Datum } from "../../yaml/nodes.ts";
 import type { Setting } from "../setting.ts";
@@ -150,9 +150,4 @@ export function branchesAt(union: UnionShape, release: Release): [string, ModelS
 
 export function defaultsOf(model: ModelShape, release: Release): Record<string, unknown> {
   return Object.fromEntries([...fieldsAt(model, release)].map(([key, field]) => [key, field.fallback?.(release)]));
-}
-
-/** Safe for a key that a user wrote, such as `constructor`. */
-export function lookUp<T>(table: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return table && Object.hasOwn(table, key) ? table[key] : undefined;
 }

@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.ts";
+import { cached, lookUp } from "../../base/collections.ts";
 import { during, formatRange, type Release } from "../../base/release.ts";
 import { closest, listOf, quoted } from "../../base/words.ts";
 import { pythonText } from "../../yaml/scalars.ts";
@@ -12,7 +12,6 @@ import {
   type Fields,
   fieldsAt,
   type ListShape,
-  lookUp,
   type ModelShape,
   type ScalarShape,
   type Shape,

@@ -1,7 +1,7 @@
+import { lookUp } from "../../base/collections.ts";
 import { parseFloatText } from "../../base/python.ts";
 import { closest, listOf } from "../../base/words.ts";
 import { awaitsRow } from "../../framework/rows.ts";
-import { lookUp } from "../../framework/schema/shapes.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Fix } from "../fix.ts";
 import { defineRule } from "../rule.ts";

@@ -1,5 +1,6 @@
+import { lookUp } from "../../base/collections.ts";
 import { during } from "../../base/release.ts";
-import { historyOf, lookUp } from "../../framework/schema/shapes.ts";
+import { historyOf } from "../../framework/schema/shapes.ts";
 import type { Subject } from "../../project/subject.ts";
 import { type Fix, move, remove, safe } from "../fix.ts";
 import type { RefusalInput } from "../scopes.ts";
