@@ -1,6 +1,6 @@
 import { unique } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
-import type { Releases } from "../features/upgrade/compare.ts";
+import { openReleases, type Releases } from "../features/upgrade/compare.ts";
 import { filesThatMayRunUnder } from "../lint/dependents.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
@@ -33,8 +33,7 @@ export async function preparedWorkspace(
 /** The same for one suite under two releases, with nothing kept. A result's key names its release. */
 export async function preparedReleases(paths: readonly string[], flags: Flags, version: string): Promise<Releases> {
   const store = new Cache(false);
-  const pinned = openWorkspace(disk, { ...hereWith(flags), store });
-  const target = openWorkspace(disk, { ...hereWith({ ...flags, release: version }), store });
+  const { pinned, target } = openReleases(disk, { ...hereWith(flags), store }, version);
   await checkAhead([pinned, target], filesToCheck(pinned, paths), store);
   return { pinned, target };
 }

@@ -1,11 +1,10 @@
 import { groupBy } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { countOf, listOf } from "../../base/words.ts";
-import { compare, type Releases, type Upgrade } from "../../features/upgrade/compare.ts";
+import { compare, openReleases, type Releases, type Upgrade } from "../../features/upgrade/compare.ts";
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
-import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFinding } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
@@ -38,10 +37,7 @@ async function runUpgrade(version: string, paths: readonly string[], options: Fi
     const releases = await preparedReleases(paths, flags, version);
     return report(compare(releases, paths), releases.target, options);
   }
-  const open = (files: FileReader): Releases => ({
-    pinned: openWorkspace(files, hereWith(flags)),
-    target: openWorkspace(files, hereWith({ ...flags, release: version })),
-  });
+  const open = (files: FileReader): Releases => openReleases(files, hereWith(flags), version);
   const releases = open(disk);
   const unsafe = options.unsafeFixes;
   if (options.diff) {

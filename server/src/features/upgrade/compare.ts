@@ -1,15 +1,16 @@
 import { unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
+import type { FileReader } from "../../base/file-reader.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import type { Framework } from "../../framework/framework.ts";
 import { featureAt, pathInTask } from "../../framework/matrix/features.ts";
 import { checkFile } from "../../lint/check-file.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
-import { type LintResult, lint } from "../../lint/lint.ts";
+import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
 import type { Pin } from "../../project/pin.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
-import type { Workspace } from "../../project/workspace.ts";
+import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
 import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
 
 /** The same files under the pinned release and under another. */
@@ -25,6 +26,10 @@ export interface Upgrade extends LintResult {
   isBreak(finding: Finding): boolean;
   /** What the pinned release has and the target does not. */
   readonly gone: readonly Finding[];
+}
+
+export function openReleases(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">, version: string): Releases {
+  return { pinned: openWorkspace(files, options), target: openWorkspace(files, { ...options, release: version }) };
 }
 
 /** `before` is the lint at the pin, for a caller that has it already. */
