@@ -12,17 +12,17 @@ const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)[\
 /** Stands for `task_id`. A short word that starts with a rare letter is found several times faster. */
 const ID_MARK = "k_id";
 
-export function likelyIdOf(workspace: Workspace, file: string): unknown {
-  return workspace.rememberSearch(`likely id of ${file}`, (reader) => {
-    const text = reader.skim(file, ID_MARK);
+export function likelyIdOf({ reader, searchReader }: Workspace, file: string): unknown {
+  return reader.remember(`likely id of ${file}`, () => {
+    const text = searchReader.skim(file, ID_MARK);
     const simple = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
-    return simple ?? (text.includes("task_id") ? parsedIdOf(reader, file) : undefined);
+    return simple ?? (text.includes("task_id") ? parsedIdOf(searchReader, file) : undefined);
   });
 }
 
-export function mayBeExperiment(workspace: Workspace, file: string): boolean {
-  return workspace.rememberSearch(`may be experiment ${file}`, (reader) =>
-    ["experiment_id", "variant_id"].every((key) => reader.skim(file, key).includes(key)),
+export function mayBeExperiment({ reader, searchReader }: Workspace, file: string): boolean {
+  return reader.remember(`may be experiment ${file}`, () =>
+    ["experiment_id", "variant_id"].every((key) => searchReader.skim(file, key).includes(key)),
   );
 }
 

@@ -90,9 +90,7 @@ function configuredRun(
   release: Release,
 ): DeclaredRun {
   const fromFlags = launchOfFlags(workspace, release);
-  const named = entry.get("experiment");
-  const experiment = named.value ? project.path(named.value) : undefined;
-  if (experiment) refuseUnlessExperiment(named, workspace, project, release);
+  const experiment = experimentFileOf(entry.get("experiment"), workspace, project, release);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
     value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
@@ -135,16 +133,18 @@ function configuredRun(
   return { experiment, load, takes };
 }
 
-function refuseUnlessExperiment(
+function experimentFileOf(
   { value, origin }: Setting<string | null>,
   workspace: Workspace,
   project: Project,
   release: Release,
-): void {
-  const path = project.path(value ?? "");
+): string | undefined {
+  if (!value) return undefined;
+  const path = project.path(value);
   if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
   if (!looksLikeExperiment(workspace.reader, path) && isTask(workspace.experiment(path, project, release)))
     throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
+  return path;
 }
 
 /** Spares parsing it. Only a key at the start of a line counts, since a task's prompt may hold the word. */

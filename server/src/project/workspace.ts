@@ -67,10 +67,6 @@ export class Workspace {
     return this.options.store ? this.files : this.reader;
   }
 
-  rememberSearch<T>(key: string, compute: (reader: FileReader) => T): T {
-    return this.options.store ? compute(this.files) : this.reader.remember(key, () => compute(this.reader));
-  }
-
   /** The project of the nearest config at or above a folder. */
   projectAt(folder: string): Project {
     if (this.options.config !== undefined) return this.project(this.absolute(this.options.config));
