@@ -39,7 +39,10 @@ test.each([
 ])("input past the limit on %s is refused", (_, files, status, cause, prepare = () => {}) => {
   const cwd = temporaryFolder(files);
   prepare(cwd);
-  expect(lintUnderCaps(cwd)).toEqual({ status, output: expect.stringContaining(cause) });
+  const result = lintUnderCaps(cwd);
+  expect(result).toEqual({ status, output: expect.stringContaining(cause) });
+  // The limit is ours, and coder-eval may well take the file.
+  expect(result.output).not.toContain("coder-eval skips");
 });
 
 test("a loop of links, a FIFO as a dataset and a backtracking mutation hang no command, nor the server", async () => {

@@ -84,7 +84,7 @@ function readLines(text: string, at: Setting, records: RawRow[]): Problem | unde
     const [cells, line] = [parseCells(json), index + 1];
     if (!cells) return invalid({ at, line }, `is not a JSON object${likelyCause(json)}`);
     if (records.push({ cells, at, line }) > LIMITS.datasetRows)
-      return invalid({ at, line }, `is past task-lint's limit of ${LIMITS.datasetRows} rows`);
+      return { ...invalid({ at, line }, `is past task-lint's limit of ${LIMITS.datasetRows} rows`), isOurLimit: true };
   }
   return undefined;
 }

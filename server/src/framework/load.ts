@@ -62,12 +62,13 @@ export function readView<T>(
   validate: (raw: Setting, shape: Shape) => Setting,
 ): { written: Setting<T>; problems: Problem[] } {
   const { root, document } = source;
-  const problems: Problem[] = document.problems.map(({ message, ...span }) => ({
+  const problems: Problem[] = document.problems.map(({ message, isOurLimit, ...span }) => ({
     kind: "yaml-syntax",
     // An origin of its own, since two problems with one origin and one message count as one.
     at: new Origin(source, root.node),
     span,
     message,
+    isOurLimit,
   }));
   const isDamaged = problems.length > 0;
   const raw = root.node ? Setting.raw(root) : new Setting(root, isDamaged ? "invalid" : new Map());

@@ -69,7 +69,8 @@ export function readText(reader: FileReader, at: Setting, path: string, effect?:
   const cause = content.failure
     ? describeFailure(content.failure, LIMITS.fileBytes)
     : "is not UTF-8 text. Save it as UTF-8";
-  return { kind: "invalid-value", at: at.origin, message: `${quoted(String(at.value))} ${cause}.`, effect };
+  const isOurLimit = content.failure === "too-large";
+  return { kind: "invalid-value", at: at.origin, message: `${quoted(String(at.value))} ${cause}.`, effect, isOurLimit };
 }
 
 /** `written` with the one misspelt name in it corrected, if that gives a path of the wanted kind. */

@@ -46,6 +46,8 @@ export interface Problem {
   readonly isMeant?: boolean;
   /** A key or a type that no release of ours has. A newer release may. */
   readonly isUnknownName?: boolean;
+  /** task-lint stopped reading, so what coder-eval does is not known. */
+  readonly isOurLimit?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */
   readonly strayIn?: ModelPlace & { readonly key: string };
 }

@@ -18,6 +18,6 @@ export class SyntaxFault extends Error {
   ) {
     super(message);
     const { start, end } = typeof at === "number" ? { start: at, end: at + 1 } : at;
-    this.problem = { start, end, message };
+    this.problem = { start, end, message, ...(reach === "limit" && { isOurLimit: true }) };
   }
 }

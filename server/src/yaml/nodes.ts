@@ -51,6 +51,7 @@ export interface Entry {
 
 export interface SyntaxProblem extends Span {
   readonly message: string;
+  readonly isOurLimit?: boolean;
 }
 
 export interface YamlDocument {

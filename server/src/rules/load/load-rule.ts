@@ -32,7 +32,7 @@ export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
         if (level === "off") return;
         const { at, span, related, effect, harness } = refusal;
         const doubt = doubtAbout(input, context);
-        const outcome = refusal.kind === "duplicate-key" ? undefined : EFFECTS[effect];
+        const outcome = refusal.kind === "duplicate-key" || refusal.isOurLimit ? undefined : EFFECTS[effect];
         const cause = [refusal.message, outcome, doubt].filter(Boolean).join(" ");
         const data = { cause, followsHarness: harness !== undefined };
         context.report({
