@@ -7,7 +7,7 @@ import { editYaml } from "../../server/src/yaml/edit.ts";
 import { changed } from "../../server/src/yaml/edit-data.ts";
 import { toPlain } from "../../server/src/yaml/nodes.ts";
 import { parseYaml } from "../../server/src/yaml/parse.ts";
-import { FIX_CASES } from "../fixes/cases.ts";
+import { FIX_CASES } from "../rules/fixes/cases.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
 import { applyFix } from "../support/fix.ts";

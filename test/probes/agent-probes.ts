@@ -1,4 +1,4 @@
-import { AGENT_SAMPLES } from "../matrix/samples.ts";
+import { AGENT_SAMPLES } from "../framework/matrix/samples.ts";
 import { filterAsync, finished, HONORED, ignored, same, sentText } from "./observe.ts";
 import { calls, DONE } from "./scenario.ts";
 

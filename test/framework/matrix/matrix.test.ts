@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { compareVersions, RELEASES } from "../../server/src/base/release.ts";
-import { agent } from "../../server/src/framework/fields/agent.ts";
-import { runLimits } from "../../server/src/framework/fields/limits.ts";
-import { agentRows } from "../../server/src/framework/matrix/agent-rows.ts";
-import { limitRows } from "../../server/src/framework/matrix/limit-rows.ts";
-import { Matrix, ROWS } from "../../server/src/framework/matrix/matrix.ts";
-import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
-import { branchesAt, fieldsAt } from "../../server/src/framework/schema/shapes.ts";
-import { lintFixture } from "../support/fixture.ts";
+import { compareVersions, RELEASES } from "../../../server/src/base/release.ts";
+import { agent } from "../../../server/src/framework/fields/agent.ts";
+import { runLimits } from "../../../server/src/framework/fields/limits.ts";
+import { agentRows } from "../../../server/src/framework/matrix/agent-rows.ts";
+import { limitRows } from "../../../server/src/framework/matrix/limit-rows.ts";
+import { Matrix, ROWS } from "../../../server/src/framework/matrix/matrix.ts";
+import { toolRows } from "../../../server/src/framework/matrix/tool-rows.ts";
+import { branchesAt, fieldsAt } from "../../../server/src/framework/schema/shapes.ts";
+import { lintFixture } from "../../support/fixture.ts";
 import { AGENT_SAMPLES } from "./samples.ts";
 
 const keysOf = (model, release) => [...fieldsAt(model, release).keys()].filter((key) => key !== "type");

@@ -1,10 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { audit } from "../../server/src/features/audit/audit.ts";
-import { disk } from "../../server/src/node/disk.ts";
-import { taskLint, temporaryFolder } from "../support/command.ts";
-import { openFixture } from "../support/fixture.ts";
+import { audit } from "../../../server/src/features/audit/audit.ts";
+import { disk } from "../../../server/src/node/disk.ts";
+import { taskLint, temporaryFolder } from "../../support/command.ts";
+import { openFixture } from "../../support/fixture.ts";
 import { auditOf, record, runAudit } from "./records.ts";
 
 const summary = (run, skipped_tasks, more) => ({

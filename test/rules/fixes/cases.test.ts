@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { fixAll } from "../../server/src/lint/fix/fix-all.ts";
-import { applyFix, checkFix, fixTitles } from "../support/fix.ts";
-import { checkRule, openFixture } from "../support/fixture.ts";
+import { fixAll } from "../../../server/src/lint/fix/fix-all.ts";
+import { applyFix, checkFix, fixTitles } from "../../support/fix.ts";
+import { checkRule, openFixture } from "../../support/fixture.ts";
 import { FIX_CASES, WITHHELD } from "./cases.ts";
 
 describe.each(Object.entries(FIX_CASES))("%s", (rule, cases) => {

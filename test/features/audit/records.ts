@@ -1,4 +1,4 @@
-import { taskLint, temporaryFolder } from "../support/command.ts";
+import { taskLint, temporaryFolder } from "../../support/command.ts";
 
 export function exchange({ tools = 1, calls = 2, capped = false, ...more } = {}) {
   return {

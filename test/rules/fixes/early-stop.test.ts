@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { fixAll } from "../../server/src/lint/fix/fix-all.ts";
-import { filesAfter } from "../support/fix.ts";
-import { openFixture } from "../support/fixture.ts";
-import { experiment } from "../support/tasks.ts";
+import { fixAll } from "../../../server/src/lint/fix/fix-all.ts";
+import { filesAfter } from "../../support/fix.ts";
+import { openFixture } from "../../support/fixture.ts";
+import { experiment } from "../../support/tasks.ts";
 
 const task = (id, arming = "stop_when: pass") =>
   `task_id: ${id}\ndescription: d\ninitial_prompt: p\nsuccess_criteria: [{ type: command_executed, description: d, command_pattern: ls, ${arming} }]\n`;

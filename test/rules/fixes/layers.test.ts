@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkFix } from "../support/fix.ts";
+import { checkFix } from "../../support/fix.ts";
 
 const check = (command) => `success_criteria:\n  - type: run_command\n    description: d\n    command: ${command}`;
 const called = (fields) =>
