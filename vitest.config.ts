@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { ALIASES } from "./tools/bundle.mjs";
 
 /** Suites that need more than Node: Python, real tasks, editors or an install. Each has a folder under test/. */
 const SLOW_SUITES = ["corpus", "oracle", "probes", "editors", "install"];
@@ -8,6 +9,7 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     projects: [
       {
+        resolve: { alias: ALIASES },
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
@@ -17,6 +19,7 @@ export default defineConfig({
         },
       },
       ...SLOW_SUITES.map((name) => ({
+        resolve: { alias: ALIASES },
         test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
       })),
     ],

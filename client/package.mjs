@@ -23,7 +23,7 @@ run("npm run --silent build", root);
 run("npx tsc --project client", root);
 
 rmSync(stage, { recursive: true, force: true });
-for (const name of ["cli.cjs", "program.cjs", "program.bytecode", "program.licenses.txt"])
+for (const name of ["cli.cjs", "program.cjs", "program.licenses.txt"])
   cpSync(join(root, "dist", name), join(stage, "server", name));
 cpSync(join(root, "grammars"), join(stage, "grammars"), { recursive: true });
 cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));

@@ -1,36 +1,22 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { yamlWithoutGenerators } from "./yaml-without-generators.mjs";
 
-/** commander starts processes only for subcommands that are programs of their own, and loading the module is slow. */
-const commanderWithoutProcesses = {
-  name: "commander-without-processes",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
-  },
-};
-
-export const BUNDLING = {
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  // The Node build of `yaml` reads process.env for every token; the browser build is the same code without that.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
-  // The program is run through node:vm, where import() does not work.
-  supported: { "dynamic-import": false },
-  plugins: [yamlWithoutGenerators, commanderWithoutProcesses],
-  logLevel: "warning",
-};
+/** The Node build of `yaml` reads process.env for every token, and its browser build does not. The tests take the same. */
+export const ALIASES = { yaml: fileURLToPath(new URL("../node_modules/yaml/browser/index.js", import.meta.url)) };
 
 /** Writes dist/NAME.cjs, and beside it the licences of the libraries that it holds. */
 export async function bundle(name, entry, options = {}) {
   const { metafile } = await build({
     entryPoints: [entry],
     outfile: `dist/${name}.cjs`,
-    ...BUNDLING,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    alias: ALIASES,
+    // In a CommonJS file, require() is the quicker way to load one of Node's modules on demand.
+    supported: { "dynamic-import": false },
+    logLevel: "warning",
     metafile: true,
     ...options,
   });

@@ -5,7 +5,6 @@ import type { WhyLocked } from "../lint/fix/draft.ts";
 import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { disk, hereWith } from "../node/disk.ts";
-import { tuneEngine } from "../node/engine-flags.ts";
 import { changeFiles } from "../node/write-changes.ts";
 import { noteOutcome, printDiff } from "./fix-report.ts";
 import { oneLiner } from "./formats/concise.ts";
@@ -40,7 +39,6 @@ export function wantsFixes({ fix, diff, unsafeFixes, format }: FixOptions): bool
 /** Runs before the lint. An exit code means that the job is done, as after `--diff`. */
 export function runFixStep(paths: readonly string[], options: FixOptions): ExitCode | undefined {
   if (!wantsFixes(options)) return undefined;
-  tuneEngine("alone");
   if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, paths, options);
   const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult =>
     fixAll(openWorkspace(files, hereWith(flagsOf(options))), paths, { unsafe: options.unsafeFixes, whyLocked });

@@ -2,7 +2,6 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
-import { tuneEngine } from "../node/engine-flags.ts";
 import { ConfigError } from "../project/config.ts";
 import { isRealFile } from "../project/location.ts";
 import { addAuditCommand } from "./commands/audit.ts";
@@ -35,7 +34,6 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
     .enablePositionalOptions()
     .helpCommand("help [command]", "show the options of a command")
     .hook("preSubcommand", refuseEarlyOptions)
-    .hook("preSubcommand", () => tuneEngine("alone"))
     .exitOverride();
   const session: Session = { program, exitCode: Exit.clean };
   for (const add of COMMANDS) add(session);

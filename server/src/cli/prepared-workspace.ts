@@ -7,12 +7,9 @@ import { select } from "../lint/select.ts";
 import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
 import type { CacheFile } from "../node/cache-file.ts";
 import { disk, hereWith } from "../node/disk.ts";
-import { retuningWhenBusy, tuneEngine } from "../node/engine-flags.ts";
 import { checkAhead } from "../node/second-thread.ts";
 import { isYamlFile } from "../project/discover.ts";
 import type { Flags, Workspace, WorkspaceOptions } from "../project/workspace.ts";
-
-const FEW_FILES = 100;
 
 /** A workspace in which a lint of `paths` is quick: it has the results of the last run, and of a second thread. */
 export async function preparedWorkspace(
@@ -22,10 +19,8 @@ export async function preparedWorkspace(
 ): Promise<{ workspace: Workspace; save(): void }> {
   const options = hereWith(flags);
   const file = usesCache ? await cacheFileFor(paths, options) : undefined;
-  const areFew = paths.length > 0 && paths.length <= FEW_FILES && paths.every(isYamlFile);
-  tuneEngine(file?.exists ? "from the cache" : areFew ? "few files" : "alone");
   const cache = file?.load() ?? new Cache(false);
-  const workspace = openWorkspace(retuningWhenBusy(cache.reader), { ...options, store: cache });
+  const workspace = openWorkspace(cache.reader, { ...options, store: cache });
   await checkAhead([workspace], filesToCheck(workspace, paths), cache);
   return { workspace, save: () => file?.save(cache) };
 }

@@ -1,19 +1,19 @@
-import { tuneEngine } from "../node/engine-flags.ts";
+// What dist/program.cjs runs: a command, or a helper thread of one.
 import { runSecondThread, SECOND_THREAD } from "../node/second-thread.ts";
 import { main } from "./main.ts";
+import { Exit } from "./session.ts";
+import { printError } from "./terminal.ts";
 
-// For the build, which takes the bytecode.
-export { tuneEngine };
-
-/** Resolves to true once all the work is done and written, and to false where the process has to live on. */
-export async function start(args: readonly string[]): Promise<boolean> {
-  if (args[0] === SECOND_THREAD) return runSecondThread().then(() => false);
-  // A reader such as `head` may close the pipe early.
+async function runCommand(args: readonly string[]): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    // A reader such as `head` may close the pipe early.
+    if (error.code === "EPIPE") return;
+    printError(`The output cannot be written: ${error.message}`);
+    process.exit(Exit.failed);
   });
   process.exitCode = await main(args);
-  if (args[0] === "lsp") return false;
-  for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write("", flushed));
-  return true;
 }
+
+const args = process.argv.slice(2);
+if (args[0] === SECOND_THREAD) runSecondThread();
+else runCommand(args);

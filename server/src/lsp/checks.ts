@@ -2,7 +2,6 @@ import { setTimeout } from "node:timers/promises";
 import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
 import { gatherHints } from "../lint/hints.ts";
-import { tuneEngine } from "../node/engine-flags.ts";
 import { yamlFilesIn } from "../project/discover.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Publisher } from "./publisher.ts";
@@ -32,7 +31,6 @@ export class Checks {
   /** Call it after any change. Results that the change did not touch are remembered, so starting over costs little. */
   restart(editedPath?: string): void {
     if (editedPath) this.edited.add(editedPath);
-    tuneEngine(this.files.openPaths.some(this.isLongFile) ? "heavy editing" : "editing");
     this.running = this.run(++this.round);
   }
 
@@ -78,7 +76,6 @@ export class Checks {
       if (governsLargeSuite(workspace, path)) governing.push(path);
       else this.update(path);
     }
-    if (governing.length > 0) tuneEngine("heavy editing");
     for (const path of governing) {
       for (const file of filesUnder(workspace, path)) {
         yield "short";

@@ -13,7 +13,6 @@ import { version } from "../../../package.json";
 import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { disk } from "../node/disk.ts";
-import { tuneEngine } from "../node/engine-flags.ts";
 import { Checks } from "./checks.ts";
 import { CODE_ACTION_OPTIONS, CodeActions } from "./code-actions.ts";
 import { DiskWatcher } from "./disk-watcher.ts";
@@ -26,7 +25,6 @@ import { pathOf, pathsOf } from "./uris.ts";
 import { serveViews } from "./views.ts";
 
 export function serveOverStdio(): void {
-  tuneEngine("editing");
   serve(createConnection(process.stdin, process.stdout), disk);
 }
 

@@ -6,7 +6,6 @@ import { checkFile, isStored } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import type { Workspace, WorkspaceOptions } from "../project/workspace.ts";
 import { Cache } from "./cache.ts";
-import { tuneEngine } from "./engine-flags.ts";
 
 export const SECOND_THREAD = "--as-second-thread";
 
@@ -43,7 +42,6 @@ export async function checkAhead(
     taken: new Int32Array(new SharedArrayBuffer(4 * files.length)),
     isKept: cache.isKept,
   };
-  tuneEngine("untouched");
   const thread = new Worker(join(__filename, "../cli.cjs"), { argv: [SECOND_THREAD], workerData: job });
   const answer = once(thread, "message").catch(() => []);
   work(workspaces, job, files.keys());
@@ -52,7 +50,6 @@ export async function checkAhead(
 }
 
 export async function runSecondThread(): Promise<void> {
-  tuneEngine("two threads");
   const { parentPort, workerData } = await import("node:worker_threads");
   const job: Job = workerData;
   const cache = new Cache(job.isKept);
