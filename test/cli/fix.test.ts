@@ -41,11 +41,12 @@ test("--fix makes the safe fixes, and keeps standard output for the report", () 
   expect([status, stderr]).toEqual([1, "Fixed 1 finding in 1 file. --unsafe-fixes would fix 1 more.\n"]);
 });
 
-test("--fix --unsafe-fixes leaves the examples without an error or a warning", () => {
+test("--fix --unsafe-fixes leaves in the examples only what the author has to choose", () => {
   const { cwd, run } = suite({});
   cpSync(join(REPOSITORY, "examples"), cwd, { recursive: true });
   expect(run(["--strict"]).status).toBe(1);
-  expect(run(["--fix", "--unsafe-fixes", "--strict"]).status).toBe(0);
+  const { stdout } = run(["--fix", "--unsafe-fixes", "--format", "json"]);
+  expect(JSON.parse(stdout).findings.map(({ rule }) => rule)).toEqual(["max-turns-unit"]);
 });
 
 test("--diff changes nothing, and its patch does what --fix does", () => {

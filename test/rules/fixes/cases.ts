@@ -11,7 +11,7 @@ const DIALOG = "simulation:\n  enabled: true\n  persona: A clerk.\n  goal: A rep
 const KIT = "\n# file: kit/skills/a/SKILL.md\n# file: task-lint.yaml\nvariables: { KIT: kit }\nruns: [{ cwd: . }]";
 const plugin = (path) => `agent: { plugins: [{ type: local, path: ${path} }] }`;
 const guard = (tool) =>
-  `type: command_not_executed\n    description: The agent does not use ${tool}.\n    tool_name: ${tool}`;
+  `type: command_not_executed\n    description: The agent does not use ${tool}.\n    tool_name: ${tool}\n    weight: 0.0001`;
 const comparison = "type: reference_comparison\n    description: Alike.\n    agent_file: out.py";
 
 /** By rule: the fixture, what its first fix (or the one with `title`) makes of it, whether that is safe, and the flags. */
@@ -106,7 +106,7 @@ export const FIX_CASES = {
     [`agent: { disallowed_tools: [Task] }\n${criteria(EXISTS)}`, `agent: { disallowed_tools: [Task] }\n${criteria(EXISTS, guard("Agent"))}`, false, newest("codex")],
     [
       `${criteria(EXISTS)}${experiment(`defaults: { agent: { disallowed_tools: ["Bash(git push:*)"] } }\n${ONE_VARIANT}`)}`,
-      criteria(EXISTS, `${guard("Bash").replace("Bash.", "Bash for a denied command.")}\n    command_pattern: (?<![\\w-])git push(?![\\w-])`),
+      criteria(EXISTS, guard("Bash").replace("Bash.", "Bash for a denied command.").replace("weight", "command_pattern: (?<![\\w-])git push(?![\\w-])\n    weight")),
       false,
       newest("codex"),
     ],

@@ -5,7 +5,6 @@ import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { set, unsafe } from "../fix.ts";
-import { plansOf } from "../inputs/plans.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
@@ -15,7 +14,7 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
   summary: "Another vendor's model id is sent to a harness.",
   docs: {
     why: "No adapter checks the model, and coder-eval's packaged default names a Claude model for every harness. It even beats `CODEX_MODEL` and `ANTIGRAVITY_MODEL`. The rule is silent for a run with `model-from-cli`.",
-    fix: "Unsafe: sets `model: null`, so that the harness chooses. Where a higher layer names the harness, it is set there, and the others keep their model. Only the editor offers to replace a model that suits another harness of the run.",
+    fix: "Unsafe: sets `model: null`, so that the harness chooses. Where a higher layer names the harness, it is set there, and the others keep their model. Only the editor offers to replace a model that a file names.",
     bad: "agent: { type: codex }",
     good: "agent: { type: codex, model: null }",
   },
@@ -28,11 +27,7 @@ export const foreignModel = defineRule<{ model: string; isInherited: boolean }>(
       const related = isInherited ? [{ at: setting, message: "the packaged default" }] : [];
       const at = isInherited ? placeForModel(plan, subject) : setting.origin;
       const target = narrowest(at, plan);
-      const isInUse = plansOf(subject).some(
-        (other) =>
-          target.node && modelOf(other).origin.node === target.node && isSent(other) && !isForeign(other, matrix),
-      );
-      const needsChoice = isInUse ? "another harness runs on this model" : undefined;
+      const needsChoice = isInherited ? undefined : "the model that the file names would no longer run";
       report({
         at,
         harness: plan.harness,

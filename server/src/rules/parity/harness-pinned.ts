@@ -12,13 +12,13 @@ export const harnessPinned = defineRule({
   summary: "The YAML sets a type or a model that the run's flags replace.",
   docs: {
     why: "A reader takes the line for what runs. `--type` and `--model` are the top layer, so it is not.",
-    fix: "Unsafe: removes the key, if no run would change. A variant keeps it, and so does a type that other keys need.",
+    fix: "Unsafe: removes the key, if no run would change. A variant keeps it, and so does a type that other keys need. Where a launch without the flag would get another value, only the editor offers it.",
     bad: "agent: { type: claude-code }",
     good: "agent: { model: null }",
     flags: { types: ["codex"] },
   },
   on: {
-    plan({ config, agentBeforeFlags, harness, run }, { subject, report }) {
+    plan({ config, agentBeforeFlags, harness, run, layersAt }, { subject, report }) {
       for (const key of ["type", "model"] as const) {
         const written = agentBeforeFlags.get(key);
         if (!written.isAuthored) continue;
@@ -27,7 +27,11 @@ export const harnessPinned = defineRule({
           final.origin.layer === "cli" ? final.value !== written.value : key === "model" && run.modelFromCli;
         if (!isReplaced) continue;
         const isIdle = written.origin.layer !== "variant" && !subject.plans.some((plan) => needs(plan, key, written));
-        const fixes = isIdle ? [unsafe(`Remove ${key}`, prune(written))] : [];
+        const isInherited =
+          layersAt(["agent", key]).findLast(({ origin }) => origin !== written.origin && origin.layer !== "cli")
+            ?.value === written.value;
+        const needsChoice = isInherited ? undefined : `a launch without --${key} would get another ${key}`;
+        const fixes = isIdle ? [{ ...unsafe(`Remove ${key}`, prune(written)), needsChoice }] : [];
         report({
           at: written,
           harness,

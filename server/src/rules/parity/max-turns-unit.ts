@@ -27,7 +27,7 @@ export const maxTurnsUnit = defineRule<Count>({
   summary: "max_turns counts something other than model calls on a harness.",
   docs: {
     why: "A reply that makes twelve tool calls costs one turn on one harness and twelve on another, and a capped row that passes is still a SUCCESS. It is a warning where the cap is tight: 20 or less, or outside a dialog under 1.5 times `expected_turns`. Otherwise it is info.",
-    fix: "Unsafe, for a tight cap: raises it until the unit hardly matters, or lifts it if a timeout bounds the run.",
+    fix: "In the editor only, since a tight cap may be what the task tests: raises it until the unit hardly matters, or lifts it if a timeout bounds the run.",
     bad: "run_limits: { max_turns: 10 }",
     good: "run_limits: { max_turns: null, turn_timeout: 300 }",
     releases: "0.10.1 to 0.12.12",
@@ -87,7 +87,7 @@ function loosen(cap: Setting, config: Setting<Task>): Fix[] {
   return [
     unsafe(`Raise max_turns to ${raised}`, set(cap, raised)),
     ...(isBounded ? [unsafe("Lift max_turns, and let the timeouts bound the run", set(cap, null))] : []),
-  ];
+  ].map((fix) => ({ ...fix, needsChoice: "the cap may be what the task tests" }));
 }
 
 function peersOf({ subject: { plans, pin }, matrix }: Context<Count>): string[] {

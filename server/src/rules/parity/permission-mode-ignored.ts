@@ -13,7 +13,7 @@ export const permissionModeIgnored = defineRule<{ mode: string }>({
   summary: "A harness does not apply the permission mode.",
   docs: {
     why: "The agent has full access whatever the mode says. That is an error for `plan` and `default`, which are meant to hold it back, and info for `acceptEdits`. `bypassPermissions` asks for what it gets anyway.",
-    fix: "Unsafe: removes the key, if no harness that runs the task applies it.",
+    fix: "In the editor only: removes the key, if no harness that runs the task applies it.",
     bad: "agent: { permission_mode: plan }",
     good: "agent: { permission_mode: bypassPermissions }",
     flags: { release: "0.12.16", types: ["codex"] },

@@ -15,6 +15,7 @@ interface Fault {
   readonly reason: string;
   /** A path that does load. */
   readonly better?: string;
+  readonly needsChoice?: string;
 }
 
 export const pluginNotLoaded = defineRule<{ reason: string }>({
@@ -24,7 +25,7 @@ export const pluginNotLoaded = defineRule<{ reason: string }>({
   summary: "A plugin's folder gives a harness no skills.",
   docs: {
     why: "The task then measures the agent without the skill, often with nothing in the log. Every harness loads `<path>/skills/<name>/SKILL.md`. A relative path starts where coder-eval is started, so it is known to be missing only in a run that declares `cwd`.",
-    fix: "Unsafe: names the folder that holds `skills/`, corrects a misspelt folder, or writes `$HOME` for `~`.",
+    fix: "Unsafe: names the folder that holds `skills/`, corrects a misspelt folder, or writes `$HOME` for `~`. Only the editor offers to widen the folder of one skill to its plugin.",
     bad: `
       agent: { plugins: [{ type: local, path: $ROOT/skills }] }
       # file: skills/report/SKILL.md
@@ -50,7 +51,8 @@ export const pluginNotLoaded = defineRule<{ reason: string }>({
             ? { reason: "only the first plugin of the list is read" }
             : whyNotLoaded(path.value, cell, plan, context);
         if (!fault) continue;
-        const fixes = fault.better ? [unsafe(`Change to ${fault.better}`, set(path, fault.better))] : [];
+        const { better, needsChoice } = fault;
+        const fixes = better ? [{ ...unsafe(`Change to ${better}`, set(path, better)), needsChoice }] : [];
         context.report({ at: path, harness, data: { reason: fault.reason }, fixes });
       }
     },
@@ -102,5 +104,9 @@ function shapeFault(
   const cause = bare ? "they have to be at <path>/skills/<name>/SKILL.md" : "this is the folder of one skill";
   // The folder above loads these skills only if they lie right under its skills/.
   const above = (bare ? /^(?:(.+)\/)?skills\/?$/ : /^(?:(.+)\/)?skills\/[^/]+\/?$/).exec(path);
-  return { reason: `${cause}. Name the folder that holds skills/`, better: above ? (above[1] ?? ".") : undefined };
+  return {
+    reason: `${cause}. Name the folder that holds skills/`,
+    better: above ? (above[1] ?? ".") : undefined,
+    needsChoice: bare ? undefined : "the skills beside this one would load too",
+  };
 }

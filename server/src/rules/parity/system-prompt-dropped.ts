@@ -15,7 +15,7 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
   summary: "A harness drops the system prompt.",
   docs: {
     why: "The agent runs without these instructions, and the results do not show it. The front of the task's prompt reaches every harness.",
-    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, where a variant's own prompt would take its place, or where a variant erases or replaces the text. A mutation reaches every task, also one with a system prompt of its own. The editor also offers to remove the text.",
+    fix: "Unsafe: moves the text to the front of the prompt, which in an experiment is a `prefix` mutation. That is not offered where a task has no prompt, where a variant's own prompt would take its place, or where a variant erases or replaces the text. A mutation reaches every task, also one with a system prompt of its own. Only the editor offers to move a text with `system_prompt_mode: replace`, or to remove the text.",
     bad: `
       agent:
         system_prompt: Never edit the tests.
@@ -49,8 +49,12 @@ function fixesFor(system: Setting, text: string, plans: readonly Plan[]): Fix[] 
   const removal = [...(mode?.node ? [remove(mode)] : []), ...(hidesAnother ? erase(origin) : [prune(system)])];
   const spared = plans.filter((plan) => !reached.includes(plan));
   const addition = inFrontOfPrompt(system, text, reached, spared);
+  const replacesBuiltIn = reached.some(
+    ({ config }) => config.get("agent").get("system_prompt_mode").value === "replace",
+  );
+  const needsChoice = replacesBuiltIn ? "the built-in prompt, which the text replaces, would come back" : undefined;
   return [
-    ...(addition ? [unsafe("Move the text to the front of the prompt", ...removal, addition)] : []),
+    ...(addition ? [{ ...unsafe("Move the text to the front of the prompt", ...removal, addition), needsChoice }] : []),
     { ...unsafe(`Remove ${origin.key}`, ...removal), needsChoice: "the text would be lost" },
   ];
 }

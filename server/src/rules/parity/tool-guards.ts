@@ -36,18 +36,27 @@ export function missingGuards(tools: readonly string[], harness: string, subject
   return guards.filter((guard) => !present.some((check) => covers(check, guard)));
 }
 
-export function addGuards(guards: readonly Guard[], { source }: Subject): Fix {
+export function addGuards(guards: readonly Guard[], subject: Subject): Fix {
+  const weight = negligibleWeightIn(subject);
   const wider = guards.find(({ isWider }) => isWider);
   const operations = guards.map(({ tool, command, endsInWildcard }) =>
-    insert(source.root.child("success_criteria"), "end", {
+    insert(subject.source.root.child("success_criteria"), "end", {
       type: "command_not_executed",
       description: `The agent does not use ${tool}${command ? " for a denied command" : ""}.`,
       tool_name: tool,
       ...(command && { command_pattern: patternFor(command, endsInWildcard) }),
+      weight,
     }),
   );
   const needsChoice = wider && `the guard would forbid ${wider.tool}, which the task allows`;
   return { ...unsafe("Add command_not_executed guards", ...operations), needsChoice };
+}
+
+/** An agent that does nothing passes every guard, so a guard must not count in the score. A weight of 0 would not gate. */
+function negligibleWeightIn(subject: Subject): number {
+  const criteria = subject.role === "task" ? subject.task.view.get("success_criteria").items() : [];
+  const total = criteria.reduce((sum, criterion) => sum + (criterion.get("weight").value ?? 0), 0);
+  return [0.0001, 0.00001].find((weight) => weight <= total / 10_000) ?? 0.000001;
 }
 
 function guardsFor(tool: string, denied: readonly string[], harness: string, matrix: Matrix): Guard[] | undefined {

@@ -27,7 +27,7 @@ export const toolNeverReported = defineRule<Miss>({
   summary: "A criterion filters on a tool name that a harness never reports.",
   docs: {
     why: "`tool_name` is compared exactly, so `bash` is not `Bash`, and each harness has its own names: codex reads files through Bash and reports every edit as Write. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
-    fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Or drops `tool_name`, if a pattern is left to match on. A guard then forbids more, so only the editor offers that.",
+    fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Only the editor offers that where `require_success` would be lost, or to drop `tool_name` and leave the pattern to match the calls of every tool.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Reads the spec., tool_name: Read, command_pattern: spec }`,
@@ -78,7 +78,7 @@ function isNeverReported(tool: string, harness: string, matrix: Matrix): boolean
 function withoutTool(criterion: Setting, check: Check): Fix[] {
   const name = criterion.child("tool_name");
   if (comesFromRow(name) || !check.command_pattern || isFoundEverywhere(check.command_pattern)) return [];
-  const needsChoice = check.max_count === null ? undefined : "the guard would then count the calls of every tool";
+  const needsChoice = "the criterion would then count the calls of every tool";
   return [
     ...(comesFromRow(criterion.child("command_pattern")) ? [] : asSkillCheck(criterion, check)),
     { ...unsafe("Drop tool_name", remove(name)), needsChoice },
@@ -92,17 +92,16 @@ function asSkillCheck({ origin }: Setting, check: Check): Fix[] {
   if (check.tool_name !== "Skill" || !skill || !isPlainCount || check.exclude_pattern) return [];
   const [tool, pattern] = [origin.child("tool_name"), origin.child("command_pattern")];
   const unused = ["min_count", "max_count", "require_success", "exclude_pattern"].map((key) => origin.child(key));
-  return [
-    unsafe(
-      "Use skill_triggered",
-      set(origin.child("type"), "skill_triggered"),
-      set(tool, skill),
-      rename(tool, "skill_name"),
-      set(pattern, check.min_count === 0 ? "" : skill),
-      rename(pattern, "expected_skill"),
-      ...unused.filter(({ node }) => node).map(remove),
-    ),
-  ];
+  const fix = unsafe(
+    "Use skill_triggered",
+    set(origin.child("type"), "skill_triggered"),
+    set(tool, skill),
+    rename(tool, "skill_name"),
+    set(pattern, check.min_count === 0 ? "" : skill),
+    rename(pattern, "expected_skill"),
+    ...unused.filter(({ node }) => node).map(remove),
+  );
+  return [{ ...fix, needsChoice: check.require_success ? "a refused call of the skill would then count" : undefined }];
 }
 
 /** The criteria are compared as written, since each may have an instance for every one of many rows. */

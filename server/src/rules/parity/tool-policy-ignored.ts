@@ -26,7 +26,7 @@ export const toolPolicyIgnored = defineRule<Loss>({
   summary: "A harness does not enforce a tool list, or a name in it.",
   docs: {
     why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only to-do tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness, and the rule is silent where each denied tool has one.",
-    fix: "Unsafe: adds a `command_not_executed` guard for each denied tool, under the harness's name for it. codex reports edits as Write, so its guard for Edit forbids new files too: unless Write is denied as well, only the editor offers that. Or removes the list, if no harness that runs the task reads it.",
+    fix: "Unsafe: adds a `command_not_executed` guard for each denied tool, under the harness's name for it. Its weight is tiny, so it decides the verdict and leaves the score as it was. codex reports edits as Write, so its guard for Edit forbids new files too: unless Write is denied as well, only the editor offers that. The editor also offers to remove the list, if no harness that runs the task reads it.",
     bad: "agent: { disallowed_tools: [Bash] }",
     good: `
       success_criteria:

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { applyFix } from "../support/fix.ts";
+import { lintFixture } from "../support/fixture.ts";
+
+const on = (release, ...types) => ({ release, types });
+const newest = (...types) => on("0.12.16", ...types);
+const check = (fields) => `success_criteria: [{ type: command_executed, description: d, ${fields} }]`;
+const plugin = (path) => `agent: { plugins: [{ type: local, path: ${path} }] }
+# file: kit/skills/a/SKILL.md
+---
+name: a
+description: A skill.
+---
+# file: task-lint.yaml
+variables: { KIT: kit }`;
+
+// biome-ignore format: one case a line
+const CHOICES = [
+  ["max-turns-unit", "run_limits: { max_turns: 1 }", on("0.11.2", "codex"), [true, true]],
+  ["permission-mode-ignored", "agent: { permission_mode: plan }", newest("codex"), [true]],
+  ["tool-policy-ignored", "agent: { allowed_tools: [Read] }", newest("codex"), [true]],
+  ["tool-policy-ignored", "agent: { disallowed_tools: [Bash] }", newest("codex"), [false, true]],
+  ["harness-rejects-field", "agent: { type: claude-code, setting_sources: [] }", newest("codex"), [true]],
+  ["harness-pinned", "agent: { type: pi }", newest("codex"), [true]],
+  ["harness-pinned", "agent: { type: claude-code }", newest("codex"), [false]],
+  ["foreign-model", "agent: { type: codex, model: claude-opus-4 }", newest(), [true]],
+  ["foreign-model", "agent: { type: codex }", newest(), [false]],
+  ["plugin-not-loaded", plugin("$KIT/skills/a"), newest("codex"), [true]],
+  ["plugin-not-loaded", plugin("$KIT/skills"), newest("claude-code"), [false]],
+  ["system-prompt-dropped", "agent: { system_prompt: Be brief. }", newest("opencode"), [false, true]],
+  ["system-prompt-dropped", "agent: { type: claude-code, system_prompt: Be brief., system_prompt_mode: replace }", newest("as-written", "opencode"), [true, true]],
+  ["tool-never-reported", check("tool_name: Read, command_pattern: spec"), newest("codex"), [true]],
+  ["tool-never-reported", check("tool_name: Skill, command_pattern: a"), newest("codex"), [false, true]],
+  ["tool-never-reported", check("tool_name: Skill, command_pattern: a, require_success: true"), newest("codex"), [true, true]],
+];
+
+test.each(CHOICES)("%s leaves a choice, or a loss, to the author: %j", (rule, fixture, flags, expected) => {
+  const { fixes } = lintFixture(fixture, flags).find((finding) => finding.rule === rule);
+  expect(fixes.map(({ needsChoice }) => needsChoice !== undefined)).toEqual(expected);
+});
+
+test.each([1, 0.05, 40])("guards give an idle agent next to nothing beside a weight of %d", (weight) => {
+  const fixture = `agent: { disallowed_tools: [Bash, WebSearch, "Bash(rm:*)"] }\n${check(`weight: ${weight}`)}`;
+  const { fix } = applyFix("tool-policy-ignored", fixture, newest("codex"));
+  const added = fix.operations.reduce((sum, { value }) => sum + value.weight, 0);
+  expect(added).toBeGreaterThan(0);
+  expect(added / weight).toBeLessThan(0.001);
+});
