@@ -28,9 +28,11 @@ export function filesAfter(files, plan) {
   return result;
 }
 
-/** A finding is cleared if it is gone, or has become a milder one. */
-export function expectCleared({ rule, severity }, before, after) {
-  const count = (all) => all.filter((each) => each.rule === rule && bySeverity(each.severity, severity) <= 0).length;
+/** A finding is cleared if it is gone, or has become a milder one that says more than another number. */
+export function expectCleared({ rule, severity, message }, before, after) {
+  const wordsOf = (text) => text.replace(/\d+/g, "");
+  const isAlike = (each) => bySeverity(each.severity, severity) <= 0 || wordsOf(each.message) === wordsOf(message);
+  const count = (all) => all.filter((each) => each.rule === rule && isAlike(each)).length;
   expect(count(after), `findings of ${rule} after the fix`).toBeLessThan(count(before));
 }
 

@@ -13,6 +13,7 @@ const ROOMY_CAP = 50;
 
 interface Count extends TurnData {
   readonly cap: number;
+  readonly isTight: boolean;
   /** The harnesses of the run that count model calls. */
   readonly peers: string[];
   readonly mended?: string;
@@ -44,8 +45,8 @@ export const maxTurnsUnit = defineRule<Count>({
       if (!counted || !unit || !stops) return;
       const until = counted === release ? undefined : counted;
       const mended = until ? undefined : matrix.firstRelease("max_turns", harness, (cell) => !countsOtherUnit(cell));
-      const data = { unit, stops, cap: cap.value, peers: peersOf(context), mended, until };
       const isTight = cap.value <= TIGHT_CAP || cap.value < neededFor(config);
+      const data = { unit, stops, cap: cap.value, isTight, peers: peersOf(context), mended, until };
       report({
         at: cap,
         harness,
@@ -57,14 +58,16 @@ export const maxTurnsUnit = defineRule<Count>({
     },
   },
   describe(cases, release) {
-    const { cap, peers, until } = cases[0].data;
+    const { cap, isTight, peers, until } = cases[0].data;
     const clauses = cases.map(
       ({ harnesses, data }) => `${data.until ? `up to ${data.until} ` : ""}${describeCount(harnesses, data)}`,
     );
     const reference = peers.length > 0 ? [describeCount(peers, { cap, unit: "model calls", stops: "exceeded" })] : [];
     const advice = until
       ? "Pin the release, to say which applies."
-      : "Raise the cap, or lift it and rely on the timeouts.";
+      : isTight
+        ? "Raise the cap, or lift it and rely on the timeouts."
+        : "The cap is roomy, and task-lint audit shows whether a run met it.";
     const fault = peers.length > 0 ? "has more than one unit" : `${until ? "may" : "does"} not count model calls`;
     return `max_turns ${fault}${until ? "" : ` (coder-eval ${release})`}: ${[...reference, ...clauses].join("; ")}. ${advice}${mendedIn(cases)}`;
   },
