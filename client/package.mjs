@@ -1,7 +1,7 @@
 // Makes the VS Code extension, with the server inside: node client/package.mjs [OUTPUT.vsix]
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const client = fileURLToPath(new URL(".", import.meta.url));
@@ -23,8 +23,8 @@ run("npm run --silent build", root);
 run("npx tsc --project client", root);
 
 rmSync(stage, { recursive: true, force: true });
-for (const name of ["cli.cjs", "program.cjs", "program.licenses.txt"])
-  cpSync(join(root, "dist", name), join(stage, "server", name));
+const isLibrary = (path) => basename(path).startsWith("index.");
+cpSync(join(root, "dist"), join(stage, "server"), { recursive: true, filter: (path) => !isLibrary(path) });
 cpSync(join(root, "grammars"), join(stage, "grammars"), { recursive: true });
 cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));
 cpSync(join(client, "README.md"), join(stage, "README.md"));

@@ -5,8 +5,9 @@ import { parse } from "yaml";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
+import { run } from "../support/shell.ts";
 import { task } from "../support/tasks.ts";
-import { freshCheckout, run, tool } from "./support.ts";
+import { freshCheckout, tool } from "./support.ts";
 
 const ACTION_TEXT = readFileSync(join(REPOSITORY, "action.yml"), "utf8");
 const ACTION = parse(ACTION_TEXT);

@@ -2,17 +2,10 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
-import { freshCheckout, run, succeed } from "./support.ts";
-
-function expectToLintExamples(prefix) {
-  const cwd = temporaryFolder();
-  cpSync(join(REPOSITORY, "examples"), join(cwd, "examples"), { recursive: true });
-  const { status, stdout } = run(cwd, [join(prefix, "bin/task-lint"), "examples", "--format", "json"]);
-  const expected = taskLint(["examples", "--format", "json"], { cwd });
-  expect(JSON.parse(stdout).findings).not.toEqual([]);
-  expect({ status, stdout }).toEqual({ status: expected.status, stdout: expected.stdout });
-}
+import { REPOSITORY, temporaryFolder } from "../support/command.ts";
+import { succeed } from "../support/shell.ts";
+import { expectToLintExamples } from "../support/working-command.ts";
+import { freshCheckout } from "./support.ts";
 
 const CONSUMER = `
 import { type Finding, lint, resolve } from "task-lint";
@@ -28,7 +21,7 @@ test("the tarball of a fresh checkout gives the command, the typed library and t
   const tarball = join(checkout, succeed(checkout, ["npm", "pack"]).trim());
   const prefix = temporaryFolder();
   succeed(prefix, ["npm", "install", "--global", "--prefix", prefix, tarball]);
-  expectToLintExamples(prefix);
+  expectToLintExamples([join(prefix, "bin/task-lint")]);
 
   const app = temporaryFolder({ "package.json": "{}" });
   cpSync(join(REPOSITORY, "examples"), join(app, "examples"), { recursive: true });
@@ -47,5 +40,5 @@ test("a git URL gives the command", () => {
   const url = `git+${pathToFileURL(freshCheckout(temporaryFolder()))}`;
   const prefix = temporaryFolder();
   succeed(prefix, ["npm", "install", "--global", "--install-links", "--prefix", prefix, url]);
-  expectToLintExamples(prefix);
+  expectToLintExamples([join(prefix, "bin/task-lint")]);
 });

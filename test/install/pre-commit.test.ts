@@ -2,8 +2,9 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/command.ts";
+import { run, succeed } from "../support/shell.ts";
 import { experiment, task } from "../support/tasks.ts";
-import { commitAll, freshCheckout, run, succeed, tool } from "./support.ts";
+import { commitAll, freshCheckout, tool } from "./support.ts";
 
 test("pre-commit blocks bad commits and passes good ones", () => {
   const checkout = freshCheckout(temporaryFolder());
