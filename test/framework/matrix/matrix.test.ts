@@ -67,3 +67,12 @@ describe("a cell is rejected exactly where the key does not load", () => {
     }
   });
 });
+
+test("a harness that no row names is unknown throughout", () => {
+  const matrix = new Matrix(RELEASES.at(-1));
+  const cells = [
+    ...Object.keys(ROWS).map((feature) => matrix.cell(feature, "seventh")),
+    ...Object.keys(toolRows).map((name) => matrix.tool(name, "seventh")),
+  ];
+  expect(new Set(cells.map(({ state }) => state))).toEqual(new Set(["unknown"]));
+});

@@ -1,14 +1,4 @@
-import {
-  type Cell,
-  type History,
-  isIgnored,
-  type MatrixRow,
-  NO_AGENT,
-  onEveryAgent,
-  onlyOn,
-  REFUSED,
-  ran,
-} from "./cells.ts";
+import { type Cell, type History, isIgnored, type MatrixRow, NO_AGENT, on, onlyOn, REFUSED, ran } from "./cells.ts";
 
 const VENDORS = {
   anthropic: /claude|anthropic|^(?:sonnet|opus|haiku)\b/i,
@@ -280,11 +270,14 @@ export const agentRows = {
   disallowed_tools: disallowedTools,
   permission_mode: permissionMode,
   plugins,
-  ignore_patterns: onEveryAgent({
-    state: "silent",
-    note: "Only an agent_judge's own agent reads it.",
-    evidence: ran("criteria/agent_judge.py"),
-  }),
+  ignore_patterns: {
+    ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
+      state: "silent",
+      note: "Only an agent_judge's own agent reads it.",
+      evidence: ran("criteria/agent_judge.py"),
+    }),
+    none: NO_AGENT,
+  },
   system_prompt_mode: onlyOn({
     "claude-code": [REFUSED, { ...passedOn("_resolve_system_prompt")[0], since: "0.10.1" }],
   }),

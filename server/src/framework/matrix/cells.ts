@@ -29,31 +29,25 @@ export type Cell<Data = unknown> = Partial<Data> & {
 /** A harness's cells, oldest first. The first has no `since`, so no release is left out. */
 export type History<Data> = readonly [Cell<Data> & { since?: undefined }, ...(Cell<Data> & { since: Release })[]];
 
-/** A harness that is missing from a row does not compile. */
-export type MatrixRow<Data = unknown> = Readonly<Record<BuiltInHarness, History<Data>>>;
+/** A row names the harnesses that were checked. Any other is `unknown`. */
+export type MatrixRow<Data = unknown> = Readonly<Partial<Record<BuiltInHarness, History<Data>>>>;
 
 export const ran = (where: string): Evidence => ({ how: "ran", where });
 export const read = (where: string): Evidence => ({ how: "read", where });
 
 export const NO_AGENT = [{ state: "unused", note: "No agent runs.", evidence: ran("agents/noop_agent.py") }] as const;
 
-export function onEveryAgent<Data = unknown>(...history: History<NoInfer<Data>>): MatrixRow<Data> {
-  const none = NO_AGENT as History<unknown> as History<Data>;
-  return {
-    "claude-code": history,
-    codex: history,
-    antigravity: history,
-    opencode: history,
-    pi: history,
-    delegate: history,
-    none,
-  };
+/** The same history on each of the harnesses that it was checked on. */
+export function on<Data = unknown>(
+  harnesses: readonly BuiltInHarness[],
+  ...history: History<NoInfer<Data>>
+): MatrixRow<Data> {
+  return Object.fromEntries(harnesses.map((harness) => [harness, history]));
 }
 
-/** A key that only some harnesses have. */
-export function onlyOn(owners: Partial<MatrixRow>): MatrixRow {
-  const refused: History<unknown> = [REFUSED];
-  return { ...onEveryAgent(REFUSED), none: refused, ...owners };
+/** A key that only some harnesses have. A unit test holds those that refuse it to the field descriptions. */
+export function onlyOn(owners: MatrixRow): MatrixRow {
+  return { ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate", "none"], REFUSED), ...owners };
 }
 
 export const REFUSED = {
@@ -65,9 +59,9 @@ export const REFUSED = {
 export const notYet = (where: string) =>
   ({ state: "rejected", note: "Not in this release.", evidence: ran(where) }) as const;
 
-/** A key that every harness has from this release on, and none had before. `where` is the model that gained it. */
-export function addedIn(since: Release, where: string, cell: Cell): MatrixRow {
-  return { ...onEveryAgent(notYet(where), { ...cell, since }), none: [notYet(where), { ...NO_AGENT[0], since }] };
+/** A key that no harness had before this release. `where` is the model that gained it. */
+export function addedIn(since: Release, where: string, harnesses: readonly BuiltInHarness[], cell: Cell): MatrixRow {
+  return { ...on(harnesses, notYet(where), { ...cell, since }), none: [notYet(where), { ...NO_AGENT[0], since }] };
 }
 
 export function isIgnored({ state }: Cell): boolean {

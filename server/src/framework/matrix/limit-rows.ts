@@ -1,4 +1,4 @@
-import { addedIn, type History, type MatrixRow, NO_AGENT, notYet, onEveryAgent, ran, read } from "./cells.ts";
+import { addedIn, type History, type MatrixRow, NO_AGENT, notYet, on, ran, read } from "./cells.ts";
 
 export type TurnUnit = "model calls" | "tool calls" | "text messages";
 
@@ -82,7 +82,7 @@ function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetD
     note: "Checked after each exchange; a dialog's earlier exchanges are counted again.",
   };
   return {
-    ...onEveryAgent<BudgetData>(late),
+    ...on<BudgetData>(["opencode", "pi"], late),
     "claude-code": [
       { ...late, ...again, evidence: ran("_turn_usage_slice") },
       { ...late, since: "0.12.13" },
@@ -93,6 +93,7 @@ function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetD
     ],
     antigravity: [carded],
     delegate: [carded],
+    none: NO_AGENT,
   };
 }
 
@@ -116,7 +117,7 @@ const stopsLater: History<EarlyStopData> = [
 ];
 
 const stopEarly: MatrixRow<EarlyStopData> = {
-  ...onEveryAgent<EarlyStopData>(STOPS),
+  ...on<EarlyStopData>(["opencode", "pi", "delegate"], STOPS),
   "claude-code": [NOT_YET, { ...STOPS, since: "0.8.4", claimsAvoidedTurns: true }, { ...STOPS, since: "0.10.1" }],
   codex: stopsLater,
   antigravity: stopsLater,
@@ -157,17 +158,20 @@ const tokens = budget();
 
 export const limitRows = {
   max_turns: maxTurns,
-  expected_turns: onEveryAgent({
-    state: "honored",
-    note: "Counts tool calls over the whole task, and only warns.",
-    evidence: ran("orchestrator.py::_check_expected_turns"),
-  }),
+  expected_turns: {
+    ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
+      state: "honored",
+      note: "Counts tool calls over the whole task, and only warns.",
+      evidence: ran("orchestrator.py::_check_expected_turns"),
+    }),
+    none: NO_AGENT,
+  },
   task_timeout: {
-    ...onEveryAgent(WHOLE_TASK),
+    ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], WHOLE_TASK),
     none: [{ ...WHOLE_TASK, evidence: read("orchestrator.py::run") }],
   } satisfies MatrixRow,
   turn_timeout: {
-    ...onEveryAgent(PER_EXCHANGE),
+    ...on(["claude-code", "codex", "opencode", "pi", "delegate"], PER_EXCHANGE),
     antigravity: [
       {
         ...PER_EXCHANGE,
@@ -180,21 +184,31 @@ export const limitRows = {
         note: "Bounds each exchange. A background command is awaited for 80% of it.",
       },
     ],
+    none: NO_AGENT,
   } satisfies MatrixRow<TimeoutData>,
   max_input_tokens: tokens,
   max_output_tokens: tokens,
   max_total_tokens: tokens,
   max_usd: budget({ needsRateCard: true }, " Skipped for a model that the rate card lacks."),
-  count_cached_input: onEveryAgent(COUNTED),
+  count_cached_input: {
+    ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], COUNTED),
+    none: NO_AGENT,
+  },
   count_cache_creation: {
-    ...onEveryAgent(COUNTED),
+    ...on(["claude-code", "opencode", "pi", "delegate"], COUNTED),
     codex: noCacheBucket("_token_usage_from_sdk"),
     antigravity: noCacheBucket("_to_token_usage"),
+    none: NO_AGENT,
   } satisfies MatrixRow,
   stop_early: stopEarly,
-  stop_early_gate_threshold: addedIn("0.9.3", "models/limits.py::RunLimits", {
-    state: "honored",
-    note: "Applies after an early stop.",
-    evidence: ran("models/results.py::armed_criteria_passed"),
-  }),
+  stop_early_gate_threshold: addedIn(
+    "0.9.3",
+    "models/limits.py::RunLimits",
+    ["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"],
+    {
+      state: "honored",
+      note: "Applies after an early stop.",
+      evidence: ran("models/results.py::armed_criteria_passed"),
+    },
+  ),
 };

@@ -1,4 +1,4 @@
-import { addedIn, type MatrixRow, NO_AGENT, onEveryAgent, ran, read } from "./cells.ts";
+import { addedIn, type MatrixRow, NO_AGENT, on, ran, read } from "./cells.ts";
 
 export interface DockerData {
   readonly missingFromStockImage: boolean;
@@ -20,7 +20,7 @@ const notInImage = [
 ] as const;
 
 const docker: MatrixRow<DockerData> = {
-  ...onEveryAgent<DockerData>(IN_IMAGE),
+  ...on<DockerData>(["claude-code", "codex", "antigravity", "pi"], IN_IMAGE),
   opencode: notInImage,
   delegate: notInImage,
   none: [{ ...NO_AGENT[0], evidence: read("isolation/docker_runner.py") }],
@@ -33,15 +33,21 @@ const NO_DIALOG = [
 export const sandboxRows = {
   docker,
   mock_path_dirs: {
-    ...onEveryAgent(LEADS_PATH),
+    ...on(["claude-code", "antigravity", "opencode", "pi", "delegate"], LEADS_PATH),
     codex: [
       { state: "partial", note: "First on PATH, until a login shell reorders it.", evidence: ran("start") },
       { ...LEADS_PATH, since: "0.8.7", evidence: ran("_setup_login_shell_home") },
     ],
+    none: NO_AGENT,
   } satisfies MatrixRow,
-  record_cli: addedIn("0.9.6", "models/sandbox.py::SandboxConfig", LEADS_PATH),
+  record_cli: addedIn(
+    "0.9.6",
+    "models/sandbox.py::SandboxConfig",
+    ["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"],
+    LEADS_PATH,
+  ),
   simulation: {
-    ...onEveryAgent({
+    ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
       state: "honored",
       note: "The simulated user is always Claude Code.",
       evidence: ran("simulation/user_simulator.py::__init__"),
@@ -49,7 +55,8 @@ export const sandboxRows = {
     none: NO_DIALOG,
   } satisfies MatrixRow,
   simulator_model: {
-    ...onEveryAgent<SimulatorData>(
+    ...on<SimulatorData>(
+      ["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"],
       {
         state: "partial",
         swappedBy: "BEDROCK_MODEL",

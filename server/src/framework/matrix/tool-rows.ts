@@ -40,20 +40,17 @@ const offOnPi: Tool = [
   { state: "unknown", note: "The adapter maps it, but pi does not offer it by default.", evidence: read(SEAMS.pi) },
 ];
 
-function tool(exceptions: Partial<MatrixRow<ToolData>> = {}): MatrixRow<ToolData> {
+/** `reporters` report the work under the row's own name. */
+function tool(reporters: readonly Agent[], others: MatrixRow<ToolData> = {}): MatrixRow<ToolData> {
   return {
-    "claude-code": [reported("claude-code")],
-    codex: [reported("codex")],
-    antigravity: [reported("antigravity")],
-    opencode: [reported("opencode")],
-    pi: [reported("pi")],
+    ...Object.fromEntries(reporters.map((agent) => [agent, [reported(agent)]])),
     delegate: [{ state: "unknown", note: "The host's own names pass through.", evidence: read(SEAMS.delegate) }],
     none: NO_AGENT,
-    ...exceptions,
+    ...others,
   };
 }
 
-const search = tool({
+const search = tool(["claude-code", "opencode"], {
   codex: never("codex", "Bash"),
   antigravity: [
     reported("antigravity"),
@@ -75,28 +72,39 @@ const eitherName: Tool = [
 ];
 
 export const toolRows = {
-  Bash: tool(),
-  Read: tool({ codex: never("codex", "Bash") }),
-  Write: tool(),
-  Edit: tool({ codex: never("codex", "Write") }),
+  Bash: tool(["claude-code", "codex", "antigravity", "opencode", "pi"]),
+  Read: tool(["claude-code", "antigravity", "opencode", "pi"], { codex: never("codex", "Bash") }),
+  Write: tool(["claude-code", "codex", "antigravity", "opencode", "pi"]),
+  Edit: tool(["claude-code", "antigravity", "opencode", "pi"], { codex: never("codex", "Write") }),
   Glob: search,
   Grep: search,
-  Skill: tool({
+  Skill: tool(["claude-code", "opencode"], {
     codex: never("codex"),
     antigravity: never("antigravity"),
     pi: never("pi"),
     delegate: [never("delegate", "LoadSkill")[0], { ...reported("delegate"), since: "0.12.12" }],
   }),
-  WebFetch: tool({ codex: never("codex"), antigravity: never("antigravity", "read_url_content"), pi: offOnPi }),
-  WebSearch: tool({ opencode: never("opencode", "websearch"), pi: never("pi") }),
-  Agent: tool({ "claude-code": eitherName, antigravity: never("antigravity", "Task"), pi: offOnPi }),
-  Task: tool({
+  WebFetch: tool(["claude-code", "opencode"], {
+    codex: never("codex"),
+    antigravity: never("antigravity", "read_url_content"),
+    pi: offOnPi,
+  }),
+  WebSearch: tool(["claude-code", "codex", "antigravity"], {
+    opencode: never("opencode", "websearch"),
+    pi: never("pi"),
+  }),
+  Agent: tool(["codex", "opencode"], {
+    "claude-code": eitherName,
+    antigravity: never("antigravity", "Task"),
+    pi: offOnPi,
+  }),
+  Task: tool(["antigravity"], {
     "claude-code": eitherName,
     codex: never("codex", "Agent"),
     opencode: never("opencode", "Agent"),
     pi: offOnPi,
   }),
-  AskUserQuestion: tool({
+  AskUserQuestion: tool(["claude-code"], {
     codex: never("codex"),
     antigravity: [
       never("antigravity", "AskUser")[0],
@@ -105,5 +113,9 @@ export const toolRows = {
     opencode: never("opencode"),
     pi: never("pi"),
   }),
-  TodoWrite: tool({ codex: never("codex"), antigravity: never("antigravity"), pi: offOnPi }),
+  TodoWrite: tool(["claude-code", "opencode"], {
+    codex: never("codex"),
+    antigravity: never("antigravity"),
+    pi: offOnPi,
+  }),
 };
