@@ -23,9 +23,7 @@ runs:
   steps:
     - name: Build task-lint
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        node tools/prepare.mjs
+      run: node "$GITHUB_ACTION_PATH/tools/build-lean.mjs" "$GITHUB_ACTION_PATH/dist"
 
     - name: Run task-lint
       shell: bash

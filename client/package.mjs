@@ -19,7 +19,7 @@ const { build } = await import("esbuild");
 const { licenseNotices } = await import("../tools/bundle.mjs");
 const { createVSIX } = await import("@vscode/vsce");
 
-run("npm run --silent build", root);
+run("npm run --silent prepare", root);
 run("npx tsc --project client", root);
 
 rmSync(stage, { recursive: true, force: true });

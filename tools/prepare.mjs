@@ -1,6 +1,6 @@
-// Makes dist/ for an install from git, for `npm pack` and for the Action.
+// Makes dist/ anew, with the command and the library, for `npm ci`, `npm pack` and an install from git.
 import { execSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 
 // In a global install, npm runs this before the clone has its dependencies, and passes its own flags on.
 if (!existsSync("node_modules/esbuild"))
@@ -8,5 +8,7 @@ if (!existsSync("node_modules/esbuild"))
     stdio: ["ignore", 2, 2],
   });
 
+// All of dist/ is shipped, so nothing of an earlier build may stay.
+rmSync("dist", { recursive: true, force: true });
 await import("./build.mjs");
 await import("./build-library.mjs");

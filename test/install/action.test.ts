@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
-import { run } from "../support/shell.ts";
+import { run, succeed } from "../support/shell.ts";
 import { task } from "../support/tasks.ts";
 import { freshCheckout, tool } from "./support.ts";
 
@@ -34,6 +34,32 @@ test("action.yml is valid, and no input is spliced into a script", () => {
   expect(validateAction(ACTION_TEXT)).toMatchObject({ status: 0 });
   expect(validateAction(ACTION_TEXT.replace("shell: bash", "")).status).toBe(1);
   for (const step of ACTION.runs.steps) expect(step.run).not.toContain("${{");
+});
+
+/** An npm that notes the size of node_modules after each command, since the build then deletes it. */
+const MEASURING_NPM = `#!/bin/sh
+PATH=\${PATH#*:} npm "$@" && du --summarize --bytes node_modules >> "$0.sizes"
+`;
+
+test("the action installs under 25 MB, leaves only dist/, and builds what npm ci does", () => {
+  const checkout = freshCheckout(temporaryFolder());
+  const bin = temporaryFolder();
+  writeFileSync(join(bin, "npm"), MEASURING_NPM, { mode: 0o755 });
+  const env = {
+    GITHUB_ACTION_PATH: checkout,
+    GITHUB_WORKSPACE: temporaryFolder(),
+    PATH: `${bin}:${process.env.PATH}`,
+    TMPDIR: temporaryFolder(),
+    // A workflow may set this for its own project.
+    NODE_ENV: "production",
+  };
+  expect(runStep(ACTION.runs.steps[0], {}, env)).toMatchObject({ status: 0 });
+
+  const sizes = readFileSync(join(bin, "npm.sizes"), "utf8").match(/^\d+/gm);
+  expect(sizes.reduce((sum, size) => sum + Number(size), 0)).toBeLessThan(25_000_000);
+  expect(readdirSync(env.TMPDIR).filter((name) => name.startsWith("task-lint"))).toEqual([]);
+  expect(succeed(checkout, ["git", "status", "--porcelain", "--ignored"])).toBe("!! dist/\n");
+  succeed(checkout, ["diff", "--recursive", "--brief", "--exclude=index.*", "dist", join(REPOSITORY, "dist")]);
 });
 
 test("the action builds itself, annotates, and writes the summary and SARIF", () => {

@@ -24,7 +24,7 @@ const unpackedExtension = mkdtempSync(join(tmpdir(), "task-lint-"));
 
 beforeAll(() => {
   const vsix = join(unpackedExtension, "task-lint.vsix");
-  succeed(REPOSITORY, [process.execPath, "tools/prepare.mjs"]);
+  // This makes all of dist/ anew.
   succeed(REPOSITORY, [process.execPath, "client/package.mjs", vsix]);
   succeed(unpackedExtension, ["python3", "-m", "zipfile", "--extract", vsix, "."]);
   return () => rmSync(unpackedExtension, { recursive: true });
