@@ -11,8 +11,9 @@
       \.(ya?ml|jsonl)$
       | prompt | instruction
       | baseline[^/]*\.json$
-      | (^|/)(\.coder-eval-version|(uv|poetry|pdm|Pipfile)\.lock|(pylock|pyproject)\.toml|(GNU)?makefile)$
-      | (requirements|constraints)[^/]*\.(txt|in)$
+      | (^|/)(\.coder-eval-version|(uv|poetry|pdm|Pipfile)\.lock|(pylock[^/]*|pyproject)\.toml)$
+      | (^|/)(Pipfile|(GNU)?makefile|\.?justfile|package\.json)$
+      | (requirements/?|constraints)[^/]*\.(txt|in)$
 
 - id: task-lint-all
   name: task-lint (whole suite)

@@ -4,7 +4,7 @@ import { StatusItem } from "./status-item.ts";
 import { Views } from "./views.ts";
 
 /** The files that may pin a release. The server has to see their unsaved text. */
-const PIN_FILES = "**/{.coder-eval-version,pyproject.toml,*requirements*.txt,*constraints*.txt,Makefile}";
+const PIN_FILES = "**/{.coder-eval-version,pyproject.toml,*requirements*.txt,*constraints*.txt,Makefile,justfile}";
 
 let client: LanguageClient | undefined;
 

@@ -215,7 +215,7 @@ test("--fix names the pins that it leaves", () => {
     "a.yaml": task("a"),
     ".coder-eval-version": "0.9.6",
     "requirements.txt": "coder-eval==0.9.6",
-    "pyproject.toml": 'dependencies = ["coder-eval~=0.9.6"]',
+    "pyproject.toml": 'project.dependencies = ["coder-eval~=0.9.6"]',
   });
   const { stderr } = taskLint(["upgrade", "0.10.1", "--fix"], { cwd });
   expect(stderr).toMatch(

@@ -1,12 +1,17 @@
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
-import { uniqueBy } from "../base/collections.ts";
-import type { FileReader } from "../base/file-reader.ts";
+import { unique } from "../base/collections.ts";
+import { messageOf, UsageError } from "../base/errors.ts";
+import { describeFailure, type FileContent, type FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
-import { matchRelease, NEWEST_RELEASE, RELEASES, type ReleaseMatch } from "../base/release.ts";
+import { NEWEST_RELEASE, RELEASES, type ReleaseMatch } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
-import { applySplices } from "../yaml/edit-layout.ts";
-import { allows, RANGE } from "./version-range.ts";
+import { inPipfile, inPipfileLock, inPyproject, inTomlLock } from "./pin/manifests.ts";
+import { GENERATED, isRange, type Mention, namesPackage, releaseOf } from "./pin/mention.ts";
+import { includedFiles, inRequirementsFile } from "./pin/requirement.ts";
+import { inPackageJson, inScript, inWorkflow } from "./pin/scripts.ts";
+import { inVersionFile } from "./pin/version-file.ts";
+import { allows } from "./version-range.ts";
 
 /** The release that a file is checked against, and how we know. */
 export interface Pin extends ReleaseMatch {
@@ -16,144 +21,151 @@ export interface Pin extends ReleaseMatch {
   readonly file?: string;
   /** `version` is a range, and `release` the newest in it. */
   readonly isRange?: boolean;
-  /** Each place of the version in that file, where it is one that people edit by hand. */
+  /** Each place of the version in that file, where another can be put in its place. */
   readonly spans?: readonly Span[];
+  /** Why a version in a file has no `spans`, and what to do instead. */
+  readonly whyKept?: string;
 }
 
 export const ASSUMED_PIN: Pin = { release: NEWEST_RELEASE, fit: "exact", version: NEWEST_RELEASE, source: "assumed" };
 
-const VERSION = "v?(\\d+\\.\\d+\\.\\d+)";
-const NAME = "coder[-_]eval";
-const OUTSIDE_COMMENT = "^[^#\\n]*?";
-
-const pattern = (source: string): RegExp => new RegExp(source, "dim");
-const PACKAGE = `${OUTSIDE_COMMENT}(?<![\\w-])${NAME}(?:\\[[^\\]\\n]*\\])?`;
-const POETRY_ENTRY = `^${NAME}\\s*=\\s*(?:\\{[^}]*version\\s*=\\s*)?"`;
-const RANGES = [pattern(`${PACKAGE} *\\(?(${RANGE})`), pattern(`${POETRY_ENTRY}(${RANGE})"`)];
-const REQUIREMENT = pattern(`${PACKAGE}(?:\\s*===?\\s*|(?:\\.git)?@)${VERSION}`);
-const VARIABLE = pattern(`${OUTSIDE_COMMENT}CODER_EVAL_VERSION["']?\\s*(?:[:?]*=|:)\\s*["']?${VERSION}`);
-/** The rest of a requirement, over continued lines, up to a hash that only fits its version. */
-const HASHED = /^(?:[^#\n]*\\\r?\n)*[^#\n]*--hash\b/;
-
-/** In order of trust. A lock file is generated, so `upgrade` does not rewrite it. */
-const PIN_FILES: readonly { name: RegExp; patterns: RegExp[]; isGenerated?: boolean }[] = [
-  { name: /^\.coder-eval-version$/, patterns: [pattern(`^\\s*${VERSION}`)] },
-  {
-    name: /^(?:uv|poetry|pdm)\.lock$|^pylock\.toml$/,
-    patterns: [pattern(`^name = "${NAME}"\\s+version = "${VERSION}`)],
-    isGenerated: true,
-  },
-  {
-    name: /^Pipfile\.lock$/,
-    patterns: [pattern(`"${NAME}":\\s*\\{[^}]*?"version":\\s*"==${VERSION}`)],
-    isGenerated: true,
-  },
-  { name: /^[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)$/, patterns: [REQUIREMENT] },
-  {
-    name: /^pyproject\.toml$/,
-    patterns: [REQUIREMENT, pattern(`${POETRY_ENTRY}(?:==)?${VERSION}"`)],
-  },
-];
 export const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
-const ANY_PIN_SOURCE = new RegExp(
-  [...PIN_FILES.map(({ name }) => name), MAKEFILE, /^\.(?:venv|github)$/].map(({ source }) => source).join("|"),
-);
+export const JUSTFILE = /^\.?justfile$/i;
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+const REQUIREMENTS = /^(?:requirements\/[^/]+|[^/]*(?:requirements|constraints)[^/]*)\.(?:txt|in)$/;
+const VERSION_FILE = /^\.coder-eval-version$/;
+/** The folders whose files speak for the folder that holds them. */
+const INNER_FOLDERS = [".github/workflows", "requirements"];
+
+type Read = (text: string) => Mention[];
+
+/** In order of trust. A path starts at the folder that the file pins. */
+const PIN_FILES: readonly { path: RegExp; read?: Read }[] = [
+  { path: VERSION_FILE, read: inVersionFile },
+  { path: /^(?:uv|poetry|pdm)\.lock$|^pylock\.(?:[^./]+\.)?toml$/, read: inTomlLock },
+  { path: /^Pipfile\.lock$/, read: inPipfileLock },
+  { path: REQUIREMENTS, read: inRequirementsFile },
+  { path: /^pyproject\.toml$/, read: inPyproject },
+  { path: /^Pipfile$/, read: inPipfile },
+  { path: /^\.venv$/ },
+  { path: MAKEFILE, read: inScript },
+  { path: JUSTFILE, read: inScript },
+  { path: /^package\.json$/, read: inPackageJson },
+  { path: WORKFLOW, read: inWorkflow },
+];
+const ANY_PIN_FILE = new RegExp(PIN_FILES.map(({ path }) => path.source).join("|"), "i");
 
 /** The folder whose pin this file would set, if it is of a kind that can hold one. */
 export function folderPinnedBy(file: string): string | undefined {
-  const name = basename(file);
-  return PIN_FILES.some((kind) => kind.name.test(name)) || MAKEFILE.test(name) ? dirname(file) : workflowRoot(file);
+  const inner = INNER_FOLDERS.find((name) => dirname(file).endsWith(`/${name}`));
+  if (inner && ANY_PIN_FILE.test(`${inner}/${basename(file)}`))
+    return absolutePath(dirname(file), inner.replace(/[^/]+/g, ".."));
+  return ANY_PIN_FILE.test(basename(file)) ? dirname(file) : undefined;
 }
 
 /** For a GitHub workflow, the root of its repository. */
 export function workflowRoot(file: string): string | undefined {
-  return /\/\.github\/workflows\/[^/]+\.ya?ml$/.test(file) ? dirname(dirname(dirname(file))) : undefined;
+  return WORKFLOW.test(file.split("/").slice(-3).join("/")) ? folderPinnedBy(file) : undefined;
 }
 
-/** The pins that one folder declares, the most trusted first. Files are read only as far as it is asked. */
+/** The pins that one folder declares, the most trusted first and ranges last. Files are read only as far as it is asked. */
 export function* pinsIn(reader: FileReader, folder: string): Generator<Pin, undefined> {
-  const names = reader
-    .list(folder)
-    .map(({ name }) => name)
-    .filter((name) => ANY_PIN_SOURCE.test(name));
-  if (names.length === 0) return;
-  const named = (kind: RegExp): string[] =>
-    names.filter((name) => kind.test(name)).map((name) => absolutePath(folder, name));
-  function* found(files: readonly string[], read: (file: string) => Pin | undefined): Generator<Pin> {
-    for (const file of files) {
-      const pin = read(file);
-      if (pin) yield pin;
+  const paths = pinFilesIn(reader, folder);
+  const ranges: Pin[] = [];
+  for (const { path, read } of PIN_FILES) {
+    const named = paths.filter((each) => path.test(each)).map((each) => absolutePath(folder, each));
+    for (const file of path === REQUIREMENTS ? withIncluded(reader, named) : named) {
+      const pin = read ? pinInFile(reader, file, read, folder) : installedPin(reader, file);
+      if (pin?.isRange) ranges.push(pin);
+      else if (pin) yield pin;
     }
   }
-  for (const { name, patterns, isGenerated = false } of PIN_FILES)
-    yield* found(named(name), (file) => pinInFile(reader, file, patterns, isGenerated));
-  yield* found(named(/^\.venv$/), (venv) => installedPin(reader, venv));
-  const workflows = named(/^\.github$/).flatMap((github) =>
-    reader.list(`${github}/workflows`).map(({ name }) => `${github}/workflows/${name}`),
-  );
-  const scripts = [...named(MAKEFILE), ...workflows];
-  yield* found(scripts, (file) => pinInFile(reader, file, [VARIABLE, REQUIREMENT], false));
-  const declarations = PIN_FILES.filter(({ patterns }) => patterns.includes(REQUIREMENT)).flatMap(({ name }) =>
-    named(name),
-  );
-  yield* found([...declarations, ...scripts], (file) => rangeInFile(reader, file));
-}
-
-/** A range that allows the newest release says no more than having no pin. */
-function rangeInFile(reader: FileReader, file: string): Pin | undefined {
-  const { text = "" } = reader.read(file, LIMITS.fileBytes);
-  const version = firstOf(RANGES, (candidate) => candidate.exec(text)?.[1]);
-  const release = version && RELEASES.findLast((known) => allows(version, known));
-  if (!release || release === NEWEST_RELEASE || pinInFile(reader, file, [REQUIREMENT], false)) return undefined;
-  return { release, fit: "exact", version, source: "file", file, isRange: true };
+  yield* ranges;
 }
 
 export function pinFromFile(version: string, file: string, spans?: readonly Span[]): Pin | undefined {
-  const match = matchRelease(version);
+  const match = releaseOf(version);
   return match && { ...match, version, source: "file", file, spans };
 }
 
-function pinInFile(
-  reader: FileReader,
-  file: string,
-  patterns: readonly RegExp[],
-  isGenerated: boolean,
-): Pin | undefined {
-  const { text = "" } = reader.read(file, LIMITS.fileBytes);
-  const version = firstOf(patterns, (candidate) => candidate.exec(text)?.[1]);
-  if (!version) return undefined;
-  const spans = patterns
-    .flatMap((candidate) => versionsIn(text, candidate))
-    .filter(({ start, end }) => text.slice(start, end) === version);
-  const isHandMade = !isGenerated && !spans.some(({ end }) => HASHED.test(text.slice(end)));
-  return pinFromFile(version, file, isHandMade ? uniqueBy(spans, ({ start }) => start) : undefined);
+/** The shortest name first, since requirements.txt says more than requirements-old.txt. */
+function pinFilesIn(reader: FileReader, folder: string): string[] {
+  const names = reader.list(folder).map(({ name }) => name);
+  const inner = INNER_FOLDERS.filter((path) => names.includes(path.replace(/\/.*/, ""))).flatMap((path) =>
+    reader.list(absolutePath(folder, path)).map(({ name }) => `${path}/${name}`),
+  );
+  const length = (path: string): number => (REQUIREMENTS.test(path) ? path.length : 0);
+  return [...names, ...inner].filter((path) => ANY_PIN_FILE.test(path)).sort((a, b) => length(a) - length(b));
 }
 
-/** A pattern finds one version a line, so those found are blanked and the search is repeated. */
-function versionsIn(text: string, candidate: RegExp): Span[] {
-  const spans = [...text.matchAll(new RegExp(candidate, "dgim"))].map(({ indices }) => {
-    const [start = 0, end = 0] = indices?.[1] ?? [];
-    return { start, end };
-  });
-  if (spans.length === 0) return [];
-  const blanks = spans.map((span) => ({ ...span, text: "x".repeat(span.end - span.start) }));
-  return [...spans, ...versionsIn(applySplices(text, blanks), candidate)];
+function withIncluded(reader: FileReader, requirementsFiles: readonly string[]): Set<string> {
+  const files = new Set(requirementsFiles);
+  // A loop over a set also reaches what is added on the way, each file once.
+  for (const file of files)
+    for (const path of includedFiles(asciiOf(reader.read(file, LIMITS.fileBytes))))
+      files.add(absolutePath(dirname(file), path));
+  return files;
+}
+
+/** Windows PowerShell's `>` writes UTF-16, which pip takes. Names and versions survive, being ASCII. */
+function asciiOf({ text = "" }: FileContent): string {
+  return text.includes("\0") ? text.replace(/[\0\uFFFD]/g, "") : text;
+}
+
+function pinInFile(reader: FileReader, file: string, read: Read, folder: string): Pin | undefined {
+  const content = reader.read(file, LIMITS.fileBytes);
+  const text = asciiOf(content);
+  if (!VERSION_FILE.test(basename(file)) && !namesPackage(text)) return undefined;
+  if (content.failure) throw unreadablePin(file, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
+  const mentions = mentionsIn(file, text, read);
+  const { version } = mentions.find((mention) => !isRange(mention)) ?? {};
+  if (version === undefined) return rangePin(mentions, file);
+  const whyKept =
+    mentions.find((mention) => mention.version === version && mention.whyKept)?.whyKept ??
+    (content.isUtf8 && text === content.text ? undefined : "it is not saved as UTF-8. Change it by hand") ??
+    (folderPinnedBy(file) === folder ? undefined : "other projects may include it too. Change it by hand");
+  const pin = pinFromFile(version, file, whyKept ? undefined : spansOf(version, text, read));
+  return pin && { ...pin, whyKept };
+}
+
+function mentionsIn(file: string, text: string, read: Read): Mention[] {
+  try {
+    return read(text);
+  } catch (error) {
+    const { line } = error as { line?: number };
+    throw unreadablePin(line ? `${file}:${line}` : file, messageOf(error));
+  }
+}
+
+/** To go on with the newest release would check the suite against one that it may not run. */
+function unreadablePin(file: string, reason: string): UsageError {
+  return new UsageError(`The release of coder-eval cannot be told from ${file}: ${reason.split("\n")[0]}.`);
+}
+
+/** A range that allows the newest release says no more than having no pin. */
+function rangePin(ranges: readonly Mention[], file: string): Pin | undefined {
+  const { version } = ranges.find((range) => !allows(range.version, NEWEST_RELEASE)) ?? {};
+  const release = version && RELEASES.findLast((known) => allows(version, known));
+  return release ? { release, fit: "exact", version, source: "file", file, isRange: true } : undefined;
+}
+
+/**
+ * The parsers give no positions. So each occurrence of the version becomes a version that holds its own offset, and the
+ * text is read again: those that come out are the pin, and the others are comments or belong to other packages.
+ */
+function spansOf(version: string, text: string, read: Read): Span[] {
+  const occurrence = new RegExp(String.raw`(?<![\d.])${version.replace(/[.+]/g, "\\$&")}(?!\.?\d)`, "g");
+  const marked = read(text.replace(occurrence, (_, offset: number) => `${offset}.999.999`));
+  return unique(marked.flatMap((mention) => /^(\d+)\.999\.999$/.exec(mention.version)?.[1] ?? []))
+    .map(Number)
+    .map((start) => ({ start, end: start + version.length }));
 }
 
 function installedPin(reader: FileReader, venv: string): Pin | undefined {
   const libraries = [...reader.list(`${venv}/lib`).map(({ name }) => `${venv}/lib/${name}`), `${venv}/Lib`];
-  return firstOf(libraries, (library) =>
-    firstOf(reader.list(`${library}/site-packages`), ({ name }) => {
-      const version = /^coder_eval-(.+)\.dist-info$/.exec(name)?.[1];
-      return version ? pinFromFile(version, venv) : undefined;
-    }),
-  );
-}
-
-function firstOf<T, R>(items: readonly T[], find: (item: T) => R | undefined): R | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
+  const [version] = libraries
+    .flatMap((library) => reader.list(`${library}/site-packages`))
+    .flatMap(({ name }) => /^coder_eval-(.+)\.dist-info$/.exec(name)?.[1] ?? []);
+  const pin = version === undefined ? undefined : pinFromFile(version, venv);
+  return pin && { ...pin, whyKept: GENERATED };
 }

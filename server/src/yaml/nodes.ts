@@ -85,6 +85,10 @@ export function childKeys(node: YamlNode | undefined): Key[] {
   return node?.kind === "mapping" ? [...node.entries.keys()] : node?.kind === "sequence" ? [...node.items.keys()] : [];
 }
 
+export function childNodes(node: YamlNode | undefined): YamlNode[] {
+  return childKeys(node).flatMap((key) => childNode(node, key) ?? []);
+}
+
 export function toPlain(node: YamlNode | undefined): unknown {
   switch (node?.kind) {
     case "scalar":

@@ -121,7 +121,7 @@ function rewritePin(
       `Nothing was changed: ${file} also pins ${countOf(unchecked.length, "task")} outside these paths. Migrate them together, by naming ${file} as the path.`,
     );
   if (pin.isRange) return "it is a range. Change it by hand";
-  if (!spans) return "it is generated. Update it with the tool that made it";
+  if (!spans) return pin.whyKept;
   const lines = new LineIndex(project.reader.read(file, LIMITS.yamlBytes).text ?? "");
   const operations = spans.map(
     ({ start, end }): Operation => ({
