@@ -74,7 +74,7 @@ test("with --stdin-filename it is a filter", () => {
   const input = exampleFiles(REFERENCE)["task.yaml"];
   const { status, stdout, stderr } = run(["--fix", "--unsafe-fixes", "--stdin-filename", "a.yaml"], input);
   expect([status, stdout]).toEqual([1, input]);
-  expect(stderr).toContain("it changes answer.md, which is not the input");
+  expect(stderr).toContain("it changes reference/answer.md, which is not the input");
   expect(readdirSync(cwd)).toEqual([".coder-eval-version", "answer.md"]);
 });
 
@@ -96,7 +96,7 @@ test("a fix of a read-only file is not made in part", () => {
   chmodSync(path("task.yaml"), 0o444);
   const { status, stderr } = run(["--fix", "--unsafe-fixes"]);
   expect(stderr).toContain(
-    "task.yaml:1:14: left alone (Put answer.md in a folder of its own): task.yaml is read-only.",
+    "task.yaml:1:14: left alone (Copy answer.md into a folder of its own): task.yaml is read-only.",
   );
   expect([status, read("answer.md"), readdirSync(cwd).includes("reference")]).toEqual([1, "42\n", false]);
 });

@@ -169,9 +169,9 @@ describe("the command", () => {
     expect([inConfig(), inConfig("--fix")]).toEqual([[], []]);
   });
 
-  test("--fix names the files that it moves", () => {
+  test("--fix lists the originals that it has copied", () => {
     const { stderr } = suite({ ".coder-eval-version": "0.9.4" }).run("0.12.16", "--fix", "--unsafe-fixes");
-    expect(stderr).toContain("Moved answer.md to reference/answer.md.");
+    expect(stderr).toContain("nothing else reads:\n  answer.md, copied to reference/answer.md\n");
   });
 
   test("explain knows the id of a change of meaning", () => {

@@ -20,7 +20,7 @@ function recorded(files, paths = [], flags = FLAGS) {
   const { workspace } = openFixture(files, flags);
   const all = survey(workspace, paths);
   expect(all.findings).not.toEqual([]);
-  const updates = updatedBaselines(workspace, all).map(({ path, text }) => [path.slice(ROOT.length + 1), text]);
+  const updates = updatedBaselines(workspace, all).map(({ file, after }) => [file.slice(ROOT.length + 1), after]);
   return { ...files, ...Object.fromEntries(updates) };
 }
 
@@ -268,7 +268,9 @@ test("an entry is out of date only once its harnesses are checked", () => {
   );
   expect(lintOf(files, [], plain).baselines).toMatchObject([{ stale: [] }]);
   const { workspace } = openFixture(files, plain);
-  expect(entriesOf(updatedBaselines(workspace, survey(workspace, []))[0].text)).toContain("a.yaml tool-policy-ignored");
+  expect(entriesOf(updatedBaselines(workspace, survey(workspace, []))[0].after)).toContain(
+    "a.yaml tool-policy-ignored",
+  );
   const { stale } = lintOf({ ...files, "a.yaml": task("a") }, [], onCodex).baselines[0];
   expect(stale.map(({ rule }) => rule)).toContain("tool-policy-ignored");
 });

@@ -55,11 +55,11 @@ test("follows an alias into a key that only holds anchors", () => {
   expect(after["task.yaml"]).toContain("x-limits: &limits { max_turns: 40 }\nrun_limits: *limits\n");
 });
 
-test("moves a file, but never onto another", () => {
+test("copies a file, but never onto another", () => {
   const fixture = "# file: a.txt\nA\n# file: b.txt\nB";
-  const moveTo = (to) => plan(fixture, { op: "move-file", file: `${ROOT}/a.txt`, to: `${ROOT}/${to}` });
-  expect(moveTo("new/a.txt").after["new/a.txt"]).toBe("A\n");
-  expect(moveTo("b.txt").reason).toBe(`${ROOT}/b.txt exists already`);
+  const copyTo = (to) => plan(fixture, { op: "copy-file", file: `${ROOT}/${to}`, from: `${ROOT}/a.txt` });
+  expect(copyTo("new/a.txt").after).toMatchObject({ "a.txt": "A\n", "new/a.txt": "A\n" });
+  expect(copyTo("b.txt").reason).toBe(`${ROOT}/b.txt exists already`);
 });
 
 test("leaves a flag alone", () => {

@@ -26,7 +26,6 @@ test("upgrade --fix --unsafe-fixes leaves a corpus that coder-eval 0.12.16 loads
     if (!line) continue;
     expected.set(path, before.get(path).replace(line, "directory: reference"));
     expected.set(join(dirname(path), "reference", name), before.get(join(dirname(path), name)));
-    expected.delete(join(dirname(path), name));
   }
   expect(
     unique([...expected.keys(), ...after.keys()]).filter((path) => expected.get(path) !== after.get(path)),

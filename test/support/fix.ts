@@ -21,10 +21,6 @@ export function filesAfter(files, plan) {
     result[relative(file)] = applySplices(before ?? "", edits);
     expect(result[relative(file)]).toBe(after);
   }
-  for (const { from, to } of plan.moves) {
-    result[relative(to)] = result[relative(from)];
-    delete result[relative(from)];
-  }
   return result;
 }
 

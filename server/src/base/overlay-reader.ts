@@ -12,12 +12,9 @@ const NOTHING: FileReader = {
   realPath: normalize,
 };
 
-/** Null hides a file of the base, and undefined shows it. */
-type Overlay = FileContent | null | undefined;
-
 /** Files that are not on disk, over those that are: unsaved text, standard input, or the outcome of a fix. */
 export class OverlayReader implements FileReader {
-  private readonly files = new Map<string, FileContent | null>();
+  private readonly files = new Map<string, FileContent>();
   /** For each folder, the names in it that the overlay bears on, and how many of its files lie at or under each. */
   private readonly counts = new Map<string, Map<string, number>>();
 
@@ -27,11 +24,12 @@ export class OverlayReader implements FileReader {
     return this.files.size === 0;
   }
 
-  get(path: string): Overlay {
+  get(path: string): FileContent | undefined {
     return this.files.get(path);
   }
 
-  set(path: string, overlay: Overlay | string): this {
+  /** Undefined shows the file of the base again. */
+  set(path: string, overlay: FileContent | string | undefined): this {
     const content = typeof overlay === "string" ? { text: overlay, isUtf8: true } : overlay;
     const growth = Number(Boolean(content)) - Number(Boolean(this.files.get(path)));
     if (content === undefined) this.files.delete(path);
@@ -49,7 +47,6 @@ export class OverlayReader implements FileReader {
   read(path: string, maxBytes: number): FileContent {
     const content = this.files.get(path);
     if (content === undefined) return this.base.read(path, maxBytes);
-    if (content === null) return { failure: "missing" };
     return (content.text?.length ?? 0) > maxBytes ? { failure: "too-large" } : content;
   }
 
@@ -58,7 +55,7 @@ export class OverlayReader implements FileReader {
   }
 
   kind(path: string): FileKind | undefined {
-    if (this.files.has(path)) return this.files.get(path) ? "file" : undefined;
+    if (this.files.has(path)) return "file";
     return this.base.kind(path) ?? ([...(this.counts.get(path)?.values() ?? [])].some(Boolean) ? "folder" : undefined);
   }
 
@@ -69,7 +66,6 @@ export class OverlayReader implements FileReader {
     const prefix = prefixOf(folder);
     for (const [name, count] of counts) {
       const content = this.files.get(prefix + name);
-      if (content === null) entries.delete(name);
       if (count > 0 && !entries.has(name))
         entries.set(name, { name, kind: content ? "file" : "folder", isLink: false });
     }

@@ -1,7 +1,8 @@
+import { statSync } from "node:fs";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { countOf } from "../base/words.ts";
 import type { Finding } from "../lint/finding.ts";
-import type { FileChanges } from "../lint/fix/draft.ts";
+import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
 import type { FixAllResult } from "../lint/fix/fix-all.ts";
 import { colors, cwd, inert, placeOf, print, relativePath } from "./terminal.ts";
 
@@ -16,11 +17,10 @@ export function noteOutcome(
   left: readonly Finding[],
   { diff: isDryRun, unsafeFixes }: { readonly diff?: boolean; readonly unsafeFixes?: boolean },
 ): void {
-  const { applied, declined, files, moves } = result;
+  const { applied, declined, files } = result;
   for (const { finding, fix, reason } of declined) note(`${placeOf(finding)}: left alone (${fix.title}): ${reason}.`);
-  if (!isDryRun) noteMoves(moves);
-  const moved = moves.length > 0 ? `, and ${isDryRun ? "move" : "moved"} ${countOf(moves.length, "file")}` : "";
-  const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}${moved}`;
+  if (!isDryRun) noteCopies(files);
+  const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}`;
   const unsafe = left.filter(
     ({ fixes }) => fixes[0] && !fixes[0].needsChoice && !fixes.some(({ safe }) => safe),
   ).length;
@@ -29,27 +29,32 @@ export function noteOutcome(
   note((applied.length > 0 ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
 }
 
-/** Something that task-lint does not read, such as a Makefile, may still name the old place. */
-function noteMoves(moves: FileChanges["moves"]): void {
-  for (const { from, to } of moves) note(`Moved ${from} to ${to}.`);
+/** Only the author can tell whether a script still reads an original, so it is listed and never deleted. */
+function noteCopies(files: readonly FileEdit[]): void {
+  const copies = files.flatMap(({ file, copyOf }) => (copyOf ? [`  ${copyOf.file}, copied to ${file}`] : []));
+  if (copies.length > 0) note("No reference names these originals now. Delete those that nothing else reads:");
+  for (const line of copies) note(line);
 }
 
 /** A patch that `git apply` takes. Only a terminal gets it coloured, and with control characters disarmed. */
-export function printDiff({ files, moves }: FileChanges): void {
-  const patches = files.map(({ file, before, after }) => {
-    const path = relativePath(file);
-    const [from, mode] = before === undefined ? ["/dev/null", "new file mode 100644\n"] : [`a/${path}`, ""];
-    const patch = createTwoFilesPatch(from, `b/${path}`, before ?? "", after, undefined, undefined, {
-      context: 3,
-      headerOptions: FILE_HEADERS_ONLY,
-    });
-    return `diff --git a/${path} b/${path}\n${mode}${patch}`;
-  });
-  const renames = moves
-    .map(({ from, to }) => [relativePath(from), relativePath(to)])
-    .map(([from, to]) => `diff --git a/${from} b/${to}\nrename from ${from}\nrename to ${to}\n`);
-  const text = [...patches, ...renames].join("");
+export function printDiff({ files }: FileChanges): void {
+  const text = files.map(patchOf).join("");
   print(process.stdout.isTTY ? text.split(/\r?\n/).map(paint).join("\n") : text);
+}
+
+function patchOf({ file, before, after, copyOf }: FileEdit): string {
+  const path = relativePath(file);
+  if (copyOf && !copyOf.isUtf8) {
+    const original = relativePath(copyOf.file);
+    return `diff --git a/${original} b/${path}\ncopy from ${original}\ncopy to ${path}\n`;
+  }
+  const mode = copyOf && statSync(copyOf.file).mode & 0o100 ? "100755" : "100644";
+  const [from, header] = before === undefined ? ["/dev/null", `new file mode ${mode}\n`] : [`a/${path}`, ""];
+  const patch = createTwoFilesPatch(from, `b/${path}`, before ?? "", after, undefined, undefined, {
+    context: 3,
+    headerOptions: FILE_HEADERS_ONLY,
+  });
+  return `diff --git a/${path} b/${path}\n${header}${patch}`;
 }
 
 function paint(line: string): string {

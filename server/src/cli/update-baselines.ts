@@ -1,10 +1,8 @@
-import { mkdirSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
-import { dirname } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { countOf } from "../base/words.ts";
 import { updatedBaselines } from "../lint/baseline.ts";
 import { survey } from "../lint/lint.ts";
+import { writeWhole } from "../node/write-whole.ts";
 import { preparedWorkspace } from "./prepared-workspace.ts";
 import { type BaselineOptions, Exit, type ExitCode, flagsOf, type SharedOptions } from "./session.ts";
 import { inert, print, printJson, relativePath } from "./terminal.ts";
@@ -19,11 +17,13 @@ export async function updateBaselines(
   if (all.failures.length > 0) throw new UsageError(`The baseline was not updated. ${all.failures.join(" ")}`);
   if (all.files.length === 0) throw new UsageError("The baseline was not updated: no task or experiment was named.");
   const updates = updatedBaselines(workspace, all, options.baseline === true ? undefined : options.baseline);
-  for (const { path, text } of updates) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text);
-  }
-  const written = updates.map(({ path, text: _, ...counts }) => ({ file: relativePath(path), ...counts }));
+  writeWhole(updates);
+  const written = updates.map(({ file, entries, added, removed }) => ({
+    file: relativePath(file),
+    entries,
+    added,
+    removed,
+  }));
   if (options.format === "json") printJson({ version: 1, baselines: written });
   else
     for (const { file, entries, added, removed } of written)

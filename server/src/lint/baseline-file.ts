@@ -32,7 +32,7 @@ export interface BaselineEntry {
 }
 
 /** Undefined where there is no such file. */
-export function readBaseline(reader: FileReader, path: string): BaselineEntry[] | undefined {
+export function readBaseline(reader: FileReader, path: string): { text: string; entries: BaselineEntry[] } | undefined {
   const { text, failure } = reader.read(path, LIMITS.fileBytes);
   if (failure === "missing") return undefined;
   if (failure) throw new UsageError(`The baseline ${path} ${describeFailure(failure, LIMITS.fileBytes)}.`);
@@ -60,7 +60,8 @@ export function readBaseline(reader: FileReader, path: string): BaselineEntry[] 
   });
   const parsed = z.object({ version: z.literal(VERSION), findings: z.array(entry) }).safeParse(data);
   const locate = (file: string): string => (isRealFile(file) ? absolutePath(dirname(path), file) : file);
-  if (parsed.success) return parsed.data.findings.map((each) => ({ ...each, file: locate(each.file) }));
+  if (parsed.success)
+    return { text, entries: parsed.data.findings.map((each) => ({ ...each, file: locate(each.file) })) };
   throw damaged(`has no valid ${formatKeyPath((parsed.error.issues[0]?.path ?? []) as KeyPath) || "version"}`);
 }
 

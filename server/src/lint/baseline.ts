@@ -24,8 +24,10 @@ export interface BaselineUse {
 }
 
 export interface BaselineUpdate {
-  readonly path: string;
-  readonly text: string;
+  readonly file: string;
+  /** The text that it was worked out from. Undefined if there is no such file yet. */
+  readonly before: string | undefined;
+  readonly after: string;
   readonly entries: number;
   readonly added: number;
   readonly removed: number;
@@ -36,7 +38,9 @@ interface Baseline {
   readonly path: string;
   /** One of the folders that it applies to. */
   readonly folder: string;
-  readonly entries: readonly BaselineEntry[] | undefined;
+  /** Both are unset if there is no such file. */
+  readonly text?: string;
+  readonly entries?: readonly BaselineEntry[];
   readonly findings: readonly Finding[];
 }
 
@@ -75,13 +79,21 @@ export function applyBaselines(
 /** The baselines with every finding in them. Entries that the survey did not settle stay. */
 export function updatedBaselines(workspace: Workspace, survey: Survey, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, survey, named).map((baseline) => {
+    const { path } = baseline;
     const before = baseline.entries ?? [];
     const candidates = candidatesOf(baseline.findings, workspace.reader);
     const kept = before.filter((entry) => !survey.isSettled(entry));
     const after = [...kept, ...match(candidates, kept).fresh.map((each) => ({ ...each, item: each.item() }))];
     const added = match(candidates, before).fresh.length;
     const removed = before.length + added - after.length;
-    return { path: baseline.path, text: formatBaseline(after, baseline.path), entries: after.length, added, removed };
+    return {
+      file: path,
+      before: baseline.text,
+      after: formatBaseline(after, path),
+      entries: after.length,
+      added,
+      removed,
+    };
   });
 }
 
@@ -93,7 +105,7 @@ function baselinesOf(workspace: Workspace, { files, findings }: Survey, named?: 
   return [...groupBy(folders, pathAt)].map(([path, [folder]]) => ({
     path,
     folder,
-    entries: workspace.reader.remember(`baseline ${path}`, () => readBaseline(workspace.reader, path)),
+    ...workspace.reader.remember(`baseline ${path}`, () => readBaseline(workspace.reader, path)),
     findings: byPath.get(path) ?? [],
   }));
 }

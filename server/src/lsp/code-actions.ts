@@ -89,7 +89,7 @@ export class CodeActions {
     if (ignored) return this.ignoreEdit(file, ignored) ?? "no comment can cover this place";
     const plan = fix ? planFix(file.workspace, fix) : planFixAll(file);
     if (plan.reason !== undefined) return plan.reason;
-    return toWorkspaceEdit(plan, this.files, this.client) ?? "this editor cannot create or move files";
+    return toWorkspaceEdit(plan, this.files, this.client) ?? "this editor cannot make the new file, but --fix can";
   }
 
   private ignoreEdit({ workspace, path, document }: OpenFile, finding: Finding): WorkspaceEdit | undefined {

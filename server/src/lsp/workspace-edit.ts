@@ -1,7 +1,6 @@
 import {
   type ClientCapabilities,
   CreateFile,
-  RenameFile,
   type TextDocumentEdit,
   type TextEdit,
   type WorkspaceEdit,
@@ -11,7 +10,7 @@ import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
 import { rangeOf } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
 
-/** Undefined where the editor cannot make or move a file, and the changes need that. */
+/** Undefined where the changes need a new file that the editor cannot make. */
 export function toWorkspaceEdit(
   changes: FileChanges,
   files: EditorFiles,
@@ -19,11 +18,9 @@ export function toWorkspaceEdit(
 ): WorkspaceEdit | undefined {
   const { documentChanges, resourceOperations = [] } = workspace?.workspaceEdit ?? {};
   const created = changes.files.filter(({ before }) => before === undefined);
-  const operations = [
-    ...created.map(({ file }) => CreateFile.create(files.uriOf(file))),
-    ...changes.moves.map(({ from, to }) => RenameFile.create(files.uriOf(from), files.uriOf(to))),
-  ];
-  if (!operations.every(({ kind }) => documentChanges && resourceOperations.includes(kind))) return undefined;
+  const canCreate = documentChanges && resourceOperations.includes("create");
+  if (!created.every((edit) => canCreate && survivesAnEditor(edit))) return undefined;
+  const operations = created.map(({ file }) => CreateFile.create(files.uriOf(file)));
   const edits = changes.files.map((edit) => ({ file: edit.file, edits: textEditsOf(edit, files) }));
   return documentChanges
     ? { documentChanges: [...operations, ...edits.map(({ file, edits }) => documentEdit(file, edits, files))] }
@@ -33,6 +30,11 @@ export function toWorkspaceEdit(
 /** It names the version, so that the editor refuses it if the text has changed since. */
 export function documentEdit(path: string, edits: TextDocumentEdit["edits"], files: EditorFiles): TextDocumentEdit {
   return { textDocument: { uri: files.uriOf(path), version: files.documentAt(path)?.version ?? null }, edits };
+}
+
+/** An editor can only type a copy in, and may then change its encoding and its line breaks. */
+function survivesAnEditor({ copyOf, after }: FileEdit): boolean {
+  return !copyOf || (copyOf.isUtf8 && !/[\r\uFEFF]/.test(after));
 }
 
 function textEditsOf({ file, before = "", edits }: FileEdit, files: EditorFiles): TextEdit[] {

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../base/errors.ts";
 import { Cache } from "./cache.ts";
 import { disk } from "./disk.ts";
+import { writeDisposable } from "./write-whole.ts";
 
 /** Checking fewer files again is quicker than writing the cache, and a small suite gets no folder at all. */
 const WORTH_SAVING = 20;
@@ -40,12 +40,10 @@ export class CacheFile {
     const body = serialize(cache.entries);
     attempt(() => {
       mkdirSync(this.folder, { recursive: true });
-      const ignoreFile = `${this.folder}/.gitignore`;
       // A link that came with a checkout must not steer our writes.
-      const paths = [this.folder, ignoreFile, this.file];
-      if (paths.some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) return;
-      writeFileAtomic.sync(ignoreFile, "*\n", { fsync: false });
-      writeFileAtomic.sync(this.file, Buffer.concat([this.digest(body), body]), { fsync: false });
+      if (lstatSync(this.folder).isSymbolicLink()) return;
+      writeDisposable(`${this.folder}/.gitignore`, "*\n");
+      writeDisposable(this.file, Buffer.concat([this.digest(body), body]));
     });
   }
 

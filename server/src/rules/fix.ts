@@ -29,8 +29,7 @@ export type Operation =
     }
   /** Takes rules out of the ignore comment that starts there. */
   | { readonly op: "unignore"; readonly file: string; readonly start: Position; readonly rules: readonly string[] }
-  /** A file that is a link, or that something else still names, is copied instead. */
-  | { readonly op: "move-file"; readonly file: string; readonly to: string }
+  | { readonly op: "copy-file"; readonly file: string; readonly from: string }
   | { readonly op: "create-file"; readonly file: string; readonly text: string };
 
 export type Place = Setting | Origin;

@@ -60,24 +60,6 @@ test.each([
   expect({ applied: applied.length, declined: declined.length }).toEqual({ applied: 0, declined: 0, [outcome]: 1 });
 });
 
-describe("a reference file", () => {
-  const REFERENCE = "reference: { file: answer.md }";
-  const filesOf = (fixture) => Object.keys(applyFix("removed-key", `${fixture}\n# file: answer.md\n42`).files);
-
-  test("is moved where only prose names it", () => {
-    expect(filesOf(`${REFERENCE}\ndescription: Like answer.md.`)).toEqual(["task.yaml", "reference/answer.md"]);
-  });
-
-  test.each([
-    ["a command", `${REFERENCE}\npost_run: [{ command: 'cat "$TASK_DIR"/answer.md' }]`],
-    ["a script beside it", `${REFERENCE}\n# file: check.py\nopen("answer.md")`],
-    ["a task elsewhere", `${REFERENCE}\n# file: other/notes.yaml\nfile: ../answer.md`],
-    ["a template folder", `${REFERENCE}\nsandbox: { template_sources: [{ type: template_dir, path: . }] }`],
-  ])("is copied where %s needs it", (_, fixture) => {
-    expect(filesOf(fixture)).toEqual(expect.arrayContaining(["answer.md", "reference/answer.md"]));
-  });
-});
-
 test("weight: 0 makes tool-never-reported milder only in releases where it stops gating", () => {
   const fixture = (level) =>
     `success_criteria: [{ type: command_executed, description: d, tool_name: Read, weight: 0 }] #! ${level}`;

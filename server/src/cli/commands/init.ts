@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
 import { countOf } from "../../base/words.ts";
 import { draftConfig } from "../../features/init/init.ts";
 import { disk, hereWith } from "../../node/disk.ts";
+import { writeWhole } from "../../node/write-whole.ts";
 import { describePin } from "../formats/summary.ts";
 import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
 import { inert, print, relativePath } from "../terminal.ts";
@@ -11,7 +11,7 @@ export function addInitCommand({ program }: Session): void {
     .description("write task-lint.yaml from the tasks, Makefiles, scripts and workflows here")
     .action((options: SharedOptions) => {
       const { file, text, pin, tasks, experiments, runs, guesses } = draftConfig(disk, hereWith(flagsOf(options)));
-      writeFileSync(file, text, { flag: "wx" });
+      writeWhole([{ file, before: undefined, after: text }]);
       const lines = [
         `Wrote ${relativePath(file)}: ${countOf(tasks, "task")}, ${countOf(experiments, "experiment")}, ${countOf(runs, "run")}.`,
         `coder-eval ${describePin(pin)}.`,

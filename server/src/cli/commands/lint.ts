@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
 import { lint } from "../../lint/lint.ts";
+import { appendWhole } from "../../node/write-whole.ts";
 import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
@@ -85,7 +86,7 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
   if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
     print(FORMATS[options.format](result, workspace));
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
-  if (jobSummaryFile) appendFileSync(jobSummaryFile, jobSummary(result));
+  if (jobSummaryFile) appendWhole(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);
   save?.();
   return exitCodeOf(result, options);

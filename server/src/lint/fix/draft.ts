@@ -6,10 +6,11 @@ import { Workspace } from "../../project/workspace.ts";
 import type { Fix } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";
 import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
+import { checkFile } from "../check-file.ts";
 import { filesReached, harmDone, obstaclesOf } from "./harm.ts";
-import { type FileMove, type Outcome, outcomeOf } from "./outcome.ts";
+import { type Outcome, outcomesOf } from "./outcome.ts";
 
-export interface FileEdit {
+export interface FileEdit extends Pick<Outcome, "copyOf"> {
   readonly file: string;
   /** Undefined for a file that has to be created. */
   readonly before: string | undefined;
@@ -19,20 +20,18 @@ export interface FileEdit {
 }
 
 export interface FileChanges {
+  /** In the order in which to write them. */
   readonly files: readonly FileEdit[];
-  /** No target exists yet, and its folder may not. */
-  readonly moves: readonly FileMove[];
 }
 
-/** Why a file may not be changed, made or moved, as a clause: "a.yaml is read-only". */
+/** Why a file may not be changed or made, as a clause: "a.yaml is read-only". */
 export type WhyLocked = (file: string) => string | undefined;
 
 /** Fixes made in memory, over a workspace that stays as it is. */
 export class Draft {
   private readonly overlay: OverlayReader;
   private readonly overlaid: Workspace;
-  private readonly texts = new Map<string, string>();
-  private readonly moves: FileMove[] = [];
+  private readonly outcomes = new Map<string, Outcome>();
 
   constructor(
     private readonly base: Workspace,
@@ -51,13 +50,11 @@ export class Draft {
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
   apply(fix: Fix, checked?: readonly string[]): string | undefined {
     try {
-      const outcome = outcomeOf(this.workspace, fix, this.base);
-      const touched = [...outcome.texts.keys(), ...outcome.moves.flatMap(({ from, to }) => [from, to])];
-      const lock = touched.map((file) => this.whyLocked?.(file)).find(Boolean);
+      const outcomes = outcomesOf(this.workspace, fix);
+      const lock = [...outcomes.keys()].map((file) => this.whyLocked?.(file)).find(Boolean);
       if (lock) return lock;
-      this.layOver(outcome, checked);
-      for (const [file, text] of outcome.texts) this.texts.set(file, text);
-      this.moves.push(...outcome.moves);
+      this.layOver(outcomes, checked);
+      for (const [file, outcome] of outcomes) this.outcomes.set(file, outcome);
       return undefined;
     } catch (error) {
       if (error instanceof EditRefused || error instanceof UsageError) return error.message.replace(/\.$/, "");
@@ -66,21 +63,28 @@ export class Draft {
   }
 
   changes(): FileChanges {
-    const files = [...this.texts].flatMap(([file, after]) => {
+    const files = [...this.outcomes].flatMap(([file, { text: after, copyOf }]): FileEdit[] => {
       const before = this.base.reader.read(file, LIMITS.fileBytes).text;
-      return before === after ? [] : [{ file, before, after, edits: splicesBetween(before ?? "", after) }];
+      return before === after ? [] : [{ file, before, after, copyOf, edits: splicesBetween(before, after) }];
     });
-    return { files, moves: this.moves };
+    return { files: files.sort((left, right) => this.turnOf(left) - this.turnOf(right)) };
   }
 
-  private layOver({ texts, moves }: Outcome, checked: readonly string[] | undefined): void {
+  /**
+   * A file is written after those that it names and those that inherit from it: new files, then tasks, then experiments,
+   * then the config and the pin. So wherever a run stops, the next still sees why the rest has to change.
+   */
+  private turnOf({ file, before }: FileEdit): number {
+    if (before === undefined) return 0;
+    const role = checkFile(this.workspace, file)?.role;
+    return role === "task" ? 1 : role === "experiment" ? 2 : 3;
+  }
+
+  private layOver(outcomes: ReadonlyMap<string, Outcome>, checked: readonly string[] | undefined): void {
     const { workspace } = this;
-    const reached = filesReached(workspace, [...texts.keys()], checked);
+    const reached = filesReached(workspace, [...outcomes.keys()], checked);
     const before = new Map(reached.map((file) => [file, obstaclesOf(workspace, file)]));
-    const contents = new Map<string, string | null>(texts);
-    for (const { from, to } of moves)
-      contents.set(to, workspace.reader.read(from, LIMITS.fileBytes).text ?? "").set(from, null);
-    const undo = [...contents].map(([file, text]) => this.put(file, text));
+    const undo = [...outcomes].map(([file, { text }]) => this.put(file, text));
     try {
       for (const [file, obstacles] of before) {
         const harm = harmDone(obstacles, obstaclesOf(this.overlaid, file));
@@ -93,9 +97,9 @@ export class Draft {
   }
 
   /** Gives back the way to undo it. */
-  private put(file: string, text: string | null): () => void {
+  private put(file: string, text: string): () => void {
     const earlier = this.overlay.get(file);
-    const change = text !== null && this.overlay.kind(file) ? "content" : "existence";
+    const change = this.overlay.kind(file) ? "content" : "existence";
     this.overlay.set(file, text);
     this.overlaid.reader.forget(file, change);
     return () => {
@@ -105,7 +109,8 @@ export class Draft {
   }
 }
 
-function splicesBetween(before: string, after: string): Splice[] {
+function splicesBetween(before: string | undefined, after: string): Splice[] {
+  if (before === undefined) return [{ start: 0, end: 0, text: after }];
   const hunks: Splice[] = [];
   let offset = 0;
   for (const { value, added, removed } of diffLines(before, after)) {

@@ -89,12 +89,7 @@ class Claims {
 /** The empty path stands for a whole file, or for the folder that a new file goes into. */
 function placesOf(operation: Operation): [string, KeyPath][] {
   const { file } = operation;
-  if (operation.op === "create-file") return [[dirname(file), []]];
-  if (operation.op === "move-file")
-    return [
-      [file, []],
-      [dirname(operation.to), []],
-    ];
+  if (operation.op === "create-file" || operation.op === "copy-file") return [[dirname(file), []]];
   if (!("path" in operation)) return [[file, []]];
   const { path } = operation;
   if (operation.op === "move")

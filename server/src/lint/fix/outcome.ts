@@ -1,5 +1,3 @@
-import { basename } from "pathe";
-import { dirname } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
 import { describeFailure } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -13,45 +11,34 @@ import type { Fix, Operation } from "../../rules/fix.ts";
 import { editYaml } from "../../yaml/edit.ts";
 import { type Change, EditRefused } from "../../yaml/edit-data.ts";
 import { applySplices } from "../../yaml/edit-layout.ts";
-import { isStillNamed } from "./mentions.ts";
 import { unignore } from "./unignore.ts";
 
-export interface FileMove {
-  readonly from: string;
-  readonly to: string;
-}
-
-/** The files as a fix would leave them. */
+/** A file as a fix would leave it. */
 export interface Outcome {
-  readonly texts: ReadonlyMap<string, string>;
-  readonly moves: readonly FileMove[];
+  readonly text: string;
+  /** The file whose bytes and mode a new one gets. Unless that is UTF-8, `text` only approximates it. */
+  readonly copyOf?: { readonly file: string; readonly isUtf8: boolean };
 }
 
 /**
- * `original` is the workspace before any fix. The search for a moved file's users is remembered there.
+ * What a fix makes of each file that it touches.
  * @throws EditRefused
  */
-export function outcomeOf(workspace: Workspace, { operations }: Fix, original: Workspace): Outcome {
-  const texts = new Map<string, string>();
-  const moves: FileMove[] = [];
-  const claim = (path: string): string => {
-    if (workspace.reader.kind(path)) throw new EditRefused(`${path} exists already`);
-    return path;
-  };
-  for (const [file, own] of groupBy(operations, ({ file }) => file)) {
-    const [first] = own;
-    if (!isRealFile(file)) throw new EditRefused("the value is not set in a file");
-    if (first.op === "create-file") texts.set(claim(file), first.text);
-    else if (first.op !== "move-file") texts.set(file, edited(workspace, file, own));
-    else if (workspace.reader.kind(file) === "file") moves.push({ from: file, to: claim(first.to) });
-    else throw new EditRefused(`${file} is not a file`);
-  }
+export function outcomesOf(workspace: Workspace, { operations }: Fix): Map<string, Outcome> {
+  const byFile = [...groupBy(operations, ({ file }) => file)];
+  return new Map(byFile.map(([file, own]) => [file, outcomeOf(workspace, file, own)]));
+}
+
+function outcomeOf(workspace: Workspace, file: string, operations: readonly [Operation, ...Operation[]]): Outcome {
   const { reader } = workspace;
-  const isLink = (file: string): boolean =>
-    reader.list(dirname(file)).some((entry) => entry.isLink && entry.name === basename(file));
-  const copies = moves.filter(({ from }) => isLink(from) || isStillNamed(original, from, texts));
-  for (const { from, to } of copies) texts.set(to, textOf(workspace, from));
-  return { texts, moves: moves.filter((move) => !copies.includes(move)) };
+  const [first] = operations;
+  if (!isRealFile(file)) throw new EditRefused("the value is not set in a file");
+  if (first.op !== "create-file" && first.op !== "copy-file") return { text: edited(workspace, file, operations) };
+  if (reader.kind(file)) throw new EditRefused(`${file} exists already`);
+  if (first.op === "create-file") return { text: first.text };
+  const content = reader.read(first.from, LIMITS.fileBytes);
+  if (content.failure) throw new EditRefused(`${first.from} ${describeFailure(content.failure, LIMITS.fileBytes)}`);
+  return { text: content.text, copyOf: { file: reader.realPath(first.from), isUtf8: content.isUtf8 } };
 }
 
 function textOf({ reader }: Workspace, file: string): string {

@@ -5,7 +5,6 @@ import { LIMITS } from "../../base/limits.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Setting } from "../../framework/setting.ts";
-import { isWithin } from "../../project/globs.ts";
 import type { Subject } from "../../project/subject.ts";
 import { toPlain } from "../../yaml/nodes.ts";
 import { type Fix, type Operation, remove, rename, safe, set, unsafe } from "../fix.ts";
@@ -30,15 +29,12 @@ export function migrateReference({ refusal: { at } }: RefusalInput, subject: Sub
     ];
   }
   const from = join(taskFolder, value);
-  const content = reader.read(from, LIMITS.yamlBytes);
-  if (content.failure || !content.isUtf8) return [];
-  // The sandbox has to stay as it is, so a file that a template folder supplies is copied.
-  const isStaged = templateFolders(subject).some((folder) => isWithin(folder, reader.realPath(from)));
-  const to = placeFor(basename(from), content.text, isStaged ? taskFolder : dirname(from), reader);
-  const transfer: Operation = isStaged
-    ? { op: "create-file", file: to, text: content.text }
-    : { op: "move-file", file: from, to };
-  return [inFolder(`Put ${basename(from)} in a folder of its own`, at, subject, to, transfer)];
+  const { text } = reader.read(from, LIMITS.fileBytes);
+  if (text === undefined) return [];
+  const file = placeFor(basename(from), text, taskFolder, reader);
+  return [
+    inFolder(`Copy ${basename(from)} into a folder of its own`, at, subject, file, { op: "copy-file", file, from }),
+  ];
 }
 
 function inFolder(title: string, at: Origin, subject: Subject, file: string, transfer: Operation): Fix {
@@ -59,18 +55,12 @@ function placeFor(name: string, text: string, parent: string, reader: FileReader
   for (let count = 1; ; count++) {
     const folder = join(parent, count === 1 ? "reference" : `reference-${count}`);
     const file = `${folder}/${name}`;
-    if (!reader.kind(folder)) return file;
-    if (reader.list(folder).length === 1 && reader.read(file, LIMITS.yamlBytes).text === text) return file;
+    if (reader.kind(folder) !== "file" && reader.list(folder).length === 0) return file;
+    if (reader.list(folder).length === 1 && reader.read(file, LIMITS.fileBytes).text === text) return file;
   }
 }
 
 function comparisonsOf(subject: Subject): Setting<CriterionOf<"reference_comparison">>[] {
   const criteria = subject.role === "task" ? subject.task.written.get("success_criteria").items() : [];
   return criteria.flatMap((criterion) => criterion.as("reference_comparison") ?? []);
-}
-
-function templateFolders({ plans }: Subject): string[] {
-  return plans
-    .flatMap(({ config }) => config.get("sandbox").get("template_sources").items())
-    .flatMap((source) => source.as("template_dir")?.get("path").value ?? []);
 }
