@@ -20,6 +20,7 @@ import { CacheFile } from "../../server/src/node/cache-file.ts";
 import { disk } from "../../server/src/node/disk.ts";
 import { lintReport } from "../../server/src/node/report.ts";
 import { CLI, taskLint, temporaryFolder } from "../support/command.ts";
+import { git } from "../support/git.ts";
 
 const task = (id, extra = "initial_prompt: p") =>
   `task_id: ${id}\ndescription: d\nrun_limits: {max_turns: 5}\nsuccess_criteria: [{type: file_exists, description: d, path: a}]\n${extra}\n`;
@@ -40,7 +41,7 @@ const SUITE = {
   "tasks/rows.jsonl": '{"id": "a", "q": "x"}\n',
   "tasks/scripted.yaml": task("scripted", "initial_prompt: p\npre_run: [{command: sh $KIT/setup.sh}]"),
   "kit/setup.sh": "",
-  "tasks/other.yaml": "task_id: x\nowner: airflow\n",
+  "tasks/dags/other.yaml": "task_id: x\nowner: airflow\n",
 };
 
 function write(root, path, text) {
@@ -101,7 +102,7 @@ describe("the cache never changes a result", () => {
     ["a dataset is edited", put("tasks/rows.jsonl", '{"id": "a", "z": "x"}\n')],
     ["a script is deleted", remove("kit/setup.sh")],
     ["a plugin is deleted", remove("kit")],
-    ["git starts to ignore a task", put(".gitignore", "t1.yaml\n")],
+    ["git starts to ignore a task", (root) => git(root, "init") && write(root, ".gitignore", "t1.yaml\n")],
     [
       "a task is edited with its size and modification time kept",
       (root) => {

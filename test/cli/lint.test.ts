@@ -25,7 +25,7 @@ describe("the exit code", () => {
       "notes.md",
     ]);
     expect(status).toBe(0);
-    expect(stdout).toContain("Skipped 2 files");
+    expect(stdout).toContain("Left out (not a task or experiment): compose.yaml and notes.md.");
   });
 });
 

@@ -70,7 +70,6 @@ describe("a task_id that an untouched file has", () => {
   test.each([
     ["excluded", { "task-lint.yaml": "exclude: [old]" }],
     ["under a config of its own", { "old/task-lint.yaml": "" }],
-    ["ignored by git", { ".gitignore": "old/" }],
     ["in another run", { "task-lint.yaml": "runs: [{ tasks: [old] }, { exclude-tasks: [old] }]" }],
   ])("is no clash where that file is %s", (_, more) => {
     expect(commit({ "a.yaml": task("same"), "old/b.yaml": task("same"), ...more }, ["a.yaml"]).found).toEqual([]);
@@ -96,7 +95,11 @@ describe("a changed experiment", () => {
 
   test("checks them though include leaves it out", () => {
     const files = { ...TWO, "e.yaml": DROPS, "task-lint.yaml": "include: [tasks]\nruns: [{ experiment: e.yaml }]" };
-    expect(commit(files, ["e.yaml"])).toEqual({ checked: BOTH, skipped: [], found: ["e.yaml tool-policy-ignored"] });
+    expect(commit(files, ["e.yaml"])).toEqual({
+      checked: ["e.yaml", ...BOTH],
+      skipped: [],
+      found: ["e.yaml tool-policy-ignored"],
+    });
   });
 
   test("checks them when it no longer parses", () => {

@@ -21,6 +21,14 @@ describe("among other YAML", () => {
     ["a task under task:", `task:\n  ${task("b").replaceAll("\n", "\n  ")}`],
     ["a task that has only begun", "task_id: b"],
     ["a task with a misspelt id", task("b").replace("task_id", "taskid")],
+    [
+      "a task in JSON that lacks a comma",
+      '{\n  "task_id": "b"\n  "initial_prompt": "Go.",\n  "x": [\n    {\n "a": 1 }]\n}',
+    ],
+    [
+      "an indented task that does not parse",
+      task("b").replace("description: d", "description: [").replace(/^/gm, "  "),
+    ],
     ["a task that does not parse", task("b").replace("description: d", "description: a: b: [")],
   ])("%s is ours", (_, text) => {
     expect(found({ "b.YML": text })).toEqual(["b.YML"]);
@@ -38,7 +46,14 @@ describe("among other YAML", () => {
     ["a plan in prose", "tasks: [{ task_id: a, success_criteria: [It works] }]"],
     ["an empty file", ""],
   ])("%s is not", (_, text) => {
-    expect(found({ "a.yaml": task("a"), "b.yaml": text })).toEqual(["a.yaml"]);
+    expect(found({ "a.yaml": task("a"), "other/b.yaml": text })).toEqual(["a.yaml"]);
+  });
+
+  test.each([
+    ["tasks/a.yaml", "tasks/b.yaml"],
+    ["tasks/a/task.yaml", "tasks/b/task.yaml"],
+  ])("beside the task %s, a task_id is enough", (sure, doubtful) => {
+    expect(found({ [sure]: task("a"), [doubtful]: "task_id: b\nprompt: Go.\ncriteria: []" })).toEqual([sure, doubtful]);
   });
 });
 
@@ -64,35 +79,6 @@ describe("the search", () => {
       "tasks/b.yaml",
       "tasks/fixtures/c.yaml",
     ]);
-  });
-
-  test("follows each .gitignore, from a folder below it too", () => {
-    const files = {
-      ...tasksAt("runs/a.yaml", "tasks/b.yaml", "tasks/c.tmp.yaml", "tasks/keep.tmp.yaml", "tasks/runs/d.yaml"),
-      ".git/HEAD": "",
-      ".gitignore": "\uFEFF/runs\r\n*.tmp.yaml\r\n",
-      "tasks/.gitignore": "!keep.tmp.yaml",
-    };
-    const kept = ["tasks/b.yaml", "tasks/keep.tmp.yaml", "tasks/runs/d.yaml"];
-    expect(found(files)).toEqual(kept);
-    expect(found(files, ["tasks"])).toEqual(kept);
-    expect(found(files, ["runs"])).toEqual(["runs/a.yaml"]);
-  });
-
-  test("searches all of a folder that a deeper .gitignore takes back in", () => {
-    const files = {
-      ...tasksAt("a/build/b.yaml", "a/build/build-c.yaml", "a/build/builds/d.yaml", "a/build/e/build.yaml"),
-      ".git/HEAD": "",
-      ".gitignore": "build*/\n",
-      "a/.gitignore": "!build/\n",
-    };
-    const kept = ["a/build/b.yaml", "a/build/build-c.yaml", "a/build/e/build.yaml"];
-    expect([found(files), found(files, ["a/build"])]).toEqual([kept, kept]);
-  });
-
-  test("minds the case of a line in .gitignore", () => {
-    const files = { ...tasksAt("manifest/a.yaml", "Env/b.yaml", "env/c.yaml"), ".gitignore": "MANIFEST\nenv/\n" };
-    expect(found(files)).toEqual(["Env/b.yaml", "manifest/a.yaml"]);
   });
 
   test("takes a linked file once, by its own name, and ends on loops and broken links", () => {
@@ -130,14 +116,13 @@ describe.each(["C:/suite", "C:", "//server/share/suite"])("on Windows, in %s", (
     const reader = new OverlayReader();
     const files = {
       ".git/HEAD": "",
-      ".gitignore": "runs/",
       ".coder-eval-version": "0.11.2",
       "task-lint.yaml":
         "exclude: [tasks/drafts]\nruns: [{ experiment: e.yaml, tasks: [tasks], harnesses: [codex], model-from-cli: true }]",
       "e.yaml": experiment("defaults: { run_limits: { max_turns: 5 } }"),
       "tasks/a.yaml": task("a", "dataset: { paths: [../rows.jsonl] }"),
       "rows.jsonl": '{"id": "one"}\n',
-      ...tasksAt("tasks/drafts/b.yaml", "runs/c.yaml"),
+      ...tasksAt("tasks/drafts/b.yaml"),
       ...more,
     };
     for (const [path, text] of Object.entries(files)) reader.set(`${root}/${path}`, text);

@@ -1,17 +1,18 @@
 /** All paths in the core are absolute and use forward slashes, on Windows too (`C:/suite/task.yaml`). */
 export interface FileReader {
   read(path: string, maxBytes: number): FileContent;
-  /**
-   * The start of a YAML file, at least to a little past the last `word` in it. It is quick, and right only in its ASCII
-   * characters. Empty where `read` would fail.
-   */
-  skim(path: string, word: string): string;
+  /** A YAML file's text, read quickly, and right only in its ASCII characters. Empty where `read` would fail. */
+  skim(path: string): string;
   /** Follows symbolic links. `other` is a FIFO, socket or device. */
   kind(path: string): FileKind | undefined;
   /** Sorted by name; empty where there is no such folder. */
   list(folder: string): readonly FolderEntry[];
+  /** Tells an empty folder from one that may not be listed. */
+  canList(folder: string): boolean;
   /** Resolves links and `..` as far as the path exists, as Python's `Path.resolve` does. */
   realPath(path: string): string;
+  /** Those of the paths in a repository that git ignores. It ignores nothing that it tracks. See also `isGitIgnored`. */
+  gitIgnored(repository: string, paths: readonly string[]): string[];
 }
 
 export type FileKind = "file" | "folder" | "other";

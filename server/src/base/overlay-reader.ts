@@ -9,7 +9,9 @@ const NOTHING: FileReader = {
   skim: () => "",
   kind: () => undefined,
   list: () => [],
+  canList: () => true,
   realPath: normalize,
+  gitIgnored: () => [],
 };
 
 /** Files that are not on disk, over those that are: unsaved text, standard input, or the outcome of a fix. */
@@ -50,8 +52,8 @@ export class OverlayReader implements FileReader {
     return (content.text?.length ?? 0) > maxBytes ? { failure: "too-large" } : content;
   }
 
-  skim(path: string, word: string): string {
-    return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path, word);
+  skim(path: string): string {
+    return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path);
   }
 
   kind(path: string): FileKind | undefined {
@@ -70,6 +72,14 @@ export class OverlayReader implements FileReader {
         entries.set(name, { name, kind: content ? "file" : "folder", isLink: false });
     }
     return [...entries.values()].sort(byName);
+  }
+
+  canList(folder: string): boolean {
+    return this.base.canList(folder);
+  }
+
+  gitIgnored(repository: string, paths: readonly string[]): string[] {
+    return this.base.gitIgnored(repository, paths);
   }
 
   realPath(path: string): string {

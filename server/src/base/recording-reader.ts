@@ -43,9 +43,9 @@ export class RecordingReader implements FileReader {
     return this.files.read(path, maxBytes);
   }
 
-  skim(path: string, word: string): string {
+  skim(path: string): string {
     this.evaluate("read", path, () => undefined);
-    return this.files.skim(path, word);
+    return this.files.skim(path);
   }
 
   kind(path: string): FileKind | undefined {
@@ -54,6 +54,14 @@ export class RecordingReader implements FileReader {
 
   list(folder: string): readonly FolderEntry[] {
     return this.evaluate("list", folder, () => this.files.list(folder));
+  }
+
+  canList(folder: string): boolean {
+    return this.files.canList(folder);
+  }
+
+  gitIgnored(repository: string, paths: readonly string[]): string[] {
+    return this.files.gitIgnored(repository, paths);
   }
 
   realPath(path: string): string {

@@ -2,7 +2,7 @@ import type { FileReader } from "./file-reader.ts";
 
 /** One read of the disk. `answer` is unset for a file's text. */
 export interface Read {
-  readonly operation: Exclude<keyof FileReader, "skim">;
+  readonly operation: keyof Pick<FileReader, "read" | "kind" | "list" | "realPath">;
   readonly path: string;
   readonly answer: unknown;
 }

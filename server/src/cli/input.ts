@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import { absolutePath } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";
+import { spellingOnDisk } from "../base/spelling-on-disk.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { decode, disk, hereWith } from "../node/disk.ts";
 import type { Flags, Workspace } from "../project/workspace.ts";
@@ -13,9 +15,9 @@ export function openInput(
 ): { workspace: Workspace; bytes: Buffer } {
   if (paths.some((path) => path !== "-" && path !== name))
     throw new UsageError("--stdin-filename checks one text, and takes no other paths.");
-  const overlay = new OverlayReader(disk);
-  const workspace = openWorkspace(overlay, hereWith(flags));
+  const options = hereWith(flags);
   const bytes = readFileSync(0);
-  overlay.set(workspace.absolute(name), decode(bytes));
+  const path = spellingOnDisk(disk, absolutePath(options.cwd, name), options.cwd);
+  const workspace = openWorkspace(new OverlayReader(disk).set(path, decode(bytes)), options);
   return { workspace, bytes };
 }

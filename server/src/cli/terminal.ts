@@ -1,16 +1,15 @@
-import { normalize } from "pathe";
 import picocolors from "picocolors";
 import { prefixOf } from "../base/absolute-path.ts";
 import { lazy } from "../base/collections.ts";
 import { hanging } from "../features/layout.ts";
-import { disk } from "../node/disk.ts";
+import { disk, workingFolder } from "../node/disk.ts";
 import { isRealFile, type Location, pathFrom } from "../project/location.ts";
 
 export const colors = picocolors.createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
 );
 
-export const cwd = normalize(process.cwd());
+export const cwd = workingFolder();
 const cwdPrefix = prefixOf(cwd);
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal would act on

@@ -5,10 +5,10 @@ import { LIMITS } from "../base/limits.ts";
 import { folderOf, resolvePath } from "../framework/paths.ts";
 import { textsWithRole } from "../framework/schema/walk.ts";
 import { yamlFilesIn } from "../project/discover.ts";
+import { glanceAt } from "../project/glance.ts";
 import type { Project } from "../project/project.ts";
 import { openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { mayBeExperiment } from "./hints.ts";
 
 const MAY_NAME_A_FILE = /(?:file|paths?)["']?\s*:/;
 
@@ -60,7 +60,9 @@ export function filesThatMayRunUnder(workspace: Workspace, experiment: string, i
   const own = workspace.projectOf(experiment);
   const runsIt = (project: Project): boolean => project.experiments.includes(experiment);
   const repository =
-    isNamed && mayBeExperiment(workspace, experiment) ? workspace.repositoryRoot(dirname(experiment)) : undefined;
+    isNamed && glanceAt(workspace, experiment).mayBeExperiment
+      ? workspace.repositoryRoot(dirname(experiment))
+      : undefined;
   return [runsIt(own) ? own.root : undefined, repository]
     .filter(isDefined)
     .flatMap((root) => yamlFilesIn(workspace, root))

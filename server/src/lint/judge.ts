@@ -95,9 +95,13 @@ export class Judge {
           related: places,
           fixes,
         };
-        this.admit([sighting], this.byFile.get(report.at.file) as FileResult);
+        this.admit([sighting], this.byFile.get(report.at.file) ?? (this.resultUnder(report.at.file) as FileResult));
       },
     };
+  }
+
+  private resultUnder(configFile: string): FileResult | undefined {
+    return [...this.byFile.values()].find(({ file }) => this.workspace.projectOf(file).configFile === configFile);
   }
 
   private isSuppressed({ rule, at }: Sighting): boolean {

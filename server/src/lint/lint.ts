@@ -2,10 +2,12 @@ import { groupBy, unique, uniqueBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { ConfigError } from "../project/config.ts";
-import { isYamlFile } from "../project/discover.ts";
+import { isYamlFile, leftOutIn, unreadableFoldersIn, whyLeftOut } from "../project/discover.ts";
 import { isWithin } from "../project/globs.ts";
+import { type LeftOut, REASONS } from "../project/left-out.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
+import { isTemplate } from "../project/recognize.ts";
 import { Workspace, type WorkspaceOptions } from "../project/workspace.ts";
 import { RULE_IDS } from "../rules/registry.ts";
 import { applyBaselines, type BaselineUse, type Survey } from "./baseline.ts";
@@ -24,6 +26,8 @@ export interface LintResult {
   readonly files: readonly string[];
   /** Files that were named and are not ours, or that the config leaves out. */
   readonly skipped: readonly string[];
+  /** The skipped files, and those under a folder that a user may expect to be checked, with the reason for each. */
+  readonly leftOut: readonly LeftOut[];
   /** The releases checked against, the most used first. */
   readonly pins: readonly Pin[];
   readonly harnesses: readonly string[];
@@ -46,7 +50,10 @@ export function lint(workspace: Workspace, paths: readonly string[]): LintResult
 /** The same check, before any baseline. */
 export function survey(workspace: Workspace, paths: readonly string[]): Survey & Omit<LintResult, "baselines"> {
   const selection = select(workspace, paths);
-  const failures: string[] = [];
+  const failures = selection.folders
+    .flatMap((folder) => unreadableFoldersIn(workspace, folder))
+    .map((folder) => `The folder ${folder} cannot be read (check its permissions).`);
+  const failed: string[] = [];
   const check = (file: string, role?: KnownRole): FileResult[] => {
     try {
       const result = checkFile(workspace, file, role);
@@ -54,6 +61,7 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
     } catch (error) {
       if (error instanceof ConfigError || !(error instanceof UsageError)) throw error;
       failures.push(error.message);
+      failed.push(file);
       return [];
     }
   };
@@ -63,10 +71,16 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
     ({ file }) => file,
   );
   const checked = new Set(results.map(({ file }) => file));
-  const [empty] = selection.folders;
-  if (empty && results.length === 0 && failures.length === 0)
-    throw new UsageError(`There are no task or experiment files in ${empty}.`);
   const used = unique(results.flatMap(({ experiments }) => experiments));
+  const skipped = [...selection.named].filter(
+    (file) => !checked.has(file) && !selection.standIns.has(file) && !used.includes(file),
+  );
+  const leftOut = leftOutOf(workspace, selection, skipped, new Set([...checked, ...failed]));
+  const [empty] = selection.folders;
+  if (empty && results.length === 0 && failures.length === 0) {
+    const example = leftOut[0] ? ` ${leftOut[0].file} is left out: it is ${leftOut[0].reason}.` : "";
+    throw new UsageError(`There are no task or experiment files in ${empty}.${example}`);
+  }
   const supporting = used.filter((file) => !checked.has(file)).flatMap((file) => check(file, "supporting"));
   const allFailures = unique([...failures, ...[...results, ...supporting].flatMap((result) => result.failures)]);
   const byFile = new Map(results.map((result) => [result.file, result]));
@@ -81,15 +95,40 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
   return {
     findings: conclude(workspace, selection, results, supporting),
     files: [...checked],
-    skipped: [...selection.named].filter(
-      (file) => !checked.has(file) && !selection.standIns.has(file) && !used.includes(file),
-    ),
+    skipped,
+    leftOut,
     pins: pinsOf(workspace, results),
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
     failures: allFailures,
     isSettled: (entry) =>
       allFailures.length === 0 && wasSeenWhole(entry) && !workspace.departsFromConfig(workspace.projectOf(entry.file)),
   };
+}
+
+function leftOutOf(
+  workspace: Workspace,
+  selection: Selection,
+  skipped: readonly string[],
+  seen: ReadonlySet<string>,
+): LeftOut[] {
+  const unrecognized = (file: string): LeftOut => {
+    const text = isYamlFile(file) ? workspace.reader.skim(file) : "";
+    return { file, reason: isTemplate(file, text) ? REASONS.placeholder : REASONS.foreign };
+  };
+  const all = [
+    ...skipped.map((file) => {
+      const reason = isYamlFile(file) ? whyLeftOut(workspace, file) : undefined;
+      return reason ? { file, reason } : unrecognized(file);
+    }),
+    ...selection.files
+      .filter((file) => !seen.has(file))
+      .map(unrecognized)
+      .filter(({ file, reason }) => reason === REASONS.placeholder || workspace.projectOf(file).claims(file)),
+    ...selection.folders.flatMap((folder) => leftOutIn(workspace, folder)),
+  ];
+  return uniqueBy(all, ({ file }) => file)
+    .filter(({ file }) => !seen.has(file))
+    .sort((left, right) => (left.file < right.file ? -1 : 1));
 }
 
 /** An entry may have been recorded under another `--type`, unless the config's runs name all harnesses that there are. */

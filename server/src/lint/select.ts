@@ -1,9 +1,9 @@
 import { basename } from "pathe";
 import { dirname } from "../base/absolute-path.ts";
 import { groupBy } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
 import { CONFIG_NAME } from "../project/config.ts";
-import { isYamlFile, yamlFilesIn } from "../project/discover.ts";
+import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/discover.ts";
+import { pathsMeantBy } from "../project/named-paths.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { baselinePathAt } from "./baseline.ts";
@@ -31,18 +31,15 @@ export function select(workspace: Workspace, paths: readonly string[]): Selectio
   const named = new Set<string>();
   const standIns = new Set<string>();
   const folders: string[] = [];
-  for (const written of paths.length > 0 ? paths : [fallback]) {
-    const path = workspace.absolute(written);
-    const kind = workspace.reader.kind(path);
-    if (!kind) throw new UsageError(`${written} does not exist.`);
-    if (kind === "folder") folders.push(path);
+  for (const path of (paths.length > 0 ? paths : [fallback]).flatMap((written) => pathsMeantBy(workspace, written))) {
+    if (workspace.reader.kind(path) === "folder") folders.push(path);
     else named.add(path);
   }
   for (const folder of folders) for (const file of yamlFilesIn(workspace, folder)) files.add(file);
   for (const path of named) {
     const governed = filesGovernedBy(workspace, path);
     if (governed) standIns.add(path);
-    else if (isYamlFile(path) && workspace.projectOf(path).takes(path)) files.add(path);
+    else if (isYamlFile(path) && !whyLeftOut(workspace, path)) files.add(path);
     for (const file of governed ?? []) files.add(file);
   }
   const others = [...named].filter((path) => !standIns.has(path) && !isYamlFile(path));

@@ -1,12 +1,13 @@
-import { cached, groupBy, isDefined } from "../base/collections.ts";
+import { cached, groupBy, isDefined, unique } from "../base/collections.ts";
 import { yamlFilesIn } from "../project/discover.ts";
+import { glanceAt } from "../project/glance.ts";
 import { isWithin } from "../project/globs.ts";
 import { openFile } from "../project/subject.ts";
+import { type UnmatchedGlob, unmatchedGlobsOf } from "../project/unmatched-globs.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
 import { filesThatMayRunUnder } from "./dependents.ts";
-import { likelyIdOf, mayBeExperiment } from "./hints.ts";
 import type { Selection } from "./select.ts";
 
 /** Answers questions about the files around those that are checked, parsing only the few that matter. */
@@ -28,6 +29,17 @@ export class Suite implements SuiteInput {
     this.selected = new Set([...selection.files, ...results.map(({ file }) => file)]);
   }
 
+  get unmatchedGlobs(): UnmatchedGlob[] {
+    const { workspace, selection, results } = this;
+    return unique(results.map(({ file }) => workspace.projectOf(file)))
+      .filter(
+        ({ configFile }) =>
+          configFile &&
+          (selection.named.has(configFile) || selection.folders.some((folder) => isWithin(folder, configFile))),
+      )
+      .flatMap((project) => unmatchedGlobsOf(workspace, project));
+  }
+
   namesakesOf = (task: TaskSummary): readonly TaskSummary[] => {
     const { workspace } = this;
     const { file } = task.at;
@@ -40,7 +52,7 @@ export class Suite implements SuiteInput {
       .map((other) => checkFile(workspace, other)?.summary)
       .filter((other) => other?.id === task.id);
     return [...unchecked.filter(isDefined), ...(this.byId.get(task.id) ?? [])].filter(
-      ({ at }) => workspace.projectOf(at.file) === workspace.projectOf(file),
+      ({ at }) => workspace.projectOf(at.file) === workspace.projectOf(file) && workspace.suiteRoot(at.file) === root,
     );
   };
 
@@ -53,7 +65,7 @@ export class Suite implements SuiteInput {
         yamlFilesIn(this.workspace, root).some(
           (other) =>
             !this.selected.has(other) &&
-            mayBeExperiment(this.workspace, other) &&
+            glanceAt(this.workspace, other).mayBeExperiment &&
             openFile(this.workspace, other)?.kind === "experiment",
         )
       );
@@ -82,7 +94,7 @@ export class Suite implements SuiteInput {
   private uncheckedIn(root: string): Map<unknown, string[]> {
     return cached(this.uncheckedByRoot, root, () => {
       const files = yamlFilesIn(this.workspace, root).filter((file) => !this.selected.has(file));
-      return groupBy(files, (file) => likelyIdOf(this.workspace, file));
+      return groupBy(files, (file) => glanceAt(this.workspace, file).taskId);
     });
   }
 }

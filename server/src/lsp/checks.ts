@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
-import { gatherHints } from "../lint/hints.ts";
 import { yamlFilesIn } from "../project/discover.ts";
+import { glanceAt } from "../project/glance.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Publisher } from "./publisher.ts";
 import { reportAlone, reportOf } from "./report.ts";
@@ -97,7 +97,7 @@ export class Checks {
     if (root === undefined) return;
     for (const file of attempt(() => yamlFilesIn(workspace, root)) ?? []) {
       yield "short";
-      attempt(() => gatherHints(workspace, file));
+      attempt(() => glanceAt(workspace, file));
     }
     this.searched.add(root);
   }

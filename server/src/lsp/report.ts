@@ -12,7 +12,7 @@ import { lint } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { Suite } from "../lint/suite.ts";
 import { CONFIG_NAME, ConfigError } from "../project/config.ts";
-import { isYamlFile } from "../project/discover.ts";
+import { isYamlFile, whyLeftOut } from "../project/discover.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import { mayBeOurs, roleOf } from "../project/recognize.ts";
@@ -76,7 +76,8 @@ export function reportAlone(workspace: Workspace, path: string): Report {
 export function ownResult(workspace: Workspace, path: string): FileResult | undefined {
   if (!isYamlFile(path)) return undefined;
   const project = workspace.projectOf(path);
-  const result = project.takes(path) ? checkFile(workspace, path) : undefined;
+  const result = project.whyLeavesOut(path) ? undefined : checkFile(workspace, path);
+  if (result && whyLeftOut(workspace, path)) return undefined;
   return result ?? (project.experiments.includes(path) ? checkFile(workspace, path, "experiment") : undefined);
 }
 
@@ -113,7 +114,7 @@ function explainingFailure(workspace: Workspace, path: string, check: () => Repo
 function looksOurs({ reader }: Workspace, path: string): boolean {
   const { text = "" } = reader.read(path, LIMITS.fileBytes);
   if (!isYamlFile(path) || !mayBeOurs(text)) return false;
-  return text.length > LIMITS.yamlBytes || roleOf(text, parseFile(text, true), false) !== undefined;
+  return text.length > LIMITS.yamlBytes || roleOf(text, parseFile(text, true), () => false) !== undefined;
 }
 
 function failureOf(file: string, message: string): Failure {

@@ -19,8 +19,8 @@ export class WatchedDisk implements FileReader {
     return this.disk.read(this.watch(path), maxBytes);
   }
 
-  skim(path: string, word: string): string {
-    return this.disk.skim(this.watch(path), word);
+  skim(path: string): string {
+    return this.disk.skim(this.watch(path));
   }
 
   kind(path: string): FileKind | undefined {
@@ -29,6 +29,14 @@ export class WatchedDisk implements FileReader {
 
   list(folder: string): readonly FolderEntry[] {
     return this.disk.list(this.watch(folder));
+  }
+
+  canList(folder: string): boolean {
+    return this.disk.canList(folder);
+  }
+
+  gitIgnored(repository: string, paths: readonly string[]): string[] {
+    return this.disk.gitIgnored(repository, paths);
   }
 
   realPath(path: string): string {

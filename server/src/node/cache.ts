@@ -38,9 +38,9 @@ export class Cache implements ResultStore {
       if (this.isKept) this.stampOfFile(path);
       return disk.read(path, maxBytes);
     },
-    skim: (path, word) => {
+    skim: (path) => {
       if (this.isKept) this.stampOfFile(path);
-      return disk.skim(path, word);
+      return disk.skim(path);
     },
   };
 

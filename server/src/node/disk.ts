@@ -15,13 +15,15 @@ import { homedir } from "node:os";
 import { join, normalize } from "pathe";
 import { absolutePath } from "../base/absolute-path.ts";
 import { lazy } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
+import { folded, spellingOnDisk } from "../base/spelling-on-disk.ts";
 import type { Flags, WorkspaceOptions } from "../project/workspace.ts";
+import { gitIgnored } from "./git.ts";
 
 /** A lint of one file skims all the others. Through one buffer that takes a third of the time of `read`. */
 const skimBuffer = lazy(() => Buffer.allocUnsafeSlow(LIMITS.yamlBytes + 1));
-const SKIM_TAIL = 256;
 
 export const disk: FileReader = {
   read(path, maxBytes) {
@@ -35,15 +37,13 @@ export const disk: FileReader = {
     }
   },
 
-  skim(path, word) {
+  skim(path) {
     let descriptor: number | undefined;
     try {
       descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
       const buffer = skimBuffer();
-      const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, 0));
-      let end = 0;
-      for (let at = bytes.indexOf(word); at >= 0; at = bytes.indexOf(word, at + 1)) end = at + SKIM_TAIL;
-      return bytes.length > LIMITS.yamlBytes ? "" : bytes.toString("latin1", 0, end);
+      const length = readSync(descriptor, buffer, 0, buffer.length, 0);
+      return length > LIMITS.yamlBytes ? "" : buffer.toString("latin1", 0, length);
     } catch {
       return "";
     } finally {
@@ -75,6 +75,12 @@ export const disk: FileReader = {
     }
   },
 
+  canList(folder) {
+    return attempt(() => readdirSync(folder)) !== undefined;
+  },
+
+  gitIgnored,
+
   realPath(path) {
     try {
       return normalize(realpathSync.native(path));
@@ -89,9 +95,15 @@ export function decode(bytes: Buffer): FileContent {
   return { text: bytes.toString("utf8"), isUtf8: isUtf8(bytes) };
 }
 
+/** Windows gives it in the case that the user typed. */
+export function workingFolder(): string {
+  const [typed, real] = [normalize(process.cwd()), disk.realPath(process.cwd())];
+  return folded(typed) === folded(real) ? real : typed;
+}
+
 /** The options of a workspace in this process. */
-export function hereWith(flags: Flags, cwd = process.cwd()): Omit<WorkspaceOptions, "ruleIds"> {
-  const folder = absolutePath(process.cwd(), cwd);
+export function hereWith(flags: Flags, cwd = "."): Omit<WorkspaceOptions, "ruleIds"> {
+  const folder = spellingOnDisk(disk, absolutePath(workingFolder(), cwd), workingFolder());
   return { ...flags, cwd: folder, home: homeUnlessAmong([folder]) };
 }
 

@@ -67,6 +67,8 @@ export interface LintReport {
   readonly release: string;
   readonly files: number;
   readonly skipped: number;
+  /** The files that one might expect to be checked and that are not. */
+  readonly leftOut: readonly { readonly file: string; readonly reason: string }[];
   readonly findings: readonly Finding[];
   /** Present if a file could not be checked, so that the findings are incomplete. */
   readonly failures?: readonly string[];

@@ -17,6 +17,7 @@ export function lintReport(result: LintResult, cwd: string): Public.LintReport {
     release: pins[0]?.release ?? "",
     files: files.length,
     skipped: skipped.length,
+    leftOut: result.leftOut.map((each) => seenFrom(cwd, each)),
     findings: findings.map((finding) => reportedFinding(finding, cwd)),
     ...(failures.length > 0 && { failures }),
     ...(baselines.length > 0 && { baselines }),

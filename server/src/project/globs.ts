@@ -21,6 +21,11 @@ export class Globs {
     this.globs = patterns.map((pattern) => globOf(root, pattern));
   }
 
+  /** The fixed path that each glob starts with. */
+  get bases(): string[] {
+    return this.globs.map(({ base }) => base);
+  }
+
   matches(path: string): boolean {
     return this.globs.some((glob) => glob.matches(path));
   }

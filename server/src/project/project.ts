@@ -2,7 +2,8 @@ import { absolutePath, dirname } from "../base/absolute-path.ts";
 import type { CustomHarness } from "../framework/matrix/matrix.ts";
 import type { Setting } from "../framework/setting.ts";
 import type { Config, Policy } from "./config-fields.ts";
-import { Globs } from "./globs.ts";
+import { Globs, isWithin } from "./globs.ts";
+import { REASONS, type Reason } from "./left-out.ts";
 import { type Pin, pinFromFile } from "./pin.ts";
 
 export type Severity = "error" | "warning" | "info";
@@ -15,6 +16,9 @@ export class Project {
   readonly include: Globs | undefined;
   /** The files that its runs name. */
   readonly experiments: readonly string[];
+  /** The paths that `include` and the runs spell out, up to the first wildcard. */
+  readonly namedPaths: readonly string[];
+  private readonly claimed: Globs | undefined;
   private readonly exclude: Globs | undefined;
   private readonly excludedFolders: Globs | undefined;
   private readonly overrides: { files: Globs | undefined; levels: Readonly<Record<string, Level>> }[];
@@ -28,6 +32,9 @@ export class Project {
     this.experiments = (config.get("runs").value ?? []).flatMap(({ experiment }) =>
       experiment ? [this.path(experiment)] : [],
     );
+    const runTasks = (config.get("runs").value ?? []).flatMap(({ tasks }) => tasks ?? []);
+    this.claimed = this.globs([...(config.get("include").value ?? []), ...runTasks]);
+    this.namedPaths = [...(this.claimed?.bases ?? []), ...this.experiments];
     this.exclude = this.globs(config.get("exclude").value);
     this.excludedFolders = this.globs(config.get("exclude").value?.filter((glob) => !/\.ya?ml$/.test(glob)));
     this.overrides = (config.get("overrides").value ?? []).map(({ files, rules }) => ({
@@ -75,12 +82,27 @@ export class Project {
     return patterns && this.root ? new Globs(this.root, patterns) : undefined;
   }
 
-  takes(file: string): boolean {
-    return (this.include?.matches(file) ?? true) && !this.exclude?.matches(file);
+  /** Whether the config says that this file is one of ours: by `include`, or by naming it in a run. */
+  claims(file: string): boolean {
+    return this.claimed?.matches(file) === true || this.experiments.includes(file);
   }
 
-  mayTakeFilesIn(folder: string): boolean {
-    return (this.include?.mayMatchIn(folder) ?? true) && !this.excludedFolders?.matches(folder);
+  mayClaimFilesIn(folder: string): boolean {
+    return this.claimed?.mayMatchIn(folder) === true || this.asksFor(folder);
+  }
+
+  /** Whether the config names this very folder, or a path in it. */
+  asksFor(folder: string): boolean {
+    return this.namedPaths.some((path) => isWithin(folder, path));
+  }
+
+  whyLeavesOut(file: string): Reason | undefined {
+    if (this.include && !this.claims(file)) return REASONS.notIncluded;
+    return this.exclude?.matches(file) ? REASONS.excluded : undefined;
+  }
+
+  excludesFolder(folder: string): boolean {
+    return this.excludedFolders?.matches(folder) === true;
   }
 
   /** The rules that need not run on a file. One that is off for all files may be on in the experiment that it inherits from. */

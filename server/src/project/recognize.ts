@@ -20,25 +20,40 @@ export function mayBeOurs(text: string): boolean {
   return ANY_TELLING_WORD.test(legible(text));
 }
 
+export function isPlainlyATask(text: string): boolean {
+  return [/^task_id:/m, /^initial_prompt/m, /^success_criteria:/m].every((key) => key.test(text));
+}
+
 export function isTemplate(path: string, text: string): boolean {
   return /template|skeleton/i.test(path) && PLACEHOLDER_ID.test(text);
 }
 
-/** `isIncluded`: the config says that this place holds our files, so one telling key is enough. */
-export function roleOf(text: string, { root, problems }: YamlDocument, isIncluded: boolean): FileRole | undefined {
+/** `isAmongOurs`: the config or the files around say that this place holds our files, so one telling key is enough. */
+export function roleOf(
+  text: string,
+  { root, problems }: YamlDocument,
+  isAmongOurs: () => boolean,
+): FileRole | undefined {
   const keys = new Set(root?.kind === "mapping" ? root.entries.keys() : []);
-  if (problems.length > 0) {
-    for (const [, key = ""] of legible(text).matchAll(/^(?:\uFEFF|[{\t] *)?["']?(\w+)["']?:/gm)) keys.add(key);
-  }
+  if (problems.length > 0) for (const key of likelyTopKeys(legible(text))) keys.add(key);
   const telling = TELLING_KEYS.filter((key) => keys.has(key)).length;
   const hasVariants = keys.has("variants") && legible(text).includes("variant_id");
-  if (telling < 2 && (hasVariants || (keys.has("experiment_id") && (isIncluded || isExperimentLike(keys)))))
+  if (telling < 2 && (hasVariants || (keys.has("experiment_id") && (isExperimentLike(keys) || isAmongOurs()))))
     return "experiment";
   if (telling === 0) return wrapsTask(root) ? "task" : undefined;
   const isPlain = [...keys].every((key) => fieldsAt(task, NEWEST_RELEASE).has(key));
   // Other tools have a task_id too. Prose specifications have success_criteria, so that alone says little.
-  const isTask = telling > 1 || isIncluded || SUPPORTING_KEYS.some((key) => keys.has(key)) || isPlain;
+  const isTask = telling > 1 || SUPPORTING_KEYS.some((key) => keys.has(key)) || isPlain || isAmongOurs();
   return isTask ? "task" : undefined;
+}
+
+/** For a text that does not parse: the keys at the margin or as far in as the first key, and in JSON any key. */
+function likelyTopKeys(text: string): string[] {
+  const indent = /^[ \t]*(?=["']?\w+["']?:)/m.exec(text)?.[0] ?? "";
+  const key = /^\s*\{/.test(text)
+    ? /["'](\w+)["']\s*:/g
+    : new RegExp(`^(?:\uFEFF|[{\\t] *|${indent})?["']?(\\w+)["']?:`, "gm");
+  return [...text.matchAll(key)].map(([, name = ""]) => name);
 }
 
 /** A task inside a list, or under a lone `task:` or `tasks:`. Other tools wrap theirs so, hence the stricter test. */

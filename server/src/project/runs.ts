@@ -149,13 +149,12 @@ function experimentFileOf(
 
 /** Spares parsing it. Only a key at the start of a line counts, since a task's prompt may hold the word. */
 function looksLikeExperiment(reader: FileReader, path: string): boolean {
-  return (
-    /^experiment_id:/m.test(reader.skim(path, "experiment_id")) && !/^task_id:/m.test(reader.skim(path, "task_id"))
-  );
+  const text = reader.skim(path);
+  return /^experiment_id:/m.test(text) && !/^task_id:/m.test(text);
 }
 
 function isTask({ source }: Loaded<Experiment>): boolean {
-  return roleOf(source.text, source.document, false) === "task";
+  return roleOf(source.text, source.document, () => false) === "task";
 }
 
 function folderOf(

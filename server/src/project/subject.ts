@@ -1,6 +1,8 @@
-import { dirname } from "../base/absolute-path.ts";
+import { basename } from "pathe";
+import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { rememberLast } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
+import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Release } from "../base/release.ts";
 import type { Row } from "../framework/dataset.ts";
@@ -13,9 +15,10 @@ import type { Plan, Run } from "../framework/plan.ts";
 import type { Refusal } from "../framework/problem.ts";
 import { resolvePlans } from "../framework/resolve.ts";
 import { type CriterionInstance, expandRows } from "../framework/rows.ts";
+import { isYamlFile } from "./discover.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
-import { type FileRole, isTemplate, mayBeOurs, roleOf } from "./recognize.ts";
+import { type FileRole, isPlainlyATask, isTemplate, mayBeOurs, roleOf } from "./recognize.ts";
 import { declaredRuns, runOf, runsOfTask } from "./runs.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -46,6 +49,8 @@ export interface ExperimentSubject extends SubjectBase {
 /** One of our files, loaded and resolved for every run that takes it: all that rules and features look at. */
 export type Subject = TaskSubject | ExperimentSubject;
 
+/** Enough to tell a folder of tasks. Another tool may have thousands of files with a task_id in one folder. */
+const NEIGHBOURS_READ = 50;
 const BLANK_TASK = "<any task>";
 
 /** A file is often opened twice in a row: for a hover and then a check, or under two releases. */
@@ -67,11 +72,26 @@ export function openFile(workspace: Workspace, path: string, knownRole?: FileRol
     return undefined;
   if (content.failure) throw new UsageError(cannotRead(path, content.failure));
   const { text, isUtf8 } = content;
-  const isIncluded = workspace.projectOf(path).include !== undefined;
+  const isIncluded = workspace.projectOf(path).claims(path);
   if (!knownRole && (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text)))) return undefined;
   const document = isUtf8 ? parseOnce(text) : parseFile(text, false);
-  const role = knownRole ?? roleOf(text, document, isIncluded);
+  const role = knownRole ?? roleOf(text, document, () => isIncluded || liesAmongTasks(workspace.reader, path));
   return role && new Source(path, role, text, document);
+}
+
+/** Whether a task lies beside a file, or under the same name in a folder beside the file's own. */
+function liesAmongTasks(reader: FileReader, file: string): boolean {
+  const [folder, name] = [dirname(file), basename(file)];
+  const pathsIn = (parent: string): string[] =>
+    reader
+      .list(parent)
+      .slice(0, NEIGHBOURS_READ)
+      .map((entry) => absolutePath(parent, entry.name));
+  const neighbours = [
+    ...pathsIn(folder).filter(isYamlFile),
+    ...pathsIn(dirname(folder)).map((other) => `${other}/${name}`),
+  ];
+  return neighbours.some((other) => other !== file && isPlainlyATask(reader.skim(other)));
 }
 
 /** `release` takes the place of the file's pin. */

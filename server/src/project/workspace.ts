@@ -5,6 +5,7 @@ import type { FileReader } from "../base/file-reader.ts";
 import { RecordingReader } from "../base/recording-reader.ts";
 import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE, type Release } from "../base/release.ts";
 import type { ResultStore } from "../base/result-store.ts";
+import { spellingOnDisk } from "../base/spelling-on-disk.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import { Framework } from "../framework/framework.ts";
 import { type Loaded, loadExperiment } from "../framework/load.ts";
@@ -56,7 +57,8 @@ export class Workspace {
   }
 
   absolute(path: string): string {
-    return absolutePath(this.options.cwd, path);
+    const { cwd } = this.options;
+    return spellingOnDisk(this.reader, absolutePath(cwd, path), cwd);
   }
 
   /**

@@ -6,6 +6,7 @@ import type { Setting } from "../framework/setting.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
 import type { Location } from "../project/location.ts";
 import type { ExperimentSubject, Subject, TaskSubject } from "../project/subject.ts";
+import type { UnmatchedGlob } from "../project/unmatched-globs.ts";
 import type { CommandInput } from "./inputs/commands.ts";
 import type { RegexInput } from "./inputs/regexes.ts";
 
@@ -61,6 +62,8 @@ export interface SuiteInput {
   readonly tasks: readonly TaskSummary[];
   /** Every task of the same suite with this task's id, itself included, checked or not. */
   namesakesOf(task: TaskSummary): readonly TaskSummary[];
+  /** Of the configs whose whole folder is being checked. */
+  readonly unmatchedGlobs: readonly UnmatchedGlob[];
   hasExperiments(file: string): boolean;
 }
 

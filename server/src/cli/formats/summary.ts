@@ -1,24 +1,32 @@
+import { groupBy } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import type { BaselineUse } from "../../lint/baseline.ts";
 import type { LintResult } from "../../lint/lint.ts";
+import type { LeftOut } from "../../project/left-out.ts";
 import type { Pin } from "../../project/pin.ts";
 import { colors, inert, relativePath } from "../terminal.ts";
 
 const STALE_SHOWN = 10;
+const LEFT_OUT_SHOWN = 2;
 
-export function summary({ findings, files, skipped, pins, harnesses, baselines }: LintResult): string {
+export function summary({ findings, files, leftOut, pins, harnesses, baselines }: LintResult): string {
   const count = (level: string): number => findings.filter(({ severity }) => severity === level).length;
   const counts = `${countOf(count("error"), "error")}, ${countOf(count("warning"), "warning")}, ${count("info")} info`;
-  const leftOut =
-    skipped.length > 0 ? ` Skipped ${countOf(skipped.length, "file")}: not a task or experiment, or excluded.` : "";
   const lines = [
-    `${colors.bold(findings.length > 0 ? counts : "No findings")} in ${countOf(files.length, "file")}.${leftOut}`,
+    `${colors.bold(findings.length > 0 ? counts : "No findings")} in ${countOf(files.length, "file")}.`,
+    ...[...groupBy(leftOut, ({ reason }) => reason)].map(([reason, alike]) => leftOutLine(reason, alike)),
   ];
   if (files.length > 0)
     lines.push(
       inert(`coder-eval ${listOf(pins.map(describePin))}${harnesses.length > 0 ? `, on ${listOf(harnesses)}` : ""}.`),
     );
   return [...baselines.flatMap(staleLines), ...lines, ...baselines.map(describeBaseline)].join("\n");
+}
+
+function leftOutLine(reason: string, alike: readonly LeftOut[]): string {
+  const names = alike.slice(0, LEFT_OUT_SHOWN).map(({ file }) => relativePath(file));
+  const rest = alike.length > names.length ? [`${alike.length - names.length} more (--format json lists them)`] : [];
+  return inert(`Left out (${reason}): ${listOf([...names, ...rest])}.`);
 }
 
 function staleLines({ stale }: BaselineUse): string[] {

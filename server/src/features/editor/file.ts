@@ -60,5 +60,5 @@ function openSuiteFile(workspace: Workspace, path: string): EditorFile | undefin
 function sourceOf(workspace: Workspace, project: Project, path: string): Source | undefined {
   // What a run names is an experiment, wherever it lies and whatever is in it so far.
   if (project.experiments.includes(path)) return openFile(workspace, path, "experiment");
-  return project.takes(path) ? (openFile(workspace, path) ?? openNewFile(workspace, path)) : undefined;
+  return project.whyLeavesOut(path) ? undefined : (openFile(workspace, path) ?? openNewFile(workspace, path));
 }

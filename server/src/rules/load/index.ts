@@ -1,6 +1,7 @@
 import type { Rule } from "../rule.ts";
 import { duplicateKey } from "./duplicate-key.ts";
 import { duplicateTaskId } from "./duplicate-task-id.ts";
+import { globMatchesNothing } from "./glob-matches-nothing.ts";
 import { invalidCombination } from "./invalid-combination.ts";
 import { invalidDataset } from "./invalid-dataset.ts";
 import { invalidIgnore } from "./invalid-ignore.ts";
@@ -31,4 +32,5 @@ export const LOAD_RULES: readonly Rule[] = [
   unknownHarness,
   invalidIgnore,
   unusedIgnore,
+  globMatchesNothing,
 ];
