@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { checkFix } from "../support/fix.ts";
 import { checkRule, lintFixture } from "../support/fixture.ts";
 import { task } from "../support/tasks.ts";
 
@@ -47,4 +48,24 @@ test.each([
 ])("the task's parent folder in a container: %s", (command, level) => {
   const check = `success_criteria: [{ type: run_command, description: d, command: ${JSON.stringify(command)} }]`;
   checkRule("path-not-in-container", `sandbox: { driver: docker }\n${check}${level}`);
+});
+
+test.each(["*base", "{ <<: *base, model: b }"])(
+  "a value that a variant shares through %s is one finding, with one fix",
+  (agent) => {
+    const variants = (mode) => `
+    # file: experiment.yaml
+    experiment_id: e
+    variants:
+      - { variant_id: a, agent: &base { type: codex, model: a${mode} } }
+      - { variant_id: b, agent: ${agent} }`;
+    const findings = lintFixture(variants(", permission_mode: plan"), { release: "0.12.16" });
+    expect(findings.filter(({ rule }) => rule === "permission-mode-ignored")).toHaveLength(1);
+    checkFix("permission-mode-ignored", variants(", permission_mode: plan"), variants(""));
+  },
+);
+
+test("two keys that one block lacks are two findings", () => {
+  const findings = lintFixture("success_criteria: [{ type: file_exists }]");
+  expect(findings.map(({ key }) => key)).toEqual(["success_criteria[0].description", "success_criteria[0].path"]);
 });

@@ -15,6 +15,8 @@ export interface Finding extends Location {
   readonly related: readonly RelatedPlace[];
   readonly fixes: readonly Fix[];
   readonly effect?: Effect;
+  /** Where aliases or merge keys show the value under several key paths: the finding as it is at each. */
+  readonly atEachKey?: readonly Finding[];
 }
 
 /** One report of a rule, as plain data. Sightings at one place, from any number of tasks, make one finding. */

@@ -14,10 +14,14 @@ export interface Judged extends Sighting {
   readonly release: Release;
 }
 
-/** One finding for one cause, however many tasks and harnesses it reaches. */
+/** One finding for one cause, however many tasks, harnesses and aliases it reaches. */
 export function groupSightings(sightings: readonly Judged[]): Finding[] {
   const groups = groupBy(sightings, ({ rule, at, topic }) => `${rule} ${placeKey(at)} ${topic ?? ""}`);
-  return [...groups.values()].map(toFinding).sort(byPlace);
+  const findings = [...groups.values()].map((group) => {
+    const byKey = [...groupBy(group, ({ at }) => at.key).values()];
+    return byKey.length > 1 ? { ...toFinding(group), atEachKey: byKey.map(toFinding) } : toFinding(group);
+  });
+  return findings.sort(byPlace);
 }
 
 export function byPlace(left: Finding, right: Finding): number {
@@ -35,8 +39,12 @@ export function inHarnessOrder(harnesses: Iterable<string>): string[] {
   return unique(harnesses).sort((left, right) => rank(left) - rank(right) || (left < right ? -1 : 1));
 }
 
+/**
+ * Where something is written. An alias gives it another key path, so only the last key counts. That one tells apart the keys
+ * that are missing from one block.
+ */
 function placeKey({ file, key, start }: Location): string {
-  return `${file}:${start.line}:${start.column} ${key}`;
+  return `${file}:${start.line}:${start.column} ${key.slice(key.lastIndexOf(".") + 1)}`;
 }
 
 function toFinding(all: readonly Judged[]): Finding {

@@ -38,15 +38,24 @@ export function editYaml(text: string, changes: readonly Change[], options: Edit
   if (current.document.problems.length > 0) throw new EditRefused("the file has a syntax error");
   for (let [change, ...rest] = changes; change; [change, ...rest] = rest) {
     const made = change;
-    current = editOnce(current, made, options);
-    rest = rest.map((later) => following(later, made));
+    const twins = rest.filter((later) => isTwin(current.document.root, made, later));
+    current = editOnce(current, made, twins, options);
+    rest = rest.filter((later) => !twins.includes(later)).map((later) => following(later, made));
   }
   return current.text;
 }
 
-function editOnce(before: Parsed, change: Change, { dialect, isScratch }: EditOptions): Parsed {
+function editOnce(
+  before: Parsed,
+  change: Change,
+  twins: readonly Change[],
+  { dialect, isScratch }: EditOptions,
+): Parsed {
   const { root } = before.document;
-  const intended = withTwins(root, change).reduce(changed, toPlain(root));
+  const intended = (change.op === "rename" ? renamedEverywhere(root, change) : [change, ...twins]).reduce(
+    changed,
+    toPlain(root),
+  );
   const comments = commentsOf(before);
   let reason = `${formatKeyPath(change.path)} is written in a way that cannot be edited safely`;
   for (const text of candidates(before, change, dialect)) {
@@ -141,10 +150,17 @@ function* textsAfterMove(layout: Layout, from: KeyPath, to: KeyPath, dialect: Di
   }
 }
 
+/** Whether two changes do the same to a key that is written once, and that aliases show in two places. */
+function isTwin(root: YamlNode | undefined, one: Change, other: Change): boolean {
+  const [key, otherKey] = [one, other].map(({ path }) => keyNodeOf(nodeAt(root, path.slice(0, -1)), path.at(-1)));
+  if (!key || key !== otherKey || startsWithPath(one.path, other.path)) return false;
+  return JSON.stringify({ ...one, path: [] }) === JSON.stringify({ ...other, path: [] });
+}
+
 /** A key that aliases share is spelt once, so it is renamed wherever it shows. */
-function withTwins(root: YamlNode | undefined, change: Change): Change[] {
+function renamedEverywhere(root: YamlNode | undefined, change: Change): Change[] {
   const name = change.path.at(-1);
-  const key = change.op === "rename" && keyNodeOf(nodeAt(root, change.path.slice(0, -1)), name);
+  const key = keyNodeOf(nodeAt(root, change.path.slice(0, -1)), name);
   const search = (node: YamlNode | undefined, path: KeyPath): Change[] =>
     keyNodeOf(node, name) === key
       ? [{ ...change, path: [...path, ...change.path.slice(-1)] }]
