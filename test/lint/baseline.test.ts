@@ -26,6 +26,8 @@ function recorded(files, paths = [], flags = FLAGS) {
 
 const criterion = (name, extra = "") => `  - { type: file_exists, description: ${name}, path: ${name}${extra} }\n`;
 const bad = (name) => criterion(name, ", pth: x");
+const matching = (name, pattern) =>
+  `  - { type: file_matches_regex, description: d, path: ${name}, pattern: "${pattern}" }\n`;
 const withCriteria = (...criteria) =>
   `task_id: a\ndescription: d\ninitial_prompt: p\nsuccess_criteria:\n${criteria.join("")}`;
 const capped = (cap, more = "") => task("a", `run_limits:\n  max_turns: ${cap}\n${more}`);
@@ -36,6 +38,8 @@ describe("a known finding", () => {
     ["a criterion is added above", withCriteria(bad("old")), withCriteria(criterion("new"), bad("old"))],
     ["its criterion is edited", withCriteria(bad("old")), withCriteria(bad("renamed"))],
     ["the file gets a BOM and CRLF", capped(60), `\uFEFF${capped(60).replaceAll("\n", "\r\n")}`],
+    ["the criterion around its value is edited", withCriteria(matching("a", "(")), withCriteria(matching("b", "("))],
+    ["the value of its unknown key is edited", task("a", "owner: x"), task("a", "owner: y")],
     ["its cap is raised", capped(5), capped(60)],
   ])("stays known when %s", (_, before, after) => {
     const result = lintOf({ ...recorded({ "a.yaml": before }), "a.yaml": after });
@@ -49,6 +53,37 @@ describe("a known finding", () => {
   ])("does not hide a second one %s it, and the new one is blamed", (_, criteria, line) => {
     const files = { ...recorded({ "a.yaml": withCriteria(bad("old")) }), "a.yaml": withCriteria(...criteria) };
     expect(placesOf(lintOf(files))).toEqual([`a.yaml:${line} unknown-key`]);
+  });
+
+  test.each([
+    ["another regex in a new criterion", [matching("a", "a(")], [matching("a", "a"), matching("b", "[z")]],
+    ["the same regex in a new criterion", [matching("a", "a(")], [matching("a", "a"), matching("b", "a(")]],
+    ["another regex in its criterion", [criterion("x"), matching("a", "a(")], [criterion("x"), matching("a", "b(")]],
+    ["the same stray key in a new criterion", [bad("old")], [criterion("old"), bad("new")]],
+  ])("that is mended does not hide %s", (_, before, after) => {
+    const result = lintOf({ ...recorded({ "a.yaml": withCriteria(...before) }), "a.yaml": withCriteria(...after) });
+    expect(result).toMatchObject({ findings: [{ start: { line: 6 } }], baselines: [{ hidden: 0 }] });
+  });
+
+  test.each([
+    ["run_limits: { task_timeout: 10 }", "run_limits: { task_timeout: soon }"],
+    ["tags: [Bad]", "tags: [bad, Worse]"],
+    ["# task-lint: ignore-file[one]", "# task-lint: ignore-file[other]"],
+  ])("in %s does not hide %s", (before, after) => {
+    const files = recorded({ "a.yaml": task("a", before) });
+    expect(lintOf({ ...files, "a.yaml": task("a", after) }).findings).toHaveLength(1);
+  });
+
+  test("in a value that variants share has an entry for each of them", () => {
+    const variants =
+      "  - { variant_id: a, agent: &base { type: codex, permission_mode: plan } }\n  - { variant_id: b, agent: { <<: *base, model: b } }";
+    const files = recorded(
+      { "e.yaml": `experiment_id: e\ndefaults: { agent: { model: m } }\nvariants:\n${variants}\n` },
+      [],
+      {},
+    );
+    expect(entriesOf(files[BASELINE])).toEqual(Array(2).fill("e.yaml permission-mode-ignored"));
+    expect(lintOf(files, [], {})).toMatchObject({ findings: [], baselines: [{ hidden: 1, stale: [] }] });
   });
 
   test.each([
@@ -145,8 +180,53 @@ describe("entries that no longer match", () => {
   });
 });
 
+describe("entries that were recorded under flags", () => {
+  const PLAIN = { release: "0.12.16" };
+  const UNDER_E = { ...PLAIN, experiment: "e.yaml" };
+  const suite = (more = "owner: x") => ({
+    "a.yaml": task("a", `run_limits: { turn_timeout: 200 }\n${more}`),
+    "b.yaml": task("b", "owner: x"),
+    "e.yaml": experiment("defaults: { run_limits: { task_timeout: 100, turn_timeout: 50 } }\n"),
+  });
+  const flagsIn = (files) => JSON.parse(files[BASELINE]).findings.map(({ file, rule, flags }) => [file, rule, flags]);
+
+  test.each([
+    [UNDER_E, PLAIN],
+    [PLAIN, UNDER_E],
+  ])("%j outlast an update under %j", (first, second) => {
+    const files = recorded(recorded(suite(), [], first), [], second);
+    expect(entriesOf(files[BASELINE])).toContain("a.yaml unreachable-turn-timeout");
+    for (const flags of [first, second])
+      expect(lintOf(files, [], flags)).toMatchObject({ findings: [], baselines: [{ stale: [] }] });
+  });
+
+  test("go once each lint that recorded them has been updated, or with their file", () => {
+    const both = recorded(recorded(suite(), [], UNDER_E), [], PLAIN);
+    const mended = recorded({ ...both, ...suite("") }, [], PLAIN);
+    expect(flagsIn(mended)).toContainEqual(["a.yaml", "unknown-key", ["--coder-eval 0.12.16 -e e.yaml"]]);
+    expect(entriesOf(recorded(mended, [], UNDER_E)[BASELINE])).not.toContain("a.yaml unknown-key");
+    const { "a.yaml": _, ...rest } = both;
+    expect(recorded(rest, [], PLAIN)[BASELINE]).not.toContain("a.yaml");
+  });
+
+  test("name the flags alike from any folder, and not the values of -D", () => {
+    const files = { ".git": "", "e.yaml": experiment(), "sub/a.yaml": task("a", "owner: x") };
+    const flags = {
+      cwd: `${ROOT}/sub`,
+      experiment: "../e.yaml",
+      types: ["pi", "codex"],
+      defines: ["agent.model=secret"],
+    };
+    expect(flagsIn(recorded(files, [], flags))).toContainEqual([
+      "sub/a.yaml",
+      "unknown-key",
+      [expect.stringMatching(/^-e e.yaml --type codex --type pi -D agent.model=[\da-f]{8}$/)],
+    ]);
+  });
+});
+
 describe("the file", () => {
-  // Never edit this sample: it stands for the files that teams have committed.
+  // Never edit the samples: they stand for the files that teams have committed.
   const FROZEN = readFileSync(join(import.meta.dirname, "baseline-v1.txt"), "utf8");
   const frozenTask = (...criteria) => ({
     "tasks/a.yaml": `${withCriteria(...criteria)}run_limits: { max_turns: 60 }\n`,
@@ -158,10 +238,23 @@ describe("the file", () => {
     expect(result.baselines).toMatchObject([{ hidden: 2, stale: [] }]);
   });
 
+  test("of version 1 holds back a finding whose criterion was edited, and an update keeps it", () => {
+    const files = { ...frozenTask(bad("renamed")), [BASELINE]: FROZEN };
+    expect(lintOf(files).findings).toEqual([]);
+    expect(entriesOf(recorded(files)[BASELINE])).toEqual(entriesOf(FROZEN));
+  });
+
   test("is written sorted, one entry a line, and the same each time", () => {
     const files = recorded(frozenTask(bad("old")));
-    expect(files[BASELINE]).toBe(FROZEN);
-    expect(recorded(files)[BASELINE]).toBe(FROZEN);
+    expect(files[BASELINE].replace(/,"(?:beside|flags)".*(?=\})/g, "")).toBe(FROZEN);
+    expect(recorded(files)[BASELINE]).toBe(files[BASELINE]);
+  });
+
+  test("with digests and flags is read as it was written", () => {
+    const tasks = frozenTask(criterion("new"), matching("old", "a("));
+    const files = { ...tasks, [BASELINE]: readFileSync(join(import.meta.dirname, "baseline-v1-digests.txt"), "utf8") };
+    expect(lintOf(files)).toMatchObject({ findings: [], baselines: [{ hidden: 2, stale: [] }] });
+    expect(recorded(tasks)[BASELINE]).toBe(files[BASELINE]);
   });
 
   test("may be saved with a BOM and CRLF", () => {

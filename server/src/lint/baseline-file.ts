@@ -14,6 +14,22 @@ export const BASELINE_NAME = "task-lint-baseline.json";
 /** Teams commit these files, so every later release has to read each version that was ever written. */
 const VERSION = 1;
 
+/** The fields of an entry, in the order in which they are written. */
+const WRITTEN = [
+  "file",
+  "rule",
+  "key",
+  "level",
+  "harnesses",
+  "cap",
+  "missing",
+  "item",
+  "value",
+  "beside",
+  "lines",
+  "flags",
+];
+
 /** One known finding. */
 export interface BaselineEntry {
   /** Absolute here; the file holds it relative to itself. */
@@ -29,6 +45,14 @@ export interface BaselineEntry {
   readonly missing?: string;
   /** A digest of the list item. It only decides which of several like findings is the new one. */
   readonly item?: string;
+  /** A digest of the value that the finding is about. */
+  readonly value?: string;
+  /** Digests of the other keys of the list item, by which the entry follows that item through edits. */
+  readonly beside?: string;
+  /** A digest of the lines around it. While they stay, `value` and `beside` need no parse of the file to be believed. */
+  readonly lines?: string;
+  /** The flags of each lint that has recorded it; "" is one without flags. Unset where they are not known. */
+  readonly flags?: readonly string[];
 }
 
 /** Undefined where there is no such file. */
@@ -57,6 +81,10 @@ export function readBaseline(reader: FileReader, path: string): { text: string; 
     cap: z.optional(z.number()),
     missing: z.optional(z.string()),
     item: z.optional(z.string()),
+    value: z.optional(z.string()),
+    beside: z.optional(z.string()),
+    lines: z.optional(z.string()),
+    flags: z.optional(z.array(z.string())),
   });
   const parsed = z.object({ version: z.literal(VERSION), findings: z.array(entry) }).safeParse(data);
   const locate = (file: string): string => (isRealFile(file) ? absolutePath(dirname(path), file) : file);
@@ -68,9 +96,7 @@ export function readBaseline(reader: FileReader, path: string): { text: string; 
 /** One entry a line, sorted, so that a diff shows just the findings that came and went. */
 export function formatBaseline(entries: readonly BaselineEntry[], path: string): string {
   const lines = entries
-    .map(({ file, rule, key, level, harnesses, cap, missing, item }) =>
-      JSON.stringify({ file: pathFrom(dirname(path), file), rule, key, level, harnesses, cap, missing, item }),
-    )
+    .map((entry) => JSON.stringify({ ...entry, file: pathFrom(dirname(path), entry.file) }, WRITTEN))
     .sort()
     .map((line) => `\n    ${line}`);
   return `{\n  "version": ${VERSION},\n  "findings": [${lines.join(",")}\n  ]\n}\n`;

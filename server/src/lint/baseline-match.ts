@@ -1,57 +1,11 @@
-import { cached, groupBy, lazy } from "../base/collections.ts";
-import type { FileReader } from "../base/file-reader.ts";
-import { parseKeyPath } from "../base/key-path.ts";
-import { LIMITS } from "../base/limits.ts";
-import { LineIndex } from "../base/text.ts";
-import { nodeAt, toPlain } from "../yaml/nodes.ts";
-import { parseYaml } from "../yaml/parse.ts";
+import { cached } from "../base/collections.ts";
+import type { Candidate } from "./baseline-candidates.ts";
 import type { BaselineEntry } from "./baseline-file.ts";
-import { bySeverity, type Finding } from "./finding.ts";
-
-/** A cap is tighter when it is lower, even where the finding's level stays the same. */
-const CAP = /run_limits\.max_\w+$/;
-
-/** These mark a path, and another path at the same key is another mistake. */
-const MARK_A_PATH = ["script-missing", "missing-path"];
-
-/** A finding as a baseline would hold it. Its `item` takes a parse of the file, so it is made on demand. */
-export interface Candidate extends Omit<BaselineEntry, "item"> {
-  readonly finding: Finding;
-  item(): string | undefined;
-}
+import { bySeverity } from "./finding.ts";
 
 export interface Match {
   readonly fresh: Candidate[];
   readonly unused: BaselineEntry[];
-}
-
-/** A key path that stays the same when a list gains or loses an item. */
-export function steadyKey(key: string): string {
-  return key.replace(/\[\d+\]/g, "[]");
-}
-
-export function candidatesOf(findings: readonly Finding[], reader: FileReader): Candidate[] {
-  return [...groupBy(findings, ({ file }) => file)].flatMap(([file, inFile]) => {
-    const text = (): string => reader.read(file, LIMITS.yamlBytes).text ?? "";
-    const lines = lazy(() => new LineIndex(text()));
-    const root = lazy(() => parseYaml(text()).root);
-    const marked = ({ start, end }: Finding): string =>
-      lines()
-        .lineText(start.line)
-        .slice(start.column - 1, end.line === start.line ? end.column - 1 : undefined);
-    return inFile.map((finding): Candidate => {
-      const { rule, key, severity, harnesses } = finding;
-      const cap = CAP.test(key) ? /:\s*["']?(\d[\d_]*(?:\.\d+)?)["']?$/.exec(marked(finding))?.[1] : undefined;
-      const item = lazy(() => {
-        const itemPath = parseKeyPath(key.slice(0, key.lastIndexOf("]") + 1));
-        if (itemPath.length === 0) return undefined;
-        return digest(JSON.stringify([toPlain(nodeAt(root(), itemPath)), marked(finding)]));
-      });
-      const number = cap === undefined ? undefined : Number(cap.replaceAll("_", ""));
-      const missing = MARK_A_PATH.includes(rule) ? digest(marked(finding).replace(/["'\\{}\s]/g, "")) : undefined;
-      return { file, rule, key: steadyKey(key), level: severity, harnesses, cap: number, missing, item, finding };
-    });
-  });
 }
 
 /** Pairs findings with entries. An entry answers for one finding that is no worse than it. */
@@ -92,8 +46,16 @@ function pairOff(before: Match, fits: Fit): Match {
   return { fresh, unused };
 }
 
-const covers: Fit = (entry, { level, harnesses, cap, missing }) =>
-  (entry.missing === undefined || entry.missing === missing) &&
+const covers: Fit = (entry, candidate) => isNoWorse(entry, candidate) && isSameFault(entry, candidate);
+
+/** An entry from before `value` and `beside` were recorded fits any fault at its key. */
+const isSameFault: Fit = ({ missing, value, beside, lines }, candidate) => {
+  if (missing !== undefined && missing !== candidate.missing) return false;
+  if (lines !== undefined && lines === candidate.lines()) return true;
+  return (value === undefined || value === candidate.value()) && (beside === undefined || candidate.isLikest(beside));
+};
+
+const isNoWorse: Fit = (entry, { level, harnesses, cap }) =>
   bySeverity(entry.level, level) <= 0 &&
   harnesses.every((harness) => entry.harnesses.includes(harness)) &&
   (cap === undefined || entry.cap === undefined || cap >= entry.cap);
@@ -105,10 +67,3 @@ const isSame: Fit = (entry, candidate) =>
   covers(entry, candidate);
 
 const isSameItem: Fit = (entry, candidate) => entry.item === candidate.item() && covers(entry, candidate);
-
-/** FNV-1a, 32 bits. */
-export function digest(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}

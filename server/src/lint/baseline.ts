@@ -2,16 +2,19 @@ import { absolutePath } from "../base/absolute-path.ts";
 import { cached, groupBy, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { ConfigError } from "../project/config.ts";
+import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { candidatesOf, entryOf } from "./baseline-candidates.ts";
 import { BASELINE_NAME, type BaselineEntry, formatBaseline, readBaseline } from "./baseline-file.ts";
-import { candidatesOf, match } from "./baseline-match.ts";
+import { flagsRecordedIn } from "./baseline-flags.ts";
+import { match } from "./baseline-match.ts";
 import type { Finding } from "./finding.ts";
 
 /** What a lint found before any baseline, and how far it looked. */
 export interface Survey {
   readonly findings: readonly Finding[];
   readonly files: readonly string[];
-  /** Whether the lint looked where an entry's finding would be, so that without one the entry is out of date. */
+  /** Whether the lint looked where an entry's finding would be, so that without one the finding is gone under its flags. */
   isSettled(entry: BaselineEntry): boolean;
 }
 
@@ -38,6 +41,8 @@ interface Baseline {
   readonly path: string;
   /** One of the folders that it applies to. */
   readonly folder: string;
+  /** The flags of this lint, as its entries would name them. */
+  readonly flags: string;
   /** Both are unset if there is no such file. */
   readonly text?: string;
   readonly entries?: readonly BaselineEntry[];
@@ -69,21 +74,32 @@ export function applyBaselines(
     const involved = new Set(findings.flatMap(({ file, related }) => [file, ...related.map((place) => place.file)]));
     const relevant = entries.filter((entry) => involved.has(entry.file) || survey.isSettled(entry));
     const { fresh, unused } = match(candidatesOf(baseline.findings, workspace.reader), relevant);
-    for (const finding of findings) known.add(finding);
-    for (const { finding } of fresh) known.delete(finding);
-    return [{ path, hidden: findings.length - fresh.length, stale: unused.filter(survey.isSettled) }];
+    const reported = new Set(fresh.map(({ finding }) => finding));
+    for (const finding of findings) if (!reported.has(finding)) known.add(finding);
+    const stale = unused.filter((entry) => isSettled(entry, baseline, survey, workspace));
+    return [{ path, hidden: findings.length - reported.size, stale }];
   });
   return { findings: survey.findings.filter((finding) => !known.has(finding)), baselines };
 }
 
-/** The baselines with every finding in them. Entries that the survey did not settle stay. */
+/** The baselines with every finding in them. An entry stays for as long as some flags that recorded it have not settled it. */
 export function updatedBaselines(workspace: Workspace, survey: Survey, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, survey, named).map((baseline) => {
-    const { path } = baseline;
-    const before = baseline.entries ?? [];
+    const { path, flags, entries: before = [] } = baseline;
     const candidates = candidatesOf(baseline.findings, workspace.reader);
-    const kept = before.filter((entry) => !survey.isSettled(entry));
-    const after = [...kept, ...match(candidates, kept).fresh.map((each) => ({ ...each, item: each.item() }))];
+    const kept = before.flatMap((entry) => {
+      if (!isSettled(entry, baseline, survey, workspace)) return entry;
+      const others = isDeleted(entry, workspace) ? [] : (entry.flags ?? []).filter((each) => each !== flags);
+      return others.length > 0 ? { ...entry, flags: others } : [];
+    });
+    const { fresh, unused } = match(candidates, kept);
+    const idle = new Set(unused);
+    const after = [
+      ...kept.map((entry) =>
+        entry.flags && !idle.has(entry) ? { ...entry, flags: unique([...entry.flags, flags]).sort() } : entry,
+      ),
+      ...fresh.map((each) => entryOf(each, flags)),
+    ];
     const added = match(candidates, before).fresh.length;
     const removed = before.length + added - after.length;
     return {
@@ -97,6 +113,17 @@ export function updatedBaselines(workspace: Workspace, survey: Survey, named?: s
   });
 }
 
+/** Only a lint with the flags that recorded an entry can tell that its finding is gone, unless its file is. */
+function isSettled(entry: BaselineEntry, { flags }: Baseline, survey: Survey, workspace: Workspace): boolean {
+  if (!survey.isSettled(entry)) return false;
+  if (isDeleted(entry, workspace)) return true;
+  return entry.flags ? entry.flags.includes(flags) : !workspace.departsFromConfig(workspace.projectOf(entry.file));
+}
+
+function isDeleted({ file }: BaselineEntry, { reader }: Workspace): boolean {
+  return isRealFile(file) && !reader.kind(file);
+}
+
 function baselinesOf(workspace: Workspace, { files, findings }: Survey, named?: string): Baseline[] {
   const paths = new Map<string, string>();
   const pathAt = (folder: string): string => cached(paths, folder, () => baselinePathAt(workspace, folder, named));
@@ -105,6 +132,7 @@ function baselinesOf(workspace: Workspace, { files, findings }: Survey, named?: 
   return [...groupBy(folders, pathAt)].map(([path, [folder]]) => ({
     path,
     folder,
+    flags: flagsRecordedIn(path, workspace),
     ...workspace.reader.remember(`baseline ${path}`, () => readBaseline(workspace.reader, path)),
     findings: byPath.get(path) ?? [],
   }));

@@ -100,8 +100,7 @@ export function survey(workspace: Workspace, paths: readonly string[]): Survey &
     pins: pinsOf(workspace, results),
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
     failures: allFailures,
-    isSettled: (entry) =>
-      allFailures.length === 0 && wasSeenWhole(entry) && !workspace.departsFromConfig(workspace.projectOf(entry.file)),
+    isSettled: (entry) => allFailures.length === 0 && wasSeenWhole(entry),
   };
 }
 

@@ -1,7 +1,7 @@
 import { version } from "../../../../package.json";
 import { uniqueBy } from "../../base/collections.ts";
 import { explainPolicy, explainRule } from "../../features/explain.ts";
-import { digest, steadyKey } from "../../lint/baseline-match.ts";
+import { digest, steadyKey } from "../../lint/baseline-candidates.ts";
 import type { Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
