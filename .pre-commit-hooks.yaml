@@ -1,4 +1,5 @@
-- id: task-lint
+- &changed
+  id: task-lint
   name: task-lint
   description: Checks the changed coder-eval tasks and experiments, and those that a changed file bears on.
   entry: task-lint
@@ -15,10 +16,20 @@
       | (^|/)(Pipfile|(GNU)?makefile|\.?justfile|package\.json)$
       | (requirements/?|constraints)[^/]*\.(txt|in)$
 
-- id: task-lint-all
+- &all
+  id: task-lint-all
   name: task-lint (whole suite)
   description: Checks every coder-eval task and experiment, and so also sees a script or dataset that was deleted.
   entry: task-lint
   language: node
   pass_filenames: false
   always_run: true
+
+# The same two from the wheel, for a machine with no Node.
+- <<: *changed
+  id: task-lint-python
+  language: python
+
+- <<: *all
+  id: task-lint-all-python
+  language: python

@@ -1,6 +1,8 @@
-# pre-commit, a validator with GitHub's schema for actions, and the SARIF 2.1.0 schema as Microsoft's package carries it.
-if [ ! -x "$TASK_LINT_TOOLS/gate/bin/check-jsonschema" ]; then
-  micromamba create --quiet --yes --prefix "$TASK_LINT_TOOLS/gate" --channel conda-forge pre-commit check-jsonschema
+# pre-commit, uv, ruff, a validator with GitHub's schema for actions, and Microsoft's copy of the SARIF 2.1.0 schema.
+if [ ! -x "$TASK_LINT_TOOLS/gate/bin/ruff" ]; then
+  rm -rf "$TASK_LINT_TOOLS/gate"
+  micromamba create --quiet --yes --prefix "$TASK_LINT_TOOLS/gate" --channel conda-forge \
+    pre-commit check-jsonschema uv=0.12.21 ruff=0.16.9
 fi
 if [ ! -f "$TASK_LINT_TOOLS/gate/sarif-2.1.0-rtm.5.json" ]; then
   (cd "$TASK_LINT_TOOLS/gate" &&

@@ -1,0 +1,3 @@
+from task_lint import main
+
+main()
