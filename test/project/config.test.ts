@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { lint } from "../../server/src/lint/lint.ts";
+import { declaredRuns } from "../../server/src/project/runs.ts";
 import { openFile, subjectOf } from "../../server/src/project/subject.ts";
 import { lintFixture, openFixture, ROOT } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
@@ -164,4 +165,12 @@ describe("a launch that cannot be meant", () => {
     expect(run({}, { experiment: "a.yaml" }).failures).toEqual([expect.stringContaining("a.yaml is a task")]);
     expect(() => run({}, { types: ["claude-code,codex"] })).toThrow("--type claude-code --type codex");
   });
+});
+
+test("a run carries its name, and whether it is guessed", () => {
+  const { workspace } = openFixture({ "task-lint.yaml": "runs: [{ name: nightly, guessed: true }, {}]" });
+  expect(declaredRuns(workspace, workspace.projectAt(ROOT), "0.12.16").map(({ load }) => load())).toMatchObject([
+    { name: "nightly", isGuessed: true },
+    { name: undefined, isGuessed: false },
+  ]);
 });

@@ -11,6 +11,10 @@ import type { Setting } from "./setting.ts";
 export interface Run {
   /** Tells the runs of a project apart. */
   readonly id: string;
+  /** As the config gives it. */
+  readonly name: string | undefined;
+  /** Which tasks it takes is not known: it may never take the one at hand. */
+  readonly isGuessed: boolean;
   /** The packaged default, where the run names none. */
   readonly experiment: Loaded<Experiment>;
   /** The value of `--type` in each launch; undefined for a launch without it. */

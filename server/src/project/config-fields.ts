@@ -16,6 +16,8 @@ const version = {
 };
 
 const run = model("a run", {
+  name: optional(text, "What the team calls this run."),
+  guessed: defaulted(boolean, false, "Which tasks it takes is not known, so the run proves nothing by itself."),
   experiment: optional(text, "The file given to `-e`. Unset means coder-eval's packaged default.", { role: "file" }),
   tasks: optional(globs, "The task files of this run. Unset means all."),
   "exclude-tasks": optional(globs, "Task files that this run leaves out."),

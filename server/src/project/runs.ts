@@ -76,6 +76,8 @@ function launchOfFlags({ options }: Workspace, release: Release): Omit<Run, "id"
           ),
     overrides: checked(overrides, [release]),
     modelFromCli: model !== undefined,
+    name: undefined,
+    isGuessed: false,
     cwd: undefined,
     os: "linux",
     isDeclared: false,
@@ -102,6 +104,8 @@ function configuredRun(
   const run: Omit<Run, "experiment"> = {
     ...fromFlags,
     id: `${project.id} ${entry.origin.key}`,
+    name: entry.get("name").value ?? undefined,
+    isGuessed: entry.get("guessed").value === true,
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
     overrides: [...checked(overrides, RELEASES), ...fromFlags.overrides],
     modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
