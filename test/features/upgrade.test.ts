@@ -5,7 +5,7 @@ import { compare } from "../../server/src/features/upgrade/compare.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
 import { lintFixture, openFixture } from "../support/fixture.ts";
-import { task } from "../support/tasks.ts";
+import { experiment, task } from "../support/tasks.ts";
 
 function between(from, to, fixture, ...types) {
   const [pinned, target] = [from, to].map((release) => openFixture(fixture, { release, types }).workspace);
@@ -105,15 +105,20 @@ describe("the command", () => {
     ]);
   });
 
-  test("--fix migrates, rewrites the pin and says what is left, which a second run finishes", () => {
+  test("--fix changes nothing while a task would not load, and then migrates it and the pin together", () => {
     const { run, read } = suite({ ".coder-eval-version": "0.9.4\r\n" });
-    const first = run("0.12.16", "--fix", "--format", "json");
-    expect([first.status, read(".coder-eval-version")]).toEqual([1, "0.12.16\r\n"]);
-    expect(first.stderr).toContain("--unsafe-fixes would fix 1 more.\n.coder-eval-version now pins 0.12.16.");
-    expect(JSON.parse(first.stdout).findings.filter(({ severity }) => severity === "error")).toMatchObject([
-      { key: "reference.file" },
-    ]);
+    const before = read("task.yaml");
+    for (const flag of ["--fix", "--diff"]) {
+      expect(run("0.12.16", flag)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(
+          /--unsafe-fixes would fix 1\.\nThe pin stays at 0.9.4.* would refuse task.yaml\.\n$/,
+        ),
+      });
+      expect([read(".coder-eval-version"), read("task.yaml")]).toEqual(["0.9.4\r\n", before]);
+    }
     expect(run("0.12.16", "--fix", "--unsafe-fixes").status).toBe(0);
+    expect(read(".coder-eval-version")).toBe("0.12.16\r\n");
     expect(read("reference/answer.md")).toBe("42\n");
     expect(read("task.yaml")).toMatch(
       /^owner: qa\nrun_limits: \{ max_turns: 30 \}\n.*stop_early: \{ on_pass: stop \}/s,
@@ -144,7 +149,9 @@ describe("the command", () => {
     const text =
       "a: pip install coder-eval==0.9.4 || uvx coder-eval@0.9.4\nb: coder-eval==0.9.4\nold: coder-eval==0.8.2\n";
     const { run, read } = suite({ ".github/workflows/w.yml": text });
-    expect(run("0.12.16", "--fix").stderr).toContain("task-lint upgrade 0.12.16 --coder-eval 0.9.4");
+    expect(run("0.12.16", "--fix", "--unsafe-fixes", "--type", "codex").stderr).toContain(
+      "task-lint upgrade 0.12.16 --coder-eval 0.9.4",
+    );
     expect(read(".github/workflows/w.yml")).toBe(text.replaceAll("0.9.4", "0.12.16"));
   });
 
@@ -157,6 +164,7 @@ describe("the command", () => {
     });
     expect([read("task.yaml"), read(".coder-eval-version")]).toEqual([before, "0.9.4"]);
     expect(run("0.10.2", "--fix", ".coder-eval-version").stderr).toContain("now pins 0.10.2");
+    expect(read("task.yaml")).not.toContain("stop_when");
   });
 
   test("--fix does not take a finding that the new pin has shifted for a new one", () => {
@@ -172,6 +180,40 @@ describe("the command", () => {
   test("--fix lists the originals that it has copied", () => {
     const { stderr } = suite({ ".coder-eval-version": "0.9.4" }).run("0.12.16", "--fix", "--unsafe-fixes");
     expect(stderr).toContain("nothing else reads:\n  answer.md, copied to reference/answer.md\n");
+  });
+
+  test.each([
+    ["a silenced finding", { "task-lint.yaml": "rules: { removed-key: off }" }, "task.yaml"],
+    [
+      "an experiment outside include",
+      {
+        "task-lint.yaml": "include: [task.yaml]",
+        "e/e.yaml": experiment("defaults: { run_limits: { stop_early: true } }\n"),
+      },
+      "e/e.yaml",
+    ],
+  ])("--fix keeps the pin for %s", (_, files, stranded) => {
+    const { run, read } = suite({ ".coder-eval-version": "0.9.4", ...files });
+    expect(run("0.12.16", "--fix", "--unsafe-fixes")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`would refuse ${stranded}.`),
+    });
+    expect(read(".coder-eval-version")).toBe("0.9.4");
+  });
+
+  test("--fix moves the pin past a task that does not load today either", () => {
+    const { run, read } = suite({
+      ".coder-eval-version": "0.9.4",
+      "b.yaml": task("b", "run_limits: { task_timeout: 1 }"),
+    });
+    run("0.10.2", "--fix");
+    expect(read(".coder-eval-version")).toBe("0.10.2");
+  });
+
+  test("--fix makes what fixes it can where the pin has been moved by hand", () => {
+    const { run, read } = suite({ ".coder-eval-version": "0.12.16" });
+    expect(run("0.12.16", "--fix", "--coder-eval", "0.9.4").status).toBe(1);
+    expect(read("task.yaml")).toMatch(/file: answer.md.*stop_early: \{ on_pass: stop \}/s);
   });
 
   test("explain knows the id of a change of meaning", () => {

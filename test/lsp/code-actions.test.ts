@@ -131,7 +131,7 @@ describe("ignoring", () => {
 });
 
 describe("fix all", () => {
-  const text = task("a", `max_iterations: 3\n${DENY_BASH}llm_reviewer: {}\n`);
+  const text = task("a", `max_iterations: 3\n${DENY_BASH}llm_reviewer: false\n`);
 
   test.each([[{}], [RESOLVING]])("does what --fix does (%#)", async (params) => {
     const editor = await startSuite({ [A]: text }, params);

@@ -20,13 +20,13 @@ export function noteOutcome(
   const { applied, declined, files } = result;
   for (const { finding, fix, reason } of declined) note(`${placeOf(finding)}: left alone (${fix.title}): ${reason}.`);
   if (!isDryRun) noteCopies(files);
+  const isChanged = applied.length > 0 && files.length > 0;
   const counts = `${countOf(applied.length, "finding")} in ${countOf(files.length, "file")}`;
   const unsafe = left.filter(
     ({ fixes }) => fixes[0] && !fixes[0].needsChoice && !fixes.some(({ safe }) => safe),
   ).length;
-  const hint =
-    unsafe > 0 && !unsafeFixes ? ` --unsafe-fixes would fix ${unsafe}${applied.length > 0 ? " more" : ""}.` : "";
-  note((applied.length > 0 ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
+  const hint = unsafe > 0 && !unsafeFixes ? ` --unsafe-fixes would fix ${unsafe}${isChanged ? " more" : ""}.` : "";
+  note((isChanged ? `${isDryRun ? "Would fix" : "Fixed"} ${counts}.` : "No fix was made.") + hint);
 }
 
 /** Only the author can tell whether a script still reads an original, so it is listed and never deleted. */

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
+import { confinedTo } from "../lint/fix/confine.ts";
 import type { WhyLocked } from "../lint/fix/draft.ts";
 import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
 import { openWorkspace } from "../lint/lint.ts";
@@ -40,8 +41,13 @@ export function wantsFixes({ fix, diff, unsafeFixes, format }: FixOptions): bool
 export function runFixStep(paths: readonly string[], options: FixOptions): ExitCode | undefined {
   if (!wantsFixes(options)) return undefined;
   if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, paths, options);
-  const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult =>
-    fixAll(openWorkspace(files, hereWith(flagsOf(options))), paths, { unsafe: options.unsafeFixes, whyLocked });
+  const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult => {
+    const workspace = openWorkspace(files, hereWith(flagsOf(options)));
+    return fixAll(workspace, paths, {
+      unsafe: options.unsafeFixes,
+      whyLocked: confinedTo(workspace, paths, whyLocked),
+    });
+  };
   const result = options.diff ? plan(disk) : changeFiles(plan);
   noteOutcome(result, result.remaining.findings, options);
   return options.diff ? showDiff(result, options) : undefined;

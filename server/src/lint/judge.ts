@@ -1,11 +1,11 @@
 import { type IgnoreComment, suppresses } from "../project/ignore-comments.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { Fix } from "../rules/fix.ts";
 import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { Rule, SuiteContext } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
 import { type FileResult, partlySeen } from "./check-file.ts";
 import { lowest, type Sighting } from "./finding.ts";
+import { FixConditions } from "./fix/conditions.ts";
 import type { Judged } from "./group.ts";
 import type { Suite } from "./suite.ts";
 
@@ -14,6 +14,7 @@ export class Judge {
   readonly judged: Judged[] = [];
   private readonly byFile: ReadonlyMap<string, FileResult>;
   private readonly partial: ReadonlySet<string>;
+  private readonly fixConditions: FixConditions;
   private readonly admitted = new Set<Sighting>();
   private readonly used = new Map<IgnoreComment, Set<string>>();
 
@@ -24,6 +25,7 @@ export class Judge {
   ) {
     this.byFile = new Map(results.map((result) => [result.file, result]));
     this.partial = partlySeen(results);
+    this.fixConditions = new FixConditions(workspace, suite.isChecked);
   }
 
   /** `from` is the file whose check gave the sightings; they may lie in another. */
@@ -32,7 +34,7 @@ export class Judge {
     for (const sighting of sightings) {
       // Tasks of one project and release share the sightings in their experiment.
       if (this.admitted.has(sighting)) continue;
-      if (sighting.fixes.every(({ safeIf }) => !safeIf)) this.admitted.add(sighting);
+      if (sighting.fixes.every(({ holdsIf }) => !holdsIf)) this.admitted.add(sighting);
       const { rule, at } = sighting;
       const level = project?.levelOf(rule, at.file) ?? sighting.severity;
       if (level === "off" || this.isSuppressed(sighting)) continue;
@@ -40,7 +42,7 @@ export class Judge {
       this.judged.push({
         release: from.pin.release,
         ...sighting,
-        fixes: sighting.fixes.map((fix) => (this.holds(fix, sighting, from) ? fix : { ...fix, safe: false })),
+        fixes: sighting.fixes.map((fix) => this.fixConditions.applyTo(fix, at.file, from)),
         severity: lowest(level, sighting.atMost, isGuess ? "info" : undefined),
       });
     }
@@ -69,11 +71,6 @@ export class Judge {
       };
       this.visit("ignore", input);
     }
-  }
-
-  private holds({ safeIf }: Fix, { at }: Sighting, from: FileResult): boolean {
-    if (safeIf === undefined) return true;
-    return safeIf === "no-experiments" ? this.suite.lacksExperiments(from.file) : this.suite.checksAllUnder(at.file);
   }
 
   private visit<S extends keyof SuiteScopes>(scope: S, input: SuiteScopes[S]): void {

@@ -7,7 +7,6 @@ import { type UnmatchedGlob, unmatchedGlobsOf } from "../project/unmatched-globs
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile, type FileResult } from "./check-file.ts";
-import { filesThatMayRunUnder } from "./dependents.ts";
 import type { Selection } from "./select.ts";
 
 /** Answers questions about the files around those that are checked, parsing only the few that matter. */
@@ -16,7 +15,6 @@ export class Suite implements SuiteInput {
   private readonly byId: Map<string, TaskSummary[]>;
   private readonly selected: ReadonlySet<string>;
   private readonly experimentsByRoot = new Map<string | undefined, boolean>();
-  private readonly wholeByExperiment = new Map<string, boolean>();
   private readonly uncheckedByRoot = new Map<string, Map<unknown, string[]>>();
 
   constructor(
@@ -72,24 +70,7 @@ export class Suite implements SuiteInput {
     });
   };
 
-  /** Without a root, a suite is only known as far as the working folder is searched. */
-  lacksExperiments(file: string): boolean {
-    const { workspace, selection } = this;
-    const isSearched =
-      workspace.suiteRoot(file) !== undefined ||
-      selection.folders.some((folder) => isWithin(folder, workspace.options.cwd));
-    return isSearched && !this.hasExperiments(file);
-  }
-
-  checksAllUnder(experiment: string): boolean {
-    const { workspace } = this;
-    return cached(this.wholeByExperiment, experiment, () =>
-      (workspace.options.experiment === undefined
-        ? filesThatMayRunUnder(workspace, experiment, true)
-        : yamlFilesIn(workspace, workspace.suiteRoot(experiment) ?? workspace.options.cwd)
-      ).every((file) => this.selected.has(file) || !checkFile(workspace, file)?.experiments.includes(experiment)),
-    );
-  }
+  isChecked = (file: string): boolean => this.selected.has(file);
 
   private uncheckedIn(root: string): Map<unknown, string[]> {
     return cached(this.uncheckedByRoot, root, () => {

@@ -7,14 +7,23 @@ import { childKeys } from "../yaml/nodes.ts";
 
 export interface Fix {
   readonly title: string;
-  /** It changes nothing that runs today, or is the one possible reading of a file that does not load. */
+  /** It discards nothing that the author wrote, and changes nothing that runs or is the one reading of a file that does not load. */
   readonly safe: boolean;
-  /** What only the whole suite can tell. Where it does not hold, the fix is unsafe. */
-  readonly safeIf?: "no-experiments" | "all-tasks-checked";
+  /** Where this does not hold, the engine makes the fix a choice. */
+  readonly holdsIf?: Condition;
   readonly operations: readonly Operation[];
   /** Why `--fix` leaves it to be chosen in an editor, as a clause. */
   readonly needsChoice?: string;
+  /** The same fix with its new file in other places, for where git would ignore that file. */
+  readonly fallbacks?: readonly Fix[];
 }
+
+/** What only the whole suite can tell. */
+export type Condition =
+  /** The lint covers every task that inherits from the file of the finding. */
+  | { readonly kind: "all-tasks-checked" }
+  /** No experiment of the project that is in no declared run gives a task this value. Null stands for none. */
+  | { readonly kind: "no-other-experiment-gives"; readonly path: KeyPath; readonly value: boolean | null };
 
 /** The operations of a fix are made in order. List indexes and positions are those of the file as it was checked. */
 export type Operation =
@@ -44,6 +53,11 @@ export function safe(title: string, ...operations: Operation[]): Fix {
 
 export function unsafe(title: string, ...operations: Operation[]): Fix {
   return { title, safe: false, operations };
+}
+
+/** A fix that only the editor offers: it discards something, makes up a value, or picks one of several readings. */
+export function choice(title: string, needsChoice: string, ...operations: Operation[]): Fix {
+  return { title, safe: false, operations, needsChoice };
 }
 
 export function set(place: Place, value: unknown): Operation {

@@ -53,14 +53,10 @@ export const FIX_CASES = {
     [
       `run_limits: { max_turns: 9 }\n${criteria(`${RUNS}\n    stop_when: auto`)}`,
       `run_limits: { max_turns: 9, stop_early: false }\n${criteria(`${RUNS}\n    stop_early:\n      on_pass: stop`)}`,
-      true,
-    ],
-    [criteria(`${EXISTS}\n    stop_when: pass`), criteria(EXISTS), true],
-    [
-      `${criteria(`${RUNS}\n    stop_when: pass`)}${experiment("variants:\n  - variant_id: full\n  - variant_id: quick\n    run_limits: { stop_early: true }")}`,
-      `${criteria(`${RUNS}\n    stop_early:\n      on_pass: stop`)}${experiment("variants:\n  - variant_id: full\n    run_limits:\n      stop_early: false\n  - variant_id: quick")}`,
       false,
     ],
+    [criteria(`${EXISTS}\n    stop_when: pass`), criteria(EXISTS), false],
+    [criteria(`${RUNS}\n    max_steps_to_decide: 3`), criteria(RUNS), true],
     [
       `reference:\n  file: answer.py # good\n${criteria(comparison)}# file: answer.py\nx = 1`,
       `reference:\n  directory: reference # good\n${criteria(`${comparison}\n    reference_file: answer.py`)}# file: reference/answer.py\nx = 1`,
@@ -68,7 +64,7 @@ export const FIX_CASES = {
     ],
     [
       `reference:\n  code: |\n    x = 1\n${criteria(comparison)}# file: reference/other.py`,
-      `reference:\n  directory: reference-2\n${criteria(`${comparison}\n    reference_file: solution.py`)}# file: reference-2/solution.py\nx = 1`,
+      `reference:\n  directory: task-reference\n${criteria(`${comparison}\n    reference_file: solution.py`)}# file: task-reference/solution.py\nx = 1`,
       false,
     ],
   ],
@@ -179,7 +175,7 @@ export const WITHHELD = [
   ["plugin-not-loaded", `${plugin("$KIT/skills/team")}\n# file: kit/skills/team/b/SKILL.md${KIT}`, [], newest("claude-code")],
   ["unknown-key", "owner: qa\n# file: task-lint.yaml\npolicies: [{ id: has-owner, require: owner, message: m }]", []],
   ["setting-has-no-effect", "sandbox: { driver: docker, docker: { env_passthrough: [] } }", []],
-  ["removed-key", `${ROW}reference: { code: x }\n${criteria(comparison.replace("out.py", "${row.id}"))}`, ["Put the code in reference/solution.txt (unsafe)"]],
+  ["removed-key", `${ROW}reference: { code: x }\n${criteria(comparison.replace("out.py", "${row.id}"))}`, ["Put the code in a folder of its own (unsafe)"]],
   ["harness-pinned", "agent: { type: pi }", [], newest("as-written", "codex")],
   ["harness-pinned", "agent: { type: antigravity, thinking_level: low }", [], newest("pi")],
 ];

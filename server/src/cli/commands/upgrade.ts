@@ -1,10 +1,11 @@
 import { groupBy } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { countOf, listOf } from "../../base/words.ts";
-import { compare, openReleases, type Releases, type Upgrade } from "../../features/upgrade/compare.ts";
+import { compare, openReleases, type Releases, type Upgrade, withoutPins } from "../../features/upgrade/compare.ts";
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
+import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFinding } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
@@ -15,8 +16,10 @@ import { oneLiner } from "../formats/concise.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
 import { preparedReleases } from "../prepared-workspace.ts";
-import { type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
+import { Exit, type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
+
+const MAX_NAMED = 5;
 
 export function addUpgradeCommand(session: Session): void {
   const command = withSharedOptions(session.program.command("upgrade"))
@@ -30,9 +33,10 @@ export function addUpgradeCommand(session: Session): void {
   addFixOptions(command);
 }
 
-async function runUpgrade(version: string, paths: readonly string[], options: FixOptions): Promise<ExitCode> {
+async function runUpgrade(version: string, given: readonly string[], options: FixOptions): Promise<ExitCode> {
   // What a baseline holds back today may still change.
   const flags = { ...flagsOf(options), baseline: false } as const;
+  const paths = withoutPins(openWorkspace(disk, hereWith({ ...flags, release: undefined })), given);
   if (!wantsFixes(options)) {
     const releases = await preparedReleases(paths, flags, version);
     return report(compare(releases, paths), releases.target, options);
@@ -43,19 +47,32 @@ async function runUpgrade(version: string, paths: readonly string[], options: Fi
   if (options.diff) {
     const migration = migrate(releases, paths, { unsafe });
     noteMigration(migration, version, options);
-    return showDiff(migration, options);
+    return failIfStranded(migration, showDiff(migration, options));
   }
   const migration = changeFiles((files, whyLocked) => migrateAndCompare(open(files), paths, { unsafe, whyLocked }));
   noteMigration(migration, version, options);
   const rewritten = migration.pins.find(({ reason }) => !reason);
-  if (rewritten && migration.upgrade.findings.length > 0)
+  if (rewritten && migration.stranded.length === 0 && migration.upgrade.findings.length > 0)
     note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
-  return report(migration.upgrade, releases.target, options);
+  return failIfStranded(migration, report(migration.upgrade, releases.target, options));
+}
+
+function failIfStranded({ stranded }: Migration, exitCode: ExitCode): ExitCode {
+  return stranded.length > 0 && exitCode === Exit.clean ? Exit.errors : exitCode;
 }
 
 function noteMigration(migration: Migration, version: string, options: FixOptions): void {
   noteOutcome(migration, migration.left, options);
-  for (const { pin, reason } of migration.pins) {
+  const { stranded, pins } = migration;
+  if (stranded.length > 0) {
+    const more = stranded.length > MAX_NAMED ? [`${stranded.length - MAX_NAMED} more`] : [];
+    const names = listOf([...stranded.slice(0, MAX_NAMED), ...more]);
+    note(
+      `The pin stays at ${pins[0]?.pin.version}, and so no file can be migrated yet: ${version} would refuse ${names}.`,
+    );
+    return;
+  }
+  for (const { pin, reason } of pins) {
     note(
       reason
         ? `${pin.file} still pins ${pin.version}: ${reason}.`

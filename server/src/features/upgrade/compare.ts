@@ -8,7 +8,8 @@ import { checkFile } from "../../lint/check-file.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
 import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
-import type { Pin } from "../../project/pin.ts";
+import { select } from "../../lint/select.ts";
+import { folderPinnedBy, type Pin } from "../../project/pin.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
 import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
@@ -30,6 +31,14 @@ export interface Upgrade extends LintResult {
 
 export function openReleases(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">, version: string): Releases {
   return { pinned: openWorkspace(files, options), target: openWorkspace(files, { ...options, release: version }) };
+}
+
+/** The paths, with a pin's file replaced by the files that it governs. Under another release it would govern none. */
+export function withoutPins(workspace: Workspace, paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    const governed = folderPinnedBy(workspace.absolute(path)) ? select(workspace, [path]).files : [];
+    return governed.length > 0 ? governed : path;
+  });
 }
 
 /** `before` is the lint at the pin, for a caller that has it already. */
@@ -78,12 +87,17 @@ export function lintAtPin({ pinned }: Releases, paths: readonly string[]): LintR
   return result;
 }
 
-export function breaksSince({ findings }: LintResult): (finding: Finding) => boolean {
+export function breaksSince(before: LintResult): (finding: Finding) => boolean {
+  const isNew = newErrorsSince(before);
+  return (finding) => isNew(finding) || (finding.severity === "error" && isUnmigrated(finding));
+}
+
+/** The test for an error that an earlier lint does not have, or not on as many harnesses. */
+export function newErrorsSince({ findings }: LintResult): (finding: Finding) => boolean {
   const onEach = (finding: Finding): string[] =>
     ["", ...finding.harnesses].map((name) => `${identity(finding)} ${name}`);
   const known = new Set(findings.filter(({ severity }) => severity === "error").flatMap(onEach));
-  return (finding) =>
-    finding.severity === "error" && (isUnmigrated(finding) || !onEach(finding).every((each) => known.has(each)));
+  return (finding) => finding.severity === "error" && !onEach(finding).every((each) => known.has(each));
 }
 
 /** Lines move as fixes are made, so a finding is known by its key. */
@@ -91,7 +105,7 @@ export function identity({ rule, file, key }: Finding): string {
   return `${rule} ${file} ${key}`;
 }
 
-/** It stays on the list after the pin has been rewritten, so that a second `upgrade --fix` can finish the job. */
+/** It stays on the list where someone has moved the pin already, so that `upgrade --fix` can still migrate it. */
 function isUnmigrated({ rule, effect }: Finding): boolean {
   return rule === "removed-key" && effect !== "ignored";
 }

@@ -8,6 +8,7 @@ import { countOf } from "../../base/words.ts";
 import { type Origin, Source } from "../../framework/origin.ts";
 import { checkFile } from "../../lint/check-file.ts";
 import type { Finding } from "../../lint/finding.ts";
+import { confinedTo } from "../../lint/fix/confine.ts";
 import { Draft } from "../../lint/fix/draft.ts";
 import { type FixAllOptions, type FixAllResult, settle } from "../../lint/fix/fix-all.ts";
 import { byPlace } from "../../lint/group.ts";
@@ -20,19 +21,28 @@ import { Workspace } from "../../project/workspace.ts";
 import { type Operation, safe } from "../../rules/fix.ts";
 import { breaksSince, compare, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
 import { CHANGED_MEANING } from "./meaning.ts";
+import { strandedFiles } from "./stranded.ts";
 
 export interface Migration extends FixAllResult {
   /** For each pin that names another release: with a `reason` if it still does. */
   readonly pins: readonly { readonly pin: Pin; readonly reason?: string }[];
   /** The errors that the target adds and that are still there. */
   readonly left: readonly Finding[];
+  /**
+   * The files that load under a pin and would not load after the migration. With any, the pin has to stay, and so `files` is
+   * empty: a migrated task would not load under the old pin, or would mean something else.
+   */
+  readonly stranded: readonly string[];
 }
 
 /** A draft in which the pin is rewritten, and nothing else yet. */
 interface Start {
+  readonly pinned: Workspace;
   readonly before: LintResult;
   readonly draft: Draft;
   readonly pins: Migration["pins"];
+  /** Whether a pin that tasks run under names another release than the target. */
+  readonly hasPinToMove: boolean;
 }
 
 /** Fixes the errors that the target adds, and rewrites the pin. Nothing is written. */
@@ -50,7 +60,7 @@ export function migrateAndCompare(
   // In the draft's own workspace, so that the fixes reuse this lint and check again only the files that they change.
   const upgrade = compare({ ...releases, target: started.draft.workspace }, paths, started.before);
   const migration = fixBreaks(started, paths, options);
-  return { ...migration, upgrade: whatIsLeft(upgrade, migration) };
+  return { ...migration, upgrade: migration.stranded.length > 0 ? upgrade : whatIsLeft(upgrade, migration) };
 }
 
 function start(releases: Releases, paths: readonly string[], { whyLocked }: FixAllOptions): Start {
@@ -58,7 +68,7 @@ function start(releases: Releases, paths: readonly string[], { whyLocked }: FixA
   const before = lintAtPin(releases, paths);
   const { version } = target.pinAt(target.options.cwd);
   const project = new Workspace(pinned.reader, { ...pinned.options, release: undefined });
-  const draft = new Draft(target, whyLocked);
+  const draft = new Draft(target, confinedTo(target, paths, whyLocked));
   const isBehind = (pin: Pin): boolean => (pin.isRange ? !allows(pin.version, version) : pin.version !== version);
   const counting = uniqueBy(
     before.files.map((file) => project.pinAt(dirname(file))),
@@ -75,13 +85,19 @@ function start(releases: Releases, paths: readonly string[], { whyLocked }: FixA
         ? rewritePin(pin, version, draft, project, new Set(before.files))
         : "only the pin that task-lint goes by is rewritten. Update this one too",
     }));
-  return { before, draft, pins };
+  return { pinned, before, draft, pins, hasPinToMove: counting.some(isBehind) };
 }
 
-function fixBreaks({ before, draft, pins }: Start, paths: readonly string[], options: FixAllOptions): Migration {
+function fixBreaks(
+  { pinned, before, draft, pins, hasPinToMove }: Start,
+  paths: readonly string[],
+  options: FixAllOptions,
+): Migration {
   const isBreak = breaksSince(before);
   const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) });
-  return { ...result, pins, left: result.remaining.findings.filter(isBreak) };
+  const left = result.remaining.findings.filter(isBreak);
+  const stranded = hasPinToMove ? strandedFiles({ pinned, target: draft.workspace }, before, result.remaining) : [];
+  return { ...result, pins, left, stranded, files: stranded.length > 0 ? [] : result.files };
 }
 
 /** A comparison from before a migration, brought up to date with it. */

@@ -8,6 +8,7 @@ import { EditRefused } from "../../yaml/edit-data.ts";
 import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
 import { checkFile } from "../check-file.ts";
 import { filesReached, harmDone, obstaclesOf } from "./harm.ts";
+import { inSightOfGit } from "./new-files.ts";
 import { type Outcome, outcomesOf } from "./outcome.ts";
 
 export interface FileEdit extends Pick<Outcome, "copyOf"> {
@@ -50,7 +51,7 @@ export class Draft {
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
   apply(fix: Fix, checked?: readonly string[]): string | undefined {
     try {
-      const outcomes = outcomesOf(this.workspace, fix);
+      const outcomes = outcomesOf(this.workspace, inSightOfGit(this.workspace, fix));
       const lock = [...outcomes.keys()].map((file) => this.whyLocked?.(file)).find(Boolean);
       if (lock) return lock;
       this.layOver(outcomes, checked);
@@ -72,12 +73,13 @@ export class Draft {
 
   /**
    * A file is written after those that it names and those that inherit from it: new files, then tasks, then experiments,
-   * then the config and the pin. So wherever a run stops, the next still sees why the rest has to change.
+   * then the config, then the pin. So wherever a run stops, the next still sees why the rest has to change.
    */
   private turnOf({ file, before }: FileEdit): number {
     if (before === undefined) return 0;
     const role = checkFile(this.workspace, file)?.role;
-    return role === "task" ? 1 : role === "experiment" ? 2 : 3;
+    if (role) return role === "task" ? 1 : 2;
+    return this.workspace.projectOf(file).configFile === file ? 3 : 4;
   }
 
   private layOver(outcomes: ReadonlyMap<string, Outcome>, checked: readonly string[] | undefined): void {
