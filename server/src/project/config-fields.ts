@@ -90,6 +90,7 @@ export const configShape = model("task-lint.yaml", {
   ),
   exclude: optional(globs, "Folders or globs to leave out."),
   variables: optional(dictionary(text), "Variables that name folders, so that paths under them can be checked."),
+  "own-keys": optional(texts, "Top-level keys of a task that the team reads itself. They get no finding."),
   runs: optional(list(run), "The ways in which the suite is launched."),
   rules: optional(levels, "A level for each rule id."),
   overrides: optional(list(override), "Levels for some files. A later entry wins."),

@@ -13,7 +13,16 @@ import {
   verbatim,
   writtenPart,
 } from "./edit-splices.ts";
-import { childKeys, childNode, keyNodeOf, nodeAt, toPlain, type YamlDocument, type YamlNode } from "./nodes.ts";
+import {
+  childKeys,
+  childNode,
+  keyNodeOf,
+  lastLeaf,
+  nodeAt,
+  toPlain,
+  type YamlDocument,
+  type YamlNode,
+} from "./nodes.ts";
 import { parseYaml } from "./parse.ts";
 import type { Dialect } from "./scalars.ts";
 
@@ -190,9 +199,4 @@ function commentsOf({ text, document }: Parsed): string {
     .map(({ start, end }) => text.slice(start, end).trimEnd())
     .sort()
     .join("\n");
-}
-
-function lastLeaf(node: YamlNode | undefined): YamlNode | undefined {
-  const key = childKeys(node).at(-1);
-  return key === undefined ? node : lastLeaf(childNode(node, key));
 }

@@ -89,6 +89,11 @@ export function childNodes(node: YamlNode | undefined): YamlNode[] {
   return childKeys(node).flatMap((key) => childNode(node, key) ?? []);
 }
 
+export function lastLeaf(node: YamlNode | undefined): YamlNode | undefined {
+  const key = childKeys(node).at(-1);
+  return key === undefined ? node : lastLeaf(childNode(node, key));
+}
+
 export function toPlain(node: YamlNode | undefined): unknown {
   switch (node?.kind) {
     case "scalar":

@@ -117,7 +117,7 @@ describe("reference-misused", () => {
     const [both, one] = ["pass_threshold: 0.5, similarity_threshold: 0.6", "similarity_threshold: 0.6"].map((keys) =>
       task(compare("a.py", keys), "", reference.rest),
     );
-    expect(checkFix("reference-misused", both, one).safe).toBe(true);
+    expect(checkFix("reference-misused", both, one).safe).toBe(false);
   });
 
   test("a method for Python on another language", () => {

@@ -27,7 +27,7 @@ const CASES = {
     [check('|\n      test -f a\n      grep -E "\\$a" a'), check("|\n      test -f a\n      grep -E '\\$a' a"), false],
   ],
   "setting-has-no-effect": [
-    ["sandbox: { limits: { max_disk_mb: 5, timeout: 300 } }", "sandbox: { limits: { timeout: 300 } }", true],
+    ["sandbox: { limits: { max_disk_mb: 5, timeout: 300 } }", "sandbox: { limits: { timeout: 300 } }", false],
     ["simulation: { persona: p, goal: g }\ninitial_prompt: Go.", "simulation: { persona: p, goal: g, enabled: true }\ninitial_prompt: Go.", false],
     ["sandbox: { ignore_patterns: [data/] }", "sandbox: { ignore_patterns: [data] }", false],
     ["sandbox: { driver: docker, docker: { env_passthrough: [A] } }", "sandbox: { driver: docker, docker: { env_passthrough_extra: [A] } }", false],

@@ -17,7 +17,7 @@ export const judgeLastTurn = defineRule({
       simulation: { enabled: true, persona: A user., goal: Learn why the job failed. }
       success_criteria:
         - { type: llm_judge, description: Finds it., prompt: Rate the diagnosis., include_dialog: true }`,
-    fix: "Unsafe: sets `include_dialog: true`.",
+    fix: "Unsafe: sets `include_dialog: true`. Only the editor offers to replace a `false` that is written.",
   },
   on: {
     criterion({ criterion, task }, { report }) {
@@ -37,11 +37,12 @@ export const judgeLastTurn = defineRule({
       const related = [{ at: simulation.get("enabled"), message: "The dialog is turned on here" }];
       const opening = `The dialog has up to ${simulation.get("max_turns").value} turns, and the judge sees`;
       if (missesTurns) {
+        const needsChoice = dialog.isWritten ? "the criterion turns include_dialog off itself" : undefined;
         report({
           at: output,
           related,
           message: `${opening} only what the agent said in the last one. Add include_dialog: true.`,
-          fixes: [unsafe("Show the judge the whole dialog", set(dialog, true))],
+          fixes: [{ ...unsafe("Show the judge the whole dialog", set(dialog, true)), needsChoice }],
         });
       }
       if (calls.value) {

@@ -1,4 +1,4 @@
-import { remove, rename, safe, unsafe } from "../fix.ts";
+import { remove, rename, unsafe } from "../fix.ts";
 import { defineRule } from "../rule.ts";
 import { inRow, knownText } from "./rows.ts";
 
@@ -32,7 +32,7 @@ export const referenceMisused = defineRule({
           similarity_threshold: 0.5
       # file: solution/app.py
       print("hello")`,
-    fix: "Unsafe: renames `pass_threshold` to `similarity_threshold`. Safe: removes it, where both are written.",
+    fix: "Unsafe: renames `pass_threshold` to `similarity_threshold`, or removes it where both are written. Only the editor offers that if they differ.",
   },
   on: {
     criterion({ criterion, row }, { report }) {
@@ -40,12 +40,13 @@ export const referenceMisused = defineRule({
       if (!check) return;
       const [ignored, used] = [check.get("pass_threshold"), check.get("similarity_threshold")];
       if (ignored.isSet && used.value !== undefined) {
+        const needsChoice = ignored.value === used.value ? undefined : "either of the two thresholds may be meant";
         report({
           at: ignored,
           message: `reference_comparison ignores pass_threshold, and passes at its similarity_threshold of ${used.value}.`,
           fixes: [
             used.isWritten
-              ? safe("Remove pass_threshold", remove(ignored))
+              ? { ...unsafe("Remove pass_threshold", remove(ignored)), needsChoice }
               : unsafe("Rename it to similarity_threshold", rename(ignored, "similarity_threshold")),
           ],
         });

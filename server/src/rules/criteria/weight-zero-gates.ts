@@ -20,7 +20,7 @@ export const weightZeroGates = defineRule({
       success_criteria:
         - { type: file_exists, description: Writes it., path: out.txt }
         - { type: file_exists, description: Takes notes., path: notes.md, weight: 0, pass_threshold: 0 }`,
-    fix: "Unsafe: sets the threshold to 0.",
+    fix: "Unsafe: sets the threshold to 0. Only the editor offers to replace one that is written.",
     releases: formatRange(RANGE),
     flags: { release: RANGE.until },
   },
@@ -29,10 +29,11 @@ export const weightZeroGates = defineRule({
       const weight = criterion.get("weight");
       if (weight.value !== 0 || !gates(criterion, release) || acceptsAnyCount(criterion)) return;
       const threshold = thresholdOf(criterion);
+      const needsChoice = threshold.isWritten ? "the threshold that is written may be meant to gate" : undefined;
       report({
         at: weight,
         message: `In coder-eval ${release} a criterion with weight: 0 still fails the task when it scores under ${threshold.value}. Set ${threshold.name}: 0 to make it advisory.`,
-        fixes: [unsafe(`Set ${threshold.name} to 0`, set(threshold, 0))],
+        fixes: [{ ...unsafe(`Set ${threshold.name} to 0`, set(threshold, 0)), needsChoice }],
       });
     },
   },

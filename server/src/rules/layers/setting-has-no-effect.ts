@@ -39,7 +39,7 @@ export const settingHasNoEffect = defineRule({
 | \`\${row.x}\` in the task's description | Stays as written. Info |`,
     bad: "sandbox: { driver: tempdir, docker: { network: none } }",
     good: "sandbox: { driver: docker, docker: { network: none } }",
-    fix: "Removing an unread limit is safe. Removing what you meant to take effect, or making it take effect, is unsafe.",
+    fix: "Unsafe: makes the setting take effect, or removes one that nothing can read. Only the editor offers to remove what could go elsewhere, and to let more of the host's variables into a container.",
   },
   on: {
     task: checkSettings,

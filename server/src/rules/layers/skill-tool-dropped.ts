@@ -21,13 +21,14 @@ export const skillToolDropped = defineRule<{ isExpected: boolean }>({
       agent:
         plugins: [{ type: local, path: $ROOT }]
         allowed_tools: [Skill, Bash, Read]`,
-    fix: "Adds `Skill` to the list. Unsafe, since the agent can then do more.",
+    fix: "Adds `Skill` to the list. Unsafe, since the agent can then do more. Where no criterion expects a skill, only the editor offers it.",
   },
   on: {
     task(task, { matrix, report }) {
       const own = task.task.view.get("agent").get("allowed_tools");
       if (!own.value || namesSkill(own)) return;
       const isExpected = task.criteria.some(expectsSkill);
+      const needsChoice = isExpected ? undefined : "the task may go without skills on purpose";
       for (const { config, harness, layersAt } of plansOf(task)) {
         const agent = config.get("agent");
         if (agent.get("allowed_tools").origin.layer !== "task" || agent.get("plugins").items().length === 0) continue;
@@ -43,7 +44,7 @@ export const skillToolDropped = defineRule<{ isExpected: boolean }>({
           severity: isExpected ? "warning" : "info",
           data: { isExpected },
           related: [{ at: replaced, message: "the list that it replaces" }],
-          fixes: [unsafe("Add Skill to allowed_tools", insert(own, "start", "Skill"))],
+          fixes: [{ ...unsafe("Add Skill to allowed_tools", insert(own, "start", "Skill")), needsChoice }],
         });
       }
     },

@@ -22,7 +22,7 @@ export const unreachableTurnTimeout = defineRule({
     why: "`task_timeout` bounds the whole task, and the packaged default sets it to 600 s. Raising only `turn_timeout` past it buys no time: the task ends as TIMEOUT and loses its scores. It is info where some run of the task leaves room, and where a later layer shortens the task on purpose, also below the packaged `turn_timeout` of 300 s.",
     bad: "run_limits: { turn_timeout: 1200 }",
     good: "run_limits: { turn_timeout: 1200, task_timeout: 1500 }",
-    fix: "Sets `task_timeout` beside it. Unsafe, since tasks can then run longer.",
+    fix: "Sets `task_timeout` beside it. Unsafe, since tasks can then run longer. Only the editor offers to overrule a `task_timeout` that someone has written.",
   },
   on: {
     file(subject, { report }) {
@@ -77,5 +77,7 @@ function raiseTaskTimeout(turn: Setting<number | null>, alike: readonly Timeouts
   const replaced = alike.filter(({ task }) => rankOf(task) <= rankOf(turn));
   const seconds = Math.max(turn.value ?? 0, ...replaced.map(({ task }) => task.value ?? Infinity));
   if (!limits || turn.origin.layer === "cli" || seconds === Infinity) return [];
-  return [unsafe(`Set task_timeout to ${seconds}`, set(limits.child("task_timeout"), seconds))];
+  const overrulesAuthor = replaced.some(({ task }) => task.isAuthored && task.value !== seconds);
+  const needsChoice = overrulesAuthor ? "the task_timeout that is written may be the one that is meant" : undefined;
+  return [{ ...unsafe(`Set task_timeout to ${seconds}`, set(limits.child("task_timeout"), seconds)), needsChoice }];
 }

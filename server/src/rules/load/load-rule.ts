@@ -1,6 +1,8 @@
 import { listOf } from "../../base/words.ts";
 import type { Effect, ProblemKind, Refusal } from "../../framework/problem.ts";
+import type { Policy } from "../../project/config-fields.ts";
 import type { Severity } from "../../project/project.ts";
+import type { Subject } from "../../project/subject.ts";
 import type { Fix } from "../fix.ts";
 import { type Context, defineRule, type Rule } from "../rule.ts";
 import type { RefusalInput } from "../scopes.ts";
@@ -9,6 +11,8 @@ interface LoadRule extends Pick<Rule, "summary" | "docs"> {
   readonly id: ProblemKind;
   /** For a refusal that is no error; `off` drops it. */
   levelOf?(refusal: Refusal): Severity | "off" | undefined;
+  /** A last sentence for the message. */
+  adviceOn?(refusal: Refusal): string | undefined;
   fixes?(input: RefusalInput, context: Context<unknown>): readonly Fix[];
 }
 
@@ -20,7 +24,7 @@ const EFFECTS: Record<Effect, string> = {
 };
 
 /** The framework finds and words what coder-eval refuses. A load rule gives one kind of it a level and fixes. */
-export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
+export function defineLoadRule({ levelOf, adviceOn, fixes, ...rule }: LoadRule): Rule {
   return defineRule<{ cause: string; followsHarness: boolean }>({
     ...rule,
     severity: "error",
@@ -30,10 +34,12 @@ export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
         const { refusal } = input;
         const level = refusal.kind === rule.id ? levelOf?.(refusal) : "off";
         if (level === "off") return;
+        const owner = ownerOf(refusal, context.subject);
+        if (owner === "config" && refusal.effect === "ignored") return;
         const { at, span, related, effect, harness } = refusal;
         const doubt = doubtAbout(input, context);
         const outcome = refusal.kind === "duplicate-key" || refusal.isOurLimit ? undefined : EFFECTS[effect];
-        const cause = [refusal.message, outcome, doubt].filter(Boolean).join(" ");
+        const cause = [refusal.message, outcome, doubt, adviceOn?.(refusal)].filter(Boolean).join(" ");
         const data = { cause, followsHarness: harness !== undefined };
         context.report({
           at,
@@ -45,7 +51,7 @@ export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
           severity: level,
           atMost: doubt ? "warning" : undefined,
           // A file that the real release may load has more than one reading.
-          fixes: fixes?.(input, context).map((fix) => (doubt ? { ...fix, safe: false } : fix)),
+          fixes: (owner ? undefined : fixes)?.(input, context).map((fix) => (doubt ? { ...fix, safe: false } : fix)),
         });
       },
     },
@@ -56,6 +62,15 @@ export function defineLoadRule({ levelOf, fixes, ...rule }: LoadRule): Rule {
         .join(" ");
     },
   });
+}
+
+/** What shows that the team itself reads a stray key at the top of a task. No fix touches such a key. */
+function ownerOf({ strayIn }: Refusal, { project }: Subject): "config" | "policy" | undefined {
+  if (strayIn?.model.extraKeys !== "ignored") return undefined;
+  if (project.config.get("own-keys").value?.includes(strayIn.key)) return "config";
+  const reads = ({ forbid, require, each }: Policy): boolean =>
+    [forbid, require, each].some((text) => text?.split(/[^\w-]+/).includes(strayIn.key));
+  return project.policies.some(reads) ? "policy" : undefined;
 }
 
 function doubtAbout({ refusal, acceptedBy }: RefusalInput, { subject: { pin } }: Context<unknown>): string | undefined {

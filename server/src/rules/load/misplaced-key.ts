@@ -1,4 +1,4 @@
-import { formatKeyPath, type KeyPath } from "../../base/key-path.ts";
+import { formatKeyPath, type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
 import type { Framework } from "../../framework/framework.ts";
@@ -6,8 +6,8 @@ import type { Origin } from "../../framework/origin.ts";
 import { fieldsAt, type Shape } from "../../framework/schema/shapes.ts";
 import { fieldIn, shapeAt } from "../../framework/schema/walk.ts";
 import { Setting } from "../../framework/setting.ts";
-import { childKeys, nodeAt } from "../../yaml/nodes.ts";
-import { move, prune } from "../fix.ts";
+import { childKeys, nodeAt, toPlain } from "../../yaml/nodes.ts";
+import { choice, move, prune, unsafe } from "../fix.ts";
 import { defineLoadRule } from "./load-rule.ts";
 
 export const misplacedKey = defineLoadRule({
@@ -15,7 +15,7 @@ export const misplacedKey = defineLoadRule({
   summary: "The key exists, but in another block.",
   docs: {
     why: "At the top of a task the key is ignored, so the run goes ahead with an inherited value. Anywhere else the file is refused.",
-    fix: "Moves the key with its comments, or removes it where the right place has it already. A move is safe if the file does not load and only one block could take the key; an ignored key would start to apply.",
+    fix: "Moves the key with its comments, or removes it where the right place has the same value. A move is safe if the file does not load and the key only goes into or out of a block; an ignored key would start to apply, and one from another block may have been meant for that. Only the editor offers to remove another value, or to move a key that two blocks could take.",
     bad: "turn_timeout: 500",
     good: `
       run_limits:
@@ -23,13 +23,26 @@ export const misplacedKey = defineLoadRule({
   },
   fixes({ refusal: { at, belongsAt, effect } }, { subject: { framework } }) {
     if (!belongsAt) return [];
-    if (nodeAt(at.source.root.node, belongsAt))
-      return [{ title: `Remove ${at.key}`, safe: false, operations: [prune(at)] }];
+    const twin = nodeAt(at.source.root.node, belongsAt);
+    if (twin) {
+      const isSame = JSON.stringify(toPlain(twin)) === JSON.stringify(toPlain(at.node));
+      const title = `Remove ${at.key}`;
+      return [isSame ? unsafe(title, prune(at)) : choice(title, "either of the two values may be meant", prune(at))];
+    }
     if (!fitsAt(at, belongsAt, framework)) return [];
-    const safe = effect !== "ignored" && belongsAt.at(-1) === at.key && !hasRival(at, belongsAt, framework);
-    return [{ title: `Move to ${formatKeyPath(belongsAt)}`, safe, operations: [move(at, belongsAt)] }];
+    const [title, operation] = [`Move to ${formatKeyPath(belongsAt)}`, move(at, belongsAt)];
+    if (hasRival(at, belongsAt, framework)) return [choice(title, "another block could take it too", operation)];
+    const safe = effect !== "ignored" && belongsAt.at(-1) === at.key && keepsItsSubject(at.path, belongsAt);
+    return [{ title, safe, operations: [operation] }];
   },
 });
+
+/** A limit under `agent` is about the agent's run. A `system_prompt` under `simulation` is not about the agent. */
+function keepsItsSubject(from: KeyPath, to: KeyPath): boolean {
+  const [source, target] = [from.slice(0, -1), to.slice(0, -1)];
+  if (source.at(-1) === "agent" && target.at(-1) === "run_limits") return true;
+  return startsWithPath(source, target) || startsWithPath(target, source);
+}
 
 function shapeIn({ source }: Origin, path: KeyPath, { release }: Framework): Shape | undefined {
   return shapeAt(source.kind === "task" ? task : experiment, path, release);

@@ -6,7 +6,7 @@ export const missingPath = defineLoadRule({
   summary: "A file or folder that the YAML names does not exist.",
   docs: {
     why: "Prompt files, datasets, Dockerfiles, templates and references are looked up from the YAML file that names them. A path under a variable is checked only if `variables` in task-lint.yaml declares it.",
-    fix: "Unsafe: writes the nearest path that exists, where one name in it is misspelt.",
+    fix: "Unsafe: writes the nearest path that exists, where one name in it is misspelt. Only the editor offers one with another number in it.",
     bad: `
       initial_prompt_file: promt.md
       # file: prompt.md
@@ -16,5 +16,5 @@ export const missingPath = defineLoadRule({
       # file: prompt.md
       Write out.txt.`,
   },
-  fixes: ({ refusal }) => respell(refusal, () => false),
+  fixes: ({ refusal }) => respell(refusal),
 });

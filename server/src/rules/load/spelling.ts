@@ -7,7 +7,8 @@ import type { Refusal } from "../../framework/problem.ts";
 import { awaitsRow } from "../../framework/rows.ts";
 import { branchesAt } from "../../framework/schema/shapes.ts";
 import { modelsOf, shapeAt } from "../../framework/schema/walk.ts";
-import { type Fix, set } from "../fix.ts";
+import type { ScalarNode } from "../../yaml/nodes.ts";
+import { choice, type Fix, safe, set } from "../fix.ts";
 
 const SHORTEST_SURE_WORD = 5;
 
@@ -19,10 +20,15 @@ export function readingsOf(written: string, words: readonly string[]): string[] 
   return unique(words).filter((word) => slipsBetween(written, word) <= 1);
 }
 
-/** Whether no other value that this place takes can have been meant. */
-export function isSureValue(written: string, meant: string, at: Origin, release: Release): boolean {
-  const readings = readingsOf(written, [meant, ...choicesAt(at, release)]);
-  return readings.length === 1 && readings[0] === meant;
+/** The values that this place takes and that a text is one slip away from. */
+export function valueReadingsOf(written: string, meant: string, at: Origin, release: Release): string[] {
+  return readingsOf(written, [meant, ...choicesAt(at, release)]);
+}
+
+/** `step2.py` is no misspelling of `step1.py`, but another file. */
+export function whyNoSlip(written: string, meant: string): string | undefined {
+  const digitsOf = (text: string): string => text.replace(/\D/g, "");
+  return digitsOf(written) === digitsOf(meant) ? undefined : "a name with another number may be another thing";
 }
 
 function choicesAt({ source, path, key }: Origin, release: Release): string[] {
@@ -37,13 +43,31 @@ function choicesAt({ source, path, key }: Origin, release: Release): string[] {
   });
 }
 
-/** Writes the value that a refusal suggests. */
-export function respell({ at, suggestion, span }: Refusal, isSafe: (written: string, meant: string) => boolean): Fix[] {
+/** Writes the value that a refusal suggests. That is safe where `readings` gives it, and no other. */
+export function respell(
+  { at, suggestion, span }: Refusal,
+  readings: (written: string, meant: string) => string[] = () => [],
+): Fix[] {
   if (suggestion === undefined || span || at.node?.kind !== "scalar") return [];
   const { datum } = at.node;
-  const operations = [set(at, suggestion)];
-  if (datum.type !== "string") return [{ title: `Quote ${suggestion}`, safe: true, operations }];
+  if (datum.type !== "string") return [quote(at, at.node, suggestion)];
   // The suggestion is for one row's value, not for the template.
   if (awaitsRow(datum.value)) return [];
-  return [{ title: `Change to ${suggestion}`, safe: isSafe(datum.value, suggestion), operations }];
+  const [first, ...others] = readings(datum.value, suggestion);
+  const needsChoice = others.length > 0 ? "several values are as near" : whyNoSlip(datum.value, suggestion);
+  const isSafe = !needsChoice && first === suggestion;
+  return [{ title: `Change to ${suggestion}`, safe: isSafe, operations: [set(at, suggestion)], needsChoice }];
+}
+
+function quote(at: Origin, { start, end, datum }: ScalarNode, spelling: string): Fix {
+  const [title, operation] = [`Quote ${spelling}`, set(at, spelling)];
+  const { text } = at.source;
+  const isCutAtComma = [text.slice(start - 2, start + 1), text.slice(end - 1, end + 2)].some((around) =>
+    /\d,\d/.test(around),
+  );
+  if (isCutAtComma) return choice(title, "the comma may be part of the text", operation);
+  // In quotes, `system_prompt: no` would be a prompt, and `expected_skill: yes` the name of another skill.
+  if (datum.type === "bool" && typeof at.key === "string")
+    return choice(title, "it may be meant as a switch", operation);
+  return safe(title, operation);
 }

@@ -22,7 +22,7 @@ export const unknownHarness = defineRule({
         report({
           at,
           message: `${message} If a plugin adds it, declare it under custom-harnesses.`,
-          fixes: respell(refusal, () => false),
+          fixes: respell(refusal),
         });
     },
   },

@@ -8,6 +8,7 @@ import { rewrite } from "../criteria/rows.ts";
 import type { Fix } from "../fix.ts";
 import { shellOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, showPath } from "../inputs/host-paths.ts";
+import { whyNoSlip } from "../load/spelling.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { checkThat } from "./example.ts";
 
@@ -24,7 +25,7 @@ export const scriptMissing = defineRule({
     why: "The task loads, the agent runs, and then the check scores 0. The rule looks at hooks, `run_command` and a judge's `files`, for paths under `$TASK_DIR`, `$REFERENCE_DIR` and the `variables` of task-lint.yaml, and at a script that is run right after a `cd` there. It is silent on globs, on `.env` files and build output such as `dist/`, and on what a command of the task writes or tests for. A path that is only an argument of a program that we do not know is a warning.",
     bad: `${checkThat("python3 $TASK_DIR/chek.py")}# file: check.py`,
     good: `${checkThat("python3 $TASK_DIR/check.py")}# file: check.py`,
-    fix: "Names the nearest path that exists. Unsafe, since that script then runs.",
+    fix: "Names the nearest path that exists. Unsafe, since that script then runs. Only the editor offers one with another number in it.",
   },
   on: { task: checkPaths, experiment: checkPaths },
 });
@@ -97,5 +98,5 @@ function respelt({ at, span, rest, variable }: HostPath, better: string): Fix[] 
     `Change to $${variable}${better}`,
     at,
     value.slice(0, start) + better + value.slice(start + rest.length),
-  );
+  ).map((fix) => ({ ...fix, needsChoice: whyNoSlip(rest, better) }));
 }

@@ -1,7 +1,7 @@
 import { JUDGE_HARNESS } from "../../../framework/behaviours.ts";
 import type { Setting } from "../../../framework/setting.ts";
 import type { Subject } from "../../../project/subject.ts";
-import { remove, unsafe } from "../../fix.ts";
+import { choice, remove } from "../../fix.ts";
 import type { Context } from "../../rule.ts";
 import { ownSettings } from "./own-settings.ts";
 
@@ -13,7 +13,11 @@ export function checkAgents(subject: Subject, context: Context<never>): void {
     if (at.items().length === 0) continue;
     const message =
       "Nothing reads ignore_patterns on a task's agent. To leave names out of a template, use sandbox.ignore_patterns.";
-    context.report({ at, message, fixes: [unsafe("Remove agent.ignore_patterns", remove(at))] });
+    context.report({
+      at,
+      message,
+      fixes: [choice("Remove agent.ignore_patterns", "they may be meant for the sandbox", remove(at))],
+    });
   }
   if (subject.role !== "task") return;
   for (const criterion of subject.task.view.get("success_criteria").items()) {
@@ -37,6 +41,10 @@ function checkJudge(agent: Setting, { report }: Context<never>): void {
   for (const { at, message } of unread) {
     if (!at.isSet || !(at.value as string | unknown[] | undefined)?.length) continue;
     const isNeededToLoad = agent.child("system_prompt_mode").value === "replace" && message === JUDGE_PROMPT;
-    report({ at, message, fixes: isNeededToLoad ? [] : [unsafe(`Remove ${at.name}`, remove(at))] });
+    report({
+      at,
+      message,
+      fixes: isNeededToLoad ? [] : [choice(`Remove ${at.name}`, "what it holds would be lost", remove(at))],
+    });
   }
 }

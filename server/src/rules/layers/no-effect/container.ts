@@ -3,7 +3,7 @@ import type { Sandbox } from "../../../framework/fields/sandbox.ts";
 import { isDocker, type Plan } from "../../../framework/plan.ts";
 import type { Setting } from "../../../framework/setting.ts";
 import type { Subject } from "../../../project/subject.ts";
-import { remove, rename, safe, unsafe } from "../../fix.ts";
+import { choice, remove, rename, unsafe } from "../../fix.ts";
 import type { Context } from "../../rule.ts";
 import { ownSettings, plansWith, reportIfIdle } from "./own-settings.ts";
 
@@ -60,7 +60,7 @@ function checkLimits(sandbox: Setting<Sandbox>, context: Context<never>): void {
   const [disk, timeout] = [limits.get("max_disk_mb"), limits.get("timeout")];
   if (disk.value) {
     const message = "Nothing in coder-eval reads max_disk_mb, so the disk is not limited.";
-    report({ at: disk, message, fixes: [safe("Remove max_disk_mb", remove(disk))] });
+    report({ at: disk, message, fixes: [unsafe("Remove max_disk_mb", remove(disk))] });
   }
   if (!timeout.isWritten || !differsFromDefault(limits, "timeout")) return;
   const message =
@@ -70,7 +70,7 @@ function checkLimits(sandbox: Setting<Sandbox>, context: Context<never>): void {
       .get("success_criteria")
       .items()
       .every((criterion) => criterion.value && !criterion.as("uipath_eval"));
-  const fixes = [safe("Remove limits.timeout", remove(timeout))];
+  const fixes = [choice("Remove limits.timeout", "it may be meant as another timeout", remove(timeout))];
   reportIfIdle({ at: timeout, message, fixes, isCertain: subject.role === "task" }, hasNoEval, context);
 }
 
@@ -104,6 +104,12 @@ function checkDocker(docker: Setting<Sandbox["docker"]>, changed: readonly strin
   const fixes =
     extra.isWritten || at.items().length === 0
       ? []
-      : [unsafe("Rename to env_passthrough_extra", rename(at, "env_passthrough_extra"))];
+      : [
+          choice(
+            "Rename to env_passthrough_extra",
+            "the host's API keys would reach the container",
+            rename(at, "env_passthrough_extra"),
+          ),
+        ];
   reportIfIdle({ at, message, fixes, isCertain: true }, lacksKeys, context);
 }
