@@ -63,12 +63,12 @@ test("after any changes, remembered answers equal new ones", () => {
         ? reader.list(path).map(({ name }) => [name, survey(reader, `${path.replace(/\/$/, "")}/${name}`)])
         : reader.read(path, 100).text,
     );
-  const change = fc.tuple(fc.constantFrom(...paths), fc.constantFrom("1", "2", null));
+  const change = fc.tuple(fc.constantFrom(...paths), fc.constantFrom("1", "2", undefined));
   fc.assert(
     fc.property(fc.array(change), (changes) => {
       const { disk, reader } = setUp();
       for (const [path, text] of changes) {
-        const isEdit = text !== null && disk.kind(path) === "file";
+        const isEdit = text !== undefined && disk.kind(path) === "file";
         disk.set(path, text);
         reader.forget(path, isEdit ? "content" : "existence");
         for (const start of ["/", ...paths])

@@ -140,7 +140,7 @@ describe.each(["C:/suite", "C:", "//server/share/suite"])("on Windows, in %s", (
   );
 
   test("a baseline has the same paths as elsewhere", () => {
-    const [{ text }] = updatedBaselines(open(), survey(open(), []));
+    const [{ after: text }] = updatedBaselines(open(), survey(open(), []));
     expect(JSON.parse(text).findings).toMatchObject([{ file: "e.yaml" }]);
     expect(lint(open({ "task-lint-baseline.json": text }), []).findings).toEqual([]);
   });
