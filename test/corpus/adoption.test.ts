@@ -76,5 +76,8 @@ test("init reads the corpus's runs from a Makefile that launches them", () => {
   ];
   writeFileSync(join(cwd, "tests/Makefile"), lines.join("\n"));
   expect(taskLint(["init"], { cwd }).stdout).not.toContain("GUESS");
-  expect(written().runs).toEqual([reference.runs[0], reference.runs[3]]);
+  expect(written().runs).toEqual([
+    { name: "nightly", ...reference.runs[0] },
+    { name: "default", ...reference.runs[3] },
+  ]);
 });

@@ -1,5 +1,4 @@
 import { countOf } from "../../base/words.ts";
-import { draftConfig } from "../../features/init/init.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { writeWhole } from "../../node/write-whole.ts";
 import { describePin } from "../formats/summary.ts";
@@ -8,8 +7,9 @@ import { inert, print, relativePath } from "../terminal.ts";
 
 export function addInitCommand({ program }: Session): void {
   withSharedOptions(program.command("init"))
-    .description("write task-lint.yaml from the tasks, Makefiles, scripts and workflows here")
-    .action((options: SharedOptions) => {
+    .description("write task-lint.yaml from the tasks, Makefiles, justfiles, scripts and workflows here")
+    .action(async (options: SharedOptions) => {
+      const { draftConfig } = await import("../../features/init/init.ts");
       const { file, text, pin, tasks, experiments, runs, guesses } = draftConfig(disk, hereWith(flagsOf(options)));
       writeWhole([{ file, before: undefined, after: text }]);
       const lines = [

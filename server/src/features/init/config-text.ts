@@ -1,5 +1,6 @@
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { countOf, listOf } from "../../base/words.ts";
+import { AS_WRITTEN } from "../../project/config-fields.ts";
 import { pathFrom } from "../../project/location.ts";
 import type { Pin } from "../../project/pin.ts";
 import type { Layout } from "./layout.ts";
@@ -9,13 +10,19 @@ import type { FoundVariable } from "./variables.ts";
 export const GUESS = "# GUESS:";
 
 /** What is not known stands in a comment, because a wrong run would give false alarms. */
-export function configText(layout: Layout, pin: Pin, variables: readonly FoundVariable[], runs: FoundRuns): string {
+export function configText(
+  layout: Layout,
+  pin: Pin,
+  variables: readonly FoundVariable[],
+  runs: FoundRuns,
+  unfinished: readonly string[],
+): string {
   const sections = [
     ["# Paths start at this file. `task-lint explain` lists the rules."],
     pinLines(pin, layout.root),
     fileLines(layout),
     variableLines(variables),
-    runLines(runs, layout),
+    runLines(runs, unfinished, layout),
   ];
   // A name may hold a line break, which would end its comment.
   const oneLine = (line: string): string => line.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
@@ -52,16 +59,25 @@ function variableLines(variables: readonly FoundVariable[]): string[] {
   return ["# Paths under a variable are checked once its folder is given here.", key, ...lines];
 }
 
-function runLines({ runs, unread }: FoundRuns, { root, experiments }: Layout): string[] {
+function runLines(
+  { runs, unread }: FoundRuns,
+  unfinished: readonly string[],
+  { root, experiments, namesHarness }: Layout,
+): string[] {
   const used = new Set(runs.map(({ entry }) => entry.experiment));
-  const idle = experiments.map((file) => pathFrom(root, file)).filter((file) => !used.has(file));
+  const idle = experiments.filter((file) => !used.has(pathFrom(root, file)));
   const examples = runs.length === 0 && idle.length === 0 ? [undefined] : idle;
-  const example = (experiment: string | undefined): string =>
-    `  # - ${flow({ experiment, harnesses: ["claude-code", "codex"] })}`;
+  const example = (file: string | undefined): string => {
+    const harnesses = file && namesHarness(file) ? [AS_WRITTEN] : ["claude-code", "codex"];
+    return `  # - ${flow({ experiment: file && pathFrom(root, file), harnesses })}`;
+  };
   return [
     "# The ways in which the suite is launched. harnesses are the values of --type; as-written means none is given.",
     ...unread.map(
       (file) => `# Left out: a \`coder-eval run\` in ${file}, whose experiment or tasks could not be told.`,
+    ),
+    ...unfinished.map(
+      (file) => `# Launches may be missing: ${pathFrom(root, file)} could not be followed all the way.`,
     ),
     runs.length > 0 ? "runs:" : "# runs:",
     ...runs.flatMap(entryLines),

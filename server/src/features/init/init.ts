@@ -8,6 +8,7 @@ import type { Pin } from "../../project/pin.ts";
 import { runsOfTask } from "../../project/runs.ts";
 import type { WorkspaceOptions } from "../../project/workspace.ts";
 import { configText, GUESS } from "./config-text.ts";
+import { findInvocations } from "./invocations.ts";
 import { findLayout } from "./layout.ts";
 import { findRuns } from "./runs.ts";
 import { findVariables } from "./variables.ts";
@@ -34,8 +35,9 @@ export function draftConfig(files: FileReader, options: Omit<WorkspaceOptions, "
   const pin = workspace.pinAt(dirname(layout.tasks[0] ?? layout.experiments[0] ?? file));
   // A bad -e or -D is refused here, as by any other command.
   runsOfTask(workspace, workspace.projectAt(root), pin.release, file, []);
-  const found = findRuns(workspace, layout);
-  const text = configText(layout, pin, findVariables(workspace, layout, found.invocations), found);
+  const { invocations, unfinished } = findInvocations(workspace, root);
+  const found = findRuns(workspace.options, layout, invocations);
+  const text = configText(layout, pin, findVariables(workspace, layout, invocations), found, unfinished);
   return {
     file,
     text,

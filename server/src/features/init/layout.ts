@@ -2,6 +2,7 @@ import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { isText, valuesAt } from "../../base/plain-data.ts";
 import { filesIn, isYamlFile, yamlFilesIn } from "../../project/discover.ts";
 import { isWithin, literalGlob } from "../../project/globs.ts";
 import { SAMPLE_FOLDER } from "../../project/left-out.ts";
@@ -9,6 +10,7 @@ import { pathFrom } from "../../project/location.ts";
 import { isTemplate, mayBeOurs } from "../../project/recognize.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import { toPlain } from "../../yaml/nodes.ts";
 
 /** Where a suite keeps its files. */
 export interface Layout {
@@ -18,7 +20,10 @@ export interface Layout {
   /** Globs for the config. None where the files lie in the root itself. */
   readonly include: readonly string[];
   readonly exclude: readonly string[];
+  isFolder(path: string): boolean;
   isExperiment(file: string): boolean;
+  /** Whether an experiment sets `agent.type` itself. */
+  namesHarness(experiment: string): boolean;
 }
 
 export function findLayout(workspace: Workspace, root: string): Layout {
@@ -42,7 +47,12 @@ export function findLayout(workspace: Workspace, root: string): Layout {
     experiments,
     include: globs(folders),
     exclude: globs(unique(folders.flatMap((folder) => samplesIn(workspace, folder, root)))),
+    isFolder: (path) => workspace.reader.kind(path) === "folder",
     isExperiment: (file) => workspace.reader.kind(file) === "file" && openFile(workspace, file)?.kind === "experiment",
+    namesHarness(experiment) {
+      const data = toPlain(openFile(workspace, experiment)?.document.root);
+      return [...valuesAt(data, "defaults.agent.type"), ...valuesAt(data, "variants.*.agent.type")].some(isText);
+    },
   };
 }
 

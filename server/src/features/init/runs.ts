@@ -1,162 +1,139 @@
-import { basename } from "pathe";
-import { absolutePath, dirname } from "../../base/absolute-path.ts";
+// From all the launches that were found to a few named runs.
+import { basename, extname } from "pathe";
 import { groupBy, unique } from "../../base/collections.ts";
-import { LIMITS } from "../../base/limits.ts";
-import { BOM } from "../../base/text.ts";
-import { refuseOverridePath } from "../../framework/overrides.ts";
 import { AS_WRITTEN } from "../../project/config-fields.ts";
-import { filesIn } from "../../project/discover.ts";
-import { Globs, isWithin, literalGlob } from "../../project/globs.ts";
 import { pathFrom } from "../../project/location.ts";
-import { MAKEFILE, workflowRoot } from "../../project/pin.ts";
-import type { Workspace } from "../../project/workspace.ts";
-import { toPlain } from "../../yaml/nodes.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import type { WorkspaceOptions } from "../../project/workspace.ts";
+import type { Invocation } from "./flow/shell.ts";
+import { isWhollyUnknown, knownPart } from "./flow/text.ts";
 import { type Launch, launchOf } from "./launch.ts";
 import type { Layout } from "./layout.ts";
-import { makefileScripts } from "./makefile.ts";
-import { type Invocation, invocationsIn, isKnown, NAMES_PROGRAM, type Script } from "./script.ts";
-import { workflowScripts } from "./workflow.ts";
+import { entriesOf, type GuessedEntry, type RunEntry } from "./run-entry.ts";
 
-/** An entry of `runs`, by the config's own keys. */
-export interface RunEntry {
-  readonly experiment?: string;
-  readonly tasks?: readonly string[];
-  readonly tags?: readonly string[];
-  readonly "exclude-tags"?: readonly string[];
-  readonly harnesses?: readonly string[];
-  readonly "model-from-cli"?: true;
-  readonly set?: Readonly<Record<string, unknown>>;
-  readonly cwd?: string;
-  readonly os?: "windows";
-}
-
-export interface FoundRun {
-  readonly entry: RunEntry;
+export interface FoundRun extends GuessedEntry {
   readonly sources: readonly string[];
-  readonly guesses: readonly string[];
+  /** The target, recipe, script or workflow that launches it. */
+  readonly launcher: string;
 }
 
 export interface FoundRuns {
   readonly runs: readonly FoundRun[];
   /** Files with a `coder-eval run` whose experiment or tasks could not be told. */
   readonly unread: readonly string[];
-  readonly invocations: readonly Invocation[];
 }
 
-/** The runs that the repository's Makefiles, scripts and workflows launch, or the one that the flags describe. */
-export function findRuns(workspace: Workspace, layout: Layout): FoundRuns {
-  const runs = runsFromFlags(workspace, layout);
-  const unread: string[] = [];
-  const invocations: Invocation[] = [];
-  for (const script of scriptsAround(workspace, layout.root)) {
-    const source = pathFrom(layout.root, script.file);
-    const readings = script.folders.map((folder) =>
-      invocationsIn(script, folder).flatMap((invocation) => {
-        const launch = launchOf(invocation.args);
-        return launch ? [{ invocation, found: runsOf(launch, invocation.cwd, source, layout, script.isWindows) }] : [];
-      }),
-    );
-    for (const { invocation, found } of readings.find((each) => each.some(({ found }) => found.length > 0)) ??
-      readings[0] ??
-      []) {
-      invocations.push(invocation);
-      runs.push(...found);
-      if (found.length === 0) unread.push(source);
-    }
-  }
-  return { runs: merged(runs), unread: unique(unread), invocations };
+/** The runs that the flags of init describe, and those of the repository's own launches. */
+export function findRuns(options: WorkspaceOptions, layout: Layout, invocations: readonly Invocation[]): FoundRuns {
+  const launches = invocations.filter(({ args }) => launchOf(args));
+  const sites = [...groupBy(launches, ({ site }) => JSON.stringify(site)).values()].map((alike) => {
+    const source = pathFrom(layout.root, alike[0].site.file);
+    const launcher = knownPart(alike[0].site.name);
+    return {
+      source,
+      runs: entriesAt(fromLikeliestFolder(alike, layout), layout).map((each) => ({
+        ...each,
+        sources: [source],
+        launcher,
+      })),
+    };
+  });
+  const all = [...runsFromFlags(options, layout), ...sites.flatMap(({ runs }) => merged(runs, "tasks"))];
+  const runs = merged(all, "harnesses");
+  return {
+    runs: named(runs.filter((run) => !runs.some((other) => other !== run && covers(other.entry, run.entry)))),
+    unread: unique(sites.filter((site) => site.runs.length === 0).map(({ source }) => source)),
+  };
 }
 
-function runsFromFlags({ options }: Workspace, layout: Layout): FoundRun[] {
-  const { experiment, types = [], model, defines = [], cwd } = options;
+function runsFromFlags(
+  { experiment, types = [], model, defines = [], cwd }: WorkspaceOptions,
+  layout: Layout,
+): FoundRun[] {
   if (experiment === undefined && model === undefined && types.length + defines.length === 0) return [];
-  const experiments = experiment === undefined ? [] : [experiment];
-  const launch = { experiments, tasks: [], tags: [], excludedTags: [], types, hasModel: model !== undefined, defines };
-  return runsOf(launch, cwd, "the flags of task-lint init", layout);
+  const launch = { experiment, tasks: [], tags: [], excludedTags: [], hasModel: model !== undefined, defines };
+  return (types.length > 0 ? types : [undefined])
+    .flatMap((type) => entriesOf({ ...launch, type }, cwd, layout))
+    .map((each) => ({ ...each, sources: ["the flags of task-lint init"], launcher: "" }));
 }
 
-function scriptsAround(workspace: Workspace, root: string): Script[] {
-  const repository = workspace.repositoryRoot(root) ?? root;
-  const isMakefile = (file: string): boolean => MAKEFILE.test(basename(file)) || file.endsWith(".mk");
-  const isWanted = (file: string): boolean => isMakefile(file) || /\.(?:ba)?sh$/.test(file) || !!workflowRoot(file);
-  return filesIn(workspace, repository, isWanted).flatMap((file): Script[] => {
-    const text = (workspace.reader.read(file, LIMITS.yamlBytes).text ?? "").replace(BOM, "");
-    if (!NAMES_PROGRAM.test(text)) return [];
-    const checkout = workflowRoot(file);
-    if (checkout) return workflowScripts(file, text, checkout);
-    if (isMakefile(file)) return makefileScripts(file, text);
-    const folders = [repository, dirname(file), dirname(dirname(file))] as const;
-    return [{ text, file, folders, variables: { GITHUB_WORKSPACE: repository } }];
+/** Of the folders in which a script may be started, the first from which its paths lead to the suite. */
+function fromLikeliestFolder(invocations: readonly Invocation[], layout: Layout): Invocation[] {
+  const likeliest = invocations.find((each) => each.assumedFolder && entriesAt([each], layout).length > 0);
+  return invocations.filter(({ assumedFolder }) => !assumedFolder || assumedFolder === likeliest?.assumedFolder);
+}
+
+/**
+ * The launches of one target or script. Some walks take a list of tasks or an optional model to be empty, which proves
+ * no launch without them. So where a launch has them on another walk, only that one counts.
+ */
+function entriesAt(invocations: readonly Invocation[], layout: Layout): GuessedEntry[] {
+  const all = invocations.flatMap(({ args, cwd, isWindows }) => {
+    const launch = launchOf(args);
+    return launch && !(args.length > 0 && args.every(isWhollyUnknown)) ? [{ launch, cwd, isWindows }] : [];
+  });
+  const withTasks = preferring(all, "tasks", ({ tasks }) => tasks.length > 0);
+  return preferring(withTasks, "hasModel", ({ hasModel }) => hasModel).flatMap(({ launch, cwd, isWindows }) =>
+    entriesOf(launch, cwd, layout, isWindows),
+  );
+}
+
+/** Of launches that differ only in one field, the better ones. */
+function preferring<T extends { launch: Launch }>(
+  all: T[],
+  field: keyof Launch,
+  isBetter: (launch: Launch) => boolean,
+): T[] {
+  const groups = groupBy(all, (each) => JSON.stringify({ ...each, launch: { ...each.launch, [field]: 0 } }));
+  return [...groups.values()].flatMap((alike) => {
+    const better = alike.filter(({ launch }) => isBetter(launch));
+    return better.length > 0 ? better : alike;
   });
 }
 
-/** One for each of its experiments; none if it names what is not in this suite. */
-function runsOf(launch: Launch, cwd: string, source: string, layout: Layout, isWindows = false): FoundRun[] {
-  const guesses: string[] = [];
-  const known = (values: readonly string[], guess: string): string[] | undefined => {
-    if (!values.every(isKnown)) guesses.push(guess);
-    return values.length > 0 && values.every(isKnown) ? unique(values) : undefined;
-  };
-  const patterns = known(launch.tasks, "all tasks. A variable gives the tasks, and maybe more flags.");
-  const tasks = patterns ? taskGlobs(patterns, cwd, layout) : [];
-  if (!tasks || (!patterns && launch.experiments.length === 0 && !isWithin(layout.root, cwd))) return [];
-  const settings = launch.defines.flatMap((define) => settingOf(define) ?? []);
-  if (settings.length < launch.defines.length) guesses.push("a -D that could not be read is left out.");
-  const entry: RunEntry = {
-    tasks: tasks.length > 0 ? tasks : undefined,
-    tags: known(launch.tags, "any tags. A variable gives --tags."),
-    "exclude-tags": known(launch.excludedTags, "no tags are left out. A variable gives --exclude-tags."),
-    harnesses: known(
-      launch.types.length > 0 ? launch.types : [AS_WRITTEN],
-      "no harnesses. A variable gives --type: list its values.",
-    ),
-    "model-from-cli": launch.hasModel || undefined,
-    set: settings.length > 0 ? Object.fromEntries(settings) : undefined,
-    cwd: pathFrom(layout.root, cwd),
-    os: isWindows ? "windows" : undefined,
-  };
-  const experiments = launch.experiments.map((written) => absolutePath(cwd, written)).filter(layout.isExperiment);
-  const names = launch.experiments.length === 0 ? [undefined] : experiments.map((file) => pathFrom(layout.root, file));
-  return names.map((experiment) => ({ entry: { experiment, ...entry }, sources: [source], guesses }));
+/** Launches that differ only in one list are one run. */
+function merged(runs: readonly FoundRun[], key: "tasks" | "harnesses"): FoundRun[] {
+  return [...groupBy(runs, ({ entry }) => JSON.stringify({ ...entry, [key]: 0 })).values()].map((alike) => {
+    const lists = alike.map(({ entry }) => entry[key]);
+    const values = unique(lists.flatMap((list) => list ?? [])).sort(
+      (a, b) => Number(b === AS_WRITTEN) - Number(a === AS_WRITTEN),
+    );
+    // Without `tasks` a run takes all. Without `harnesses`, they are not known.
+    const isUnset = key === "tasks" ? lists.includes(undefined) : values.length === 0;
+    return {
+      ...alike[0],
+      entry: { ...alike[0].entry, [key]: isUnset ? undefined : values },
+      sources: unique(alike.flatMap(({ sources }) => sources)),
+      guesses: unique(alike.flatMap(({ guesses }) => guesses)),
+    };
+  });
 }
 
-/** The config's globs for a launch's task arguments: none if they take every task, and undefined if they take none. */
-function taskGlobs(patterns: readonly string[], cwd: string, { root, tasks }: Layout): string[] | undefined {
-  const globs = patterns
-    .map((pattern) => {
-      // The working folder's name is no pattern, whatever characters it has.
-      const path = absolutePath(cwd, pattern);
-      const folder = isWithin(root, cwd) && isWithin(cwd, path) && cwd !== root ? cwd : undefined;
-      return folder ? literalGlob(pathFrom(root, folder)) + path.slice(folder.length) : pathFrom(root, path);
-    })
-    .filter((glob) => tasks.some(matcher(root, [glob])));
-  if (globs.length === 0) return undefined;
-  return tasks.every(matcher(root, globs)) ? [] : globs;
+/** Whether a guessed run adds nothing to another, which takes at least the same tasks with the same settings. */
+function covers(wide: RunEntry, narrow: RunEntry): boolean {
+  const isSame = (key: keyof RunEntry): boolean => JSON.stringify(wide[key]) === JSON.stringify(narrow[key]);
+  return (
+    narrow.guessed === true &&
+    (["tasks", "tags", "exclude-tags"] as const).every((key) => !wide[key] || isSame(key)) &&
+    (["experiment", "model-from-cli", "set", "cwd", "os"] as const).every(isSame) &&
+    narrow.harnesses?.every((harness) => wide.harnesses?.includes(harness)) === true
+  );
 }
 
-function matcher(root: string, patterns: readonly string[]): (file: string) => boolean {
-  const globs = new Globs(root, patterns);
-  return (file) => globs.matches(file);
-}
-
-function settingOf(define: string): [[string, unknown]] | undefined {
-  const [, path, value = ""] = /^([\w.]+)=(.*)$/s.exec(define) ?? [];
-  if (!path || !isKnown(value) || /^\{[^:]*\}$/.test(value) || refuseOverridePath(path.split("."))) return undefined;
-  const { root, problems } = parseYaml(value, "yaml-1.2");
-  return problems.length > 0 ? undefined : [[path, toPlain(root)]];
-}
-
-/** Launches that differ only in `--type` are one run. */
-function merged(runs: readonly FoundRun[]): FoundRun[] {
-  const groups = groupBy(runs, ({ entry }) => JSON.stringify({ ...entry, harnesses: entry.harnesses !== undefined }));
-  return [...groups.values()].map((alike) => ({
-    entry: {
-      ...alike[0].entry,
-      harnesses: alike[0].entry.harnesses && unique(alike.flatMap(({ entry }) => entry.harnesses ?? [])),
-    },
-    sources: unique(alike.flatMap(({ sources }) => sources)),
-    // What one launch says outright is no guess.
-    guesses: alike[0].guesses.filter((guess) => alike.every(({ guesses }) => guesses.includes(guess))),
-  }));
+/** After its experiment, or after what launches it where that tells it apart better. */
+function named(runs: readonly FoundRun[]): FoundRun[] {
+  const byExperiment = groupBy(runs, ({ entry }) => entry.experiment);
+  const byLauncher = groupBy(runs, ({ launcher }) => launcher);
+  const taken = new Set<string>();
+  return runs.map((run) => {
+    const { experiment, os, tags, harnesses } = run.entry;
+    const launcher = run.launcher.match(/[\p{L}\d_.]+/gu)?.join("-");
+    const isLauncherBetter = byExperiment.get(experiment)?.length !== 1 && byLauncher.get(run.launcher)?.length === 1;
+    const stem = experiment && basename(experiment, extname(experiment));
+    const base = (isLauncherBetter ? (launcher ?? stem) : (stem ?? launcher)) ?? "default";
+    const detail = [os, tags?.[0], harnesses?.[0]].find((each) => each && each !== AS_WRITTEN && !base.includes(each));
+    let name = taken.has(base) && detail ? `${base}-${detail}` : base;
+    for (let number = 2; taken.has(name); number++) name = `${base}-${number}`;
+    taken.add(name);
+    return { ...run, entry: { name, ...run.entry } };
+  });
 }

@@ -5,8 +5,8 @@ import { LIMITS } from "../../base/limits.ts";
 import { isWithin } from "../../project/globs.ts";
 import { pathFrom } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import type { Invocation } from "./flow/shell.ts";
 import type { Layout } from "./layout.ts";
-import type { Invocation } from "./script.ts";
 
 export interface FoundVariable {
   readonly name: string;
@@ -18,6 +18,8 @@ export interface FoundVariable {
 /** A variable that starts a path, or that is the whole of a `path:`. */
 const USE =
   /(?<![\w/.}-])\$\{?([A-Z][A-Z\d_]*)\}?(\/[\w./-]*)|\bpath: *["']?\$\{?([A-Z][A-Z\d_]*)\}?["']?\s*(?:[,}#]|$)/gm;
+/** Of YAML, or of a script inside it. */
+const COMMENT = /(?<!\S)#.*/g;
 /** coder-eval, the system or the command itself sets these. */
 const NOT_THE_SUITES = new Set(["TASK_DIR", "REFERENCE_DIR", "HOME", "PWD", "OLDPWD", "TMPDIR", "TMP", "TEMP", "PATH"]);
 
@@ -29,14 +31,14 @@ export function findVariables(
 ): FoundVariable[] {
   const { reader } = workspace;
   const uses = [...layout.tasks, ...layout.experiments].flatMap((file) => {
-    const { text = "" } = reader.read(file, LIMITS.yamlBytes);
+    const text = (reader.read(file, LIMITS.yamlBytes).text ?? "").replace(COMMENT, "");
     return [...text.matchAll(USE)]
       .map(([, prefix, rest = "", whole = ""]) => ({ name: prefix ?? whole, rest, file }))
       .filter(({ name }) => !NOT_THE_SUITES.has(name) && !text.includes(`${name}=`));
   });
   const top = workspace.repositoryRoot(layout.root) ?? layout.root;
   return [...groupBy(uses, ({ name }) => name)].map(([name, all]): FoundVariable => {
-    const given = invocations.flatMap(({ variables }) => variables.get(name) ?? []).filter(isAbsolute);
+    const given = invocations.map(({ variable }) => variable(name)).filter(isAbsolute);
     const stated = unique(given.map((value) => absolutePath(top, value)))
       .filter((folder) => isWithin(top, folder) && reader.kind(folder) === "folder")
       .map((folder) => pathFrom(layout.root, folder));

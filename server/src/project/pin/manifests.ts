@@ -1,11 +1,11 @@
 // The release in the files of Python's package managers. A text that does not parse throws.
 import { parse } from "smol-toml";
-import { lookUp } from "../../base/collections.ts";
+import { isText, tableOf, valuesAt } from "../../base/plain-data.ts";
 import { withoutBom } from "../../base/text.ts";
 import { GENERATED, isPackage, type Mention, PACKAGE } from "./mention.ts";
 import { inAddress, inRequirement, inSpecifiers } from "./requirement.ts";
 
-/** Where pyproject.toml keeps dependencies, with those that overrule the others first. `*` is any key. */
+/** Where pyproject.toml keeps dependencies, with those that overrule the others first. */
 const PYPROJECT_DEPENDENCIES = [
   "tool.uv.override-dependencies",
   "tool.uv.sources",
@@ -64,22 +64,4 @@ function inEntry(entry: unknown): Mention[] {
     ...[version].filter(isText).flatMap(inSpecifiers),
     ...[tag, rev, ref, git, url, path, file].filter(isText).flatMap(inAddress),
   ];
-}
-
-export function valuesAt(document: unknown, place: string): unknown[] {
-  return place
-    .split(".")
-    .reduce(
-      (values, key) =>
-        values.map(tableOf).flatMap((table) => (key === "*" ? Object.values(table) : [lookUp(table, key)])),
-      [document],
-    );
-}
-
-function tableOf(value: unknown): Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
-}
-
-export function isText(value: unknown): value is string {
-  return typeof value === "string";
 }

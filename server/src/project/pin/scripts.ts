@@ -1,9 +1,10 @@
 // The release that a Makefile, justfile, package.json or GitHub workflow installs.
+
+import { isText, scalarText, valuesAt } from "../../base/plain-data.ts";
 import { lineEnd, withoutBom } from "../../base/text.ts";
-import { childKeys, childNode, childNodes, type YamlNode } from "../../yaml/nodes.ts";
+import { childKeys, childNode, childNodes, toPlain, type YamlNode } from "../../yaml/nodes.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import { RANGE } from "../version-range.ts";
-import { isText, valuesAt } from "./manifests.ts";
 import { type Mention, PACKAGE, VERSION } from "./mention.ts";
 import { EXTRAS, inAddress, inSpecifiers, logicalLines } from "./requirement.ts";
 
@@ -18,7 +19,7 @@ const USUAL_VARIABLE = "(?:CODER_EVAL_VERSION|coder[-_]eval[-_]version)";
 const ACTION = new RegExp(String.raw`uses["']?: *["']?[\w-]+/${PACKAGE}@([\w.]*)`, "gi");
 
 /** The inputs that coder-eval's action had in place of `args`. GitHub ignores one that a tag does not know. */
-export const OLDER_ACTION_INPUTS = ["tags", "model", "extra-args", "tasks"] as const;
+const OLDER_ACTION_INPUTS = ["tags", "model", "extra-args", "tasks"] as const;
 
 export function inScript(text: string): Mention[] {
   const code = logicalLines(text).join("\n");
@@ -54,18 +55,17 @@ export function inWorkflow(text: string): Mention[] {
   return [...steps.flatMap((step) => inActionStep(step, text)), ...inScript(code.replace(ACTION, ""))];
 }
 
-/** The tag of coder-eval's action, if a step uses it. */
-export function actionTag(step: YamlNode | undefined): string | undefined {
-  const uses = childNode(step, "uses");
-  return uses?.kind === "scalar" ? /^[\w-]+\/coder[-_]eval@(.+)/i.exec(String(uses.datum.value))?.[1] : undefined;
+/** Whether a step's `uses` is coder-eval's own action. */
+export function isAction(uses: string): boolean {
+  return /^[\w-]+\/coder[-_]eval@/i.test(uses);
 }
 
 /** The action installs the release in its `version` input. That defaults to the tag's own, which `local` means too. */
 function inActionStep(step: YamlNode, text: string): Mention[] {
-  const [tag, inputs] = [actionTag(step), childNode(step, "with")];
-  if (tag === undefined) return [];
-  const input = childNode(inputs, "version");
-  const version = input?.kind === "scalar" ? String(input.datum.value ?? "local") : "local";
+  const [uses, inputs] = [scalarText(toPlain(childNode(step, "uses"))), childNode(step, "with")];
+  if (!isAction(uses)) return [];
+  const tag = uses.slice(uses.indexOf("@") + 1);
+  const version = scalarText(toPlain(childNode(inputs, "version"))) || "local";
   if (version !== "local") {
     const variable = new RegExp(`^${REFERENCE}`).exec(version)?.[1];
     return variable ? inVariable(logicalLines(text).join("\n"), variable) : inSpecifiers(version);

@@ -1,0 +1,23 @@
+// For parsed files of other tools, which may have any shape.
+import { lookUp } from "./collections.ts";
+
+/** What stands at a dotted path, in which `*` is any key. */
+export function valuesAt(document: unknown, path: string): unknown[] {
+  const under = (key: string, value: unknown): unknown[] =>
+    key === "*" ? Object.values(tableOf(value)) : [lookUp(tableOf(value), key)];
+  return path.split(".").reduce((values, key) => values.flatMap((value) => under(key, value)), [document]);
+}
+
+/** Empty for a scalar. */
+export function tableOf(value: unknown): Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+/** Empty for anything but a scalar. */
+export function scalarText(value: unknown): string {
+  return typeof value === "object" ? "" : String(value ?? "");
+}
+
+export function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
