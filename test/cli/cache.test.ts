@@ -14,11 +14,11 @@ import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { preparedWorkspace } from "../../server/src/cli/prepared-workspace.ts";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
-import { CACHE_FOLDER } from "../../server/src/node/cache.ts";
-import { CacheFile } from "../../server/src/node/cache-file.ts";
 import { disk } from "../../server/src/node/disk.ts";
 import { lintReport } from "../../server/src/node/report.ts";
+import { CACHE_FOLDER, versionedDisk } from "../../server/src/node/versioned-disk.ts";
 import { CLI, taskLint, temporaryFolder } from "../support/command.ts";
 import { git } from "../support/git.ts";
 
@@ -56,16 +56,15 @@ async function settledSuite() {
   return root;
 }
 
-function lintWithCache(root, flags = {}) {
-  const file = new CacheFile(join(root, CACHE_FOLDER), JSON.stringify(flags));
-  const cache = file.load();
+async function lintWithCache(root) {
   const reads = [];
   const read = (path, maxBytes) => {
     reads.push(path.slice(root.length + 1));
-    return cache.reader.read(path, maxBytes);
+    return disk.read(path, maxBytes);
   };
-  const result = lint(openWorkspace({ ...cache.reader, read }, { ...flags, cwd: root, store: cache }), []);
-  file.save(cache);
+  const { workspace, save } = await preparedWorkspace([root], {}, true, { ...versionedDisk, read });
+  const result = lint(workspace, [root]);
+  save();
   return { result, tasksRead: reads.filter((path) => /^tasks\/t\d/.test(path)) };
 }
 
@@ -73,11 +72,11 @@ const lintAfresh = (root, flags = {}) => lint(openWorkspace(disk, { ...flags, cw
 
 test("a second run reads only the task that changed, whatever else was added to its folder", async () => {
   const root = await settledSuite();
-  lintWithCache(root);
+  await lintWithCache(root);
   write(root, "tasks/t3.yaml", task("t3", "initial_prompt: q"));
   write(root, "tasks/notes.md", "");
   write(root, "report.json", "");
-  expect(lintWithCache(root).tasksRead).toEqual(["tasks/t3.yaml"]);
+  expect((await lintWithCache(root)).tasksRead).toEqual(["tasks/t3.yaml"]);
 });
 
 describe("the cache never changes a result", () => {
@@ -114,11 +113,11 @@ describe("the cache never changes a result", () => {
     ],
   ])("after %s", async (_, change) => {
     const root = await settledSuite();
-    const before = lintWithCache(root).result;
+    const before = (await lintWithCache(root)).result;
     change(root);
     const after = lintAfresh(root);
     expect(after).not.toEqual(before);
-    expect(lintWithCache(root).result).toEqual(after);
+    expect((await lintWithCache(root)).result).toEqual(after);
   });
 
   test.each([
@@ -130,10 +129,10 @@ describe("the cache never changes a result", () => {
     ],
   ])("after it is %s", async (_, damage) => {
     const root = await settledSuite();
-    const { result } = lintWithCache(root);
+    const { result } = await lintWithCache(root);
     const file = join(root, CACHE_FOLDER, "results");
     writeFileSync(file, damage(readFileSync(file)));
-    expect(lintWithCache(root).result).toEqual(result);
+    expect((await lintWithCache(root)).result).toEqual(result);
   });
 });
 
@@ -157,7 +156,6 @@ describe("the command", () => {
     const expected = () => JSON.parse(JSON.stringify(lintReport(lintAfresh(cwd), cwd)));
     const found = (...args) => JSON.parse(taskLint([...ARGS, ...args], { cwd }).stdout);
     expect([found("--no-cache"), found(), found()]).toEqual(Array(3).fill(expected()));
-    // The second thread starts from the last file.
     write(cwd, "tasks/waiting.yaml", task("waiting"));
     rmSync(join(cwd, "kit/setup.sh"));
     expect(found()).toEqual(expected());

@@ -108,9 +108,9 @@ test("a file that is not UTF-8 keeps its bytes", () => {
   expect(readFileSync(path("task.yaml"))).toEqual(bytes);
 });
 
-test("a file that changes meanwhile is left alone, and the others are fixed", () => {
+test("a file that changes meanwhile is left alone, and the others are fixed", async () => {
   const { cwd, read, path } = suite({ "a.yaml": TYPO, "b.yaml": TYPO });
-  const { declined } = changeFiles((files, whyLocked) => {
+  const { declined } = await changeFiles((files, whyLocked) => {
     const result = fixAll(openWorkspace(files, { cwd }), [], { whyLocked });
     writeFileSync(path("a.yaml"), `${TYPO}# saved just now\n`);
     return result;

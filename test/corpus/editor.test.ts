@@ -7,7 +7,7 @@ import { parity } from "../../server/src/features/parity/parity.ts";
 import { renderParity } from "../../server/src/features/parity/render.ts";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk, hereWith } from "../../server/src/node/disk.ts";
-import { yamlFilesIn } from "../../server/src/project/discover.ts";
+import { yamlFilesIn } from "../../server/src/project/files/suite-files.ts";
 import { subjectOf } from "../../server/src/project/subject.ts";
 import { corpus } from "../support/suites.ts";
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
-import { yamlFilesIn } from "../../server/src/project/discover.ts";
+import { yamlFilesIn } from "../../server/src/project/files/suite-files.ts";
 import { openFile } from "../../server/src/project/subject.ts";
 import { toPlain } from "../../server/src/yaml/nodes.ts";
 import { taskLint } from "../support/command.ts";

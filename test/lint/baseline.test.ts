@@ -2,7 +2,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { updatedBaselines } from "../../server/src/lint/baseline.ts";
-import { lint, survey } from "../../server/src/lint/lint.ts";
+import { lint, lintBeforeBaseline } from "../../server/src/lint/lint.ts";
+import { select } from "../../server/src/lint/select.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
@@ -18,7 +19,7 @@ const entriesOf = (text) => JSON.parse(text).findings.map(({ file, rule }) => `$
 /** The files with the baselines that an update writes. */
 function recorded(files, paths = [], flags = FLAGS) {
   const { workspace } = openFixture(files, flags);
-  const all = survey(workspace, paths);
+  const all = lintBeforeBaseline(workspace, select(workspace, ...paths));
   expect(all.findings).not.toEqual([]);
   const updates = updatedBaselines(workspace, all).map(({ file, after }) => [file.slice(ROOT.length + 1), after]);
   return { ...files, ...Object.fromEntries(updates) };
@@ -291,7 +292,7 @@ describe("the file", () => {
     const { reader, workspace } = openFixture(plain, FLAGS);
     expect(lint(workspace, ["a.yaml"]).findings).toHaveLength(1);
     reader.set(`${ROOT}/${BASELINE}`, recorded(plain)[BASELINE]);
-    workspace.reader.forget(`${ROOT}/${BASELINE}`, "existence");
+    workspace.reader.invalidate(`${ROOT}/${BASELINE}`, "existence");
     expect(lint(workspace, ["a.yaml"]).findings).toEqual([]);
   });
 });
@@ -361,7 +362,7 @@ test("an entry is out of date only once its harnesses are checked", () => {
   );
   expect(lintOf(files, [], plain).baselines).toMatchObject([{ stale: [] }]);
   const { workspace } = openFixture(files, plain);
-  expect(entriesOf(updatedBaselines(workspace, survey(workspace, []))[0].after)).toContain(
+  expect(entriesOf(updatedBaselines(workspace, lintBeforeBaseline(workspace, select(workspace)))[0].after)).toContain(
     "a.yaml tool-policy-ignored",
   );
   const { stale } = lintOf({ ...files, "a.yaml": task("a") }, [], onCodex).baselines[0];

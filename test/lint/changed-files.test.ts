@@ -32,7 +32,7 @@ test("only the changed task is checked, and files that are excluded or not ours 
   };
   expect(commit(files, ["tasks/a.yaml", "./tasks/a.yaml", "drafts/c.yaml", "ci.yml", "a.py"])).toEqual({
     checked: ["tasks/a.yaml"],
-    skipped: ["drafts/c.yaml", "ci.yml", "a.py"],
+    skipped: ["a.py", "ci.yml", "drafts/c.yaml"],
     found: [],
   });
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { groupBy } from "../../server/src/base/collections.ts";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
-import { yamlFilesIn } from "../../server/src/project/discover.ts";
+import { yamlFilesIn } from "../../server/src/project/files/suite-files.ts";
 import { openFile, subjectOf } from "../../server/src/project/subject.ts";
 import { ask } from "./oracle.ts";
 

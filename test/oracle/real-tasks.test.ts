@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { lazy } from "../../server/src/base/collections.ts";
 import { openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
-import { yamlFilesIn } from "../../server/src/project/discover.ts";
+import { yamlFilesIn } from "../../server/src/project/files/suite-files.ts";
 import { openFile, subjectOf } from "../../server/src/project/subject.ts";
 import { corpus, sourcePackage } from "../support/suites.ts";
 import { compare } from "./compare.ts";

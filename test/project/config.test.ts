@@ -169,7 +169,7 @@ describe("a launch that cannot be meant", () => {
 
 test("a run carries its name, and whether it is guessed", () => {
   const { workspace } = openFixture({ "task-lint.yaml": "runs: [{ name: nightly, guessed: true }, {}]" });
-  expect(declaredRuns(workspace, workspace.projectAt(ROOT), "0.12.16").map(({ load }) => load())).toMatchObject([
+  expect(declaredRuns(workspace, `${ROOT}/task-lint.yaml`, "0.12.16").map(({ launch }) => launch)).toMatchObject([
     { name: "nightly", isGuessed: true },
     { name: undefined, isGuessed: false },
   ]);

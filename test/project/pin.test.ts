@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { NEWEST_RELEASE } from "../../server/src/base/release.ts";
+import { pinAt } from "../../server/src/project/governing.ts";
 import { folderPinnedBy } from "../../server/src/project/pin.ts";
 import { applySplices } from "../../server/src/yaml/edit-layout.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
 
-const pinOf = (files, folder = "", flags = {}) => openFixture(files, flags).workspace.pinAt(ROOT + folder);
+const pinOf = (files, folder = "", flags = {}) => pinAt(openFixture(files, flags).workspace, ROOT + folder);
 const poetry = (entry) => `[tool.poetry.group.test.dependencies]\nCoder_Eval = ${entry}`;
 const WORKFLOW = ".github/workflows/e.yml";
 const action = (tag, inputs = "") =>

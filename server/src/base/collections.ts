@@ -32,16 +32,10 @@ export function cached<K, V>(store: Store<K, V>, key: K, compute: () => V): V {
   return value;
 }
 
-/**
- * For what several rules derive from the file or criterion at hand. A WeakMap would do, but V8 then keeps every file's
- * tree until its next full collection.
- */
-export function rememberLast<K, V>(compute: (key: K) => V): (key: K) => V {
-  let last: { key: K; value: V } | undefined;
-  return (key) => {
-    if (!last || last.key !== key) last = { key, value: compute(key) };
-    return last.value;
-  };
+/** For a pure function of one value that never changes. The result for an object is let go with the object. */
+export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
+  const [byObject, byValue] = [new WeakMap<object, V>(), new Map<K, V>()];
+  return (key) => cached((typeof key === "object" && key ? byObject : byValue) as Store<K, V>, key, () => compute(key));
 }
 
 export function lazy<T>(compute: () => T): () => T {

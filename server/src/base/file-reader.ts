@@ -3,6 +3,8 @@ export interface FileReader {
   read(path: string, maxBytes: number): FileContent;
   /** A YAML file's text, read quickly, and right only in its ASCII characters. Empty where `read` would fail. */
   skim(path: string): string;
+  /** A text that changes whenever the file does. A reader has it where results outlive a change, as in the cache. */
+  version?(path: string): string;
   /** Follows symbolic links. `other` is a FIFO, socket or device. */
   kind(path: string): FileKind | undefined;
   /** Sorted by name; empty where there is no such folder. */
@@ -21,6 +23,10 @@ export interface FolderEntry {
   readonly name: string;
   readonly kind: FileKind;
   readonly isLink: boolean;
+}
+
+export function holds(entries: readonly FolderEntry[], name: string): boolean {
+  return entries.some((entry) => entry.name === name);
 }
 
 export function byName(left: FolderEntry, right: FolderEntry): number {

@@ -1,6 +1,6 @@
 import { normalize } from "pathe";
 import { foldersAbove, prefixOf } from "./absolute-path.ts";
-import { cached } from "./collections.ts";
+import { cached, memoized } from "./collections.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "./file-reader.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -14,6 +14,10 @@ const NOTHING: FileReader = {
   gitIgnored: () => [],
 };
 
+let serials = 0;
+/** Tells one overlaid text from every other. */
+const serialOf = memoized((_: FileContent) => ++serials);
+
 /** Files that are not on disk, over those that are: unsaved text, standard input, or the outcome of a fix. */
 export class OverlayReader implements FileReader {
   private readonly files = new Map<string, FileContent>();
@@ -21,10 +25,6 @@ export class OverlayReader implements FileReader {
   private readonly counts = new Map<string, Map<string, number>>();
 
   constructor(private readonly base: FileReader = NOTHING) {}
-
-  get isEmpty(): boolean {
-    return this.files.size === 0;
-  }
 
   get(path: string): FileContent | undefined {
     return this.files.get(path);
@@ -54,6 +54,11 @@ export class OverlayReader implements FileReader {
 
   skim(path: string): string {
     return this.files.has(path) ? (this.read(path, LIMITS.yamlBytes).text ?? "") : this.base.skim(path);
+  }
+
+  version(path: string): string {
+    const content = this.files.get(path);
+    return content ? `overlaid ${serialOf(content)}` : (this.base.version?.(path) ?? "");
   }
 
   kind(path: string): FileKind | undefined {

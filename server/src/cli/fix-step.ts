@@ -4,12 +4,12 @@ import type { FileReader } from "../base/file-reader.ts";
 import { confinedTo } from "../lint/fix/confine.ts";
 import type { WhyLocked } from "../lint/fix/draft.ts";
 import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
-import { openWorkspace } from "../lint/lint.ts";
-import { disk, hereWith } from "../node/disk.ts";
 import { changeFiles } from "../node/write-changes.ts";
+import { givenPath } from "../project/workspace.ts";
 import { noteOutcome, printDiff } from "./fix-report.ts";
 import { oneLiner } from "./formats/concise.ts";
 import { openInput } from "./input.ts";
+import { preparedWorkspace } from "./prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, type SharedOptions } from "./session.ts";
 import { printError } from "./terminal.ts";
 
@@ -37,20 +37,21 @@ export function wantsFixes({ fix, diff, unsafeFixes, format }: FixOptions): bool
   return Boolean(fix || diff);
 }
 
-/** Runs before the lint. An exit code means that the job is done, as after `--diff`. */
-export function runFixStep(paths: readonly string[], options: FixOptions): ExitCode | undefined {
-  if (!wantsFixes(options)) return undefined;
-  if (options.stdinFilename !== undefined) return fixInput(options.stdinFilename, paths, options);
-  const plan = (files: FileReader, whyLocked?: WhyLocked): FixAllResult => {
-    const workspace = openWorkspace(files, hereWith(flagsOf(options)));
+/** Makes the fixes, or with `--diff` only works them out, and says what became of them. */
+export async function fixFiles(
+  paths: readonly string[],
+  options: FixOptions & { readonly cache: boolean },
+): Promise<FixAllResult> {
+  const plan = async (files?: FileReader, whyLocked?: WhyLocked): Promise<FixAllResult> => {
+    const { workspace } = await preparedWorkspace(paths, flagsOf(options), options.cache, files);
     return fixAll(workspace, paths, {
       unsafe: options.unsafeFixes,
       whyLocked: confinedTo(workspace, paths, whyLocked),
     });
   };
-  const result = options.diff ? plan(disk) : changeFiles(plan);
+  const result = await (options.diff ? plan() : changeFiles(plan));
   noteOutcome(result, result.remaining.findings, options);
-  return options.diff ? showDiff(result, options) : undefined;
+  return result;
 }
 
 export function showDiff(result: FixAllResult, { exitZero }: FixOptions): ExitCode {
@@ -61,9 +62,9 @@ export function showDiff(result: FixAllResult, { exitZero }: FixOptions): ExitCo
 }
 
 /** A filter: the fixed text goes to standard output, and what is left to standard error. */
-function fixInput(name: string, paths: readonly string[], options: FixOptions): ExitCode {
+export function fixInput(name: string, paths: readonly string[], options: FixOptions): ExitCode {
   const { workspace, bytes } = openInput(name, paths, flagsOf(options));
-  const input = workspace.absolute(name);
+  const input = givenPath(workspace, name);
   const whyLocked: WhyLocked = (file) => (file === input ? undefined : `it changes ${file}, which is not the input`);
   const result = fixAll(workspace, [name], { unsafe: options.unsafeFixes, whyLocked });
   const { findings, failures } = result.remaining;

@@ -5,7 +5,8 @@ import { OverlayReader } from "../base/overlay-reader.ts";
 import { spellingOnDisk } from "../base/spelling-on-disk.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { decode, disk, hereWith } from "../node/disk.ts";
-import type { Flags, Workspace } from "../project/workspace.ts";
+import type { Flags } from "../project/flags.ts";
+import type { Workspace } from "../project/workspace.ts";
 
 /** The disk, with standard input in the place of the file that `--stdin-filename` names. */
 export function openInput(

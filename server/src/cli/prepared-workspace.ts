@@ -1,60 +1,66 @@
-import { unique } from "../base/collections.ts";
-import { attempt } from "../base/errors.ts";
-import { openReleases, type Releases } from "../features/upgrade/compare.ts";
-import { filesThatMayRunUnder } from "../lint/dependents.ts";
+// Gets a workspace ready for a quick lint, with the results of the last run and the help of other threads.
+
+import { storeOf } from "../base/database.ts";
+import type { FileReader } from "../base/file-reader.ts";
+import { checkFile } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
-import { CACHE_FOLDER, Cache, fileStamp } from "../node/cache.ts";
-import type { CacheFile } from "../node/cache-file.ts";
+import type { CacheFile } from "../node/cache.ts";
 import { disk, hereWith } from "../node/disk.ts";
-import { checkAhead } from "../node/second-thread.ts";
-import { isYamlFile } from "../project/discover.ts";
-import type { Flags, Workspace, WorkspaceOptions } from "../project/workspace.ts";
+import { checkOnThreads } from "../node/threads.ts";
+import { CACHE_FOLDER, fileVersion, versionedDisk } from "../node/versioned-disk.ts";
+import type { Flags } from "../project/flags.ts";
+import { suiteRootAt } from "../project/governing.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { givenPath } from "../project/workspace.ts";
 
-/** A workspace in which a lint of `paths` is quick: it has the results of the last run, and of a second thread. */
+/** Checking fewer files again is quicker than writing the cache, and a small suite gets no folder at all. */
+const WORTH_SAVING = 20;
+
+export interface PreparedWorkspace {
+  readonly workspace: Workspace;
+  /** Writes the cache. Call it after the report is printed. */
+  save(): void;
+}
+
 export async function preparedWorkspace(
   paths: readonly string[],
   flags: Flags,
   usesCache: boolean,
-): Promise<{ workspace: Workspace; save(): void }> {
-  const options = hereWith(flags);
-  const file = usesCache ? await cacheFileFor(paths, options) : undefined;
-  const cache = file?.load() ?? new Cache(false);
-  const workspace = openWorkspace(cache.reader, { ...options, store: cache });
-  await checkAhead([workspace], filesToCheck(workspace, paths), cache);
-  return { workspace, save: () => file?.save(cache) };
+  files?: FileReader,
+): Promise<PreparedWorkspace> {
+  // Files that are named one by one have mostly just changed, and get no cache.
+  const folder = usesCache
+    ? (paths.length > 0 ? paths : ["."]).find((path) => disk.kind(path) === "folder")
+    : undefined;
+  const workspace = openWorkspace(files ?? (folder ? versionedDisk : disk), hereWith(flags));
+  const cache = folder === undefined ? undefined : await openCache(workspace, givenPath(workspace, folder));
+  const unchecked = await checkAhead([workspace], paths);
+  return { workspace, save: () => unchecked >= WORTH_SAVING && cache?.save() };
 }
 
-/** The same for one suite under two releases, with nothing kept. A result's key names its release. */
-export async function preparedReleases(paths: readonly string[], flags: Flags, version: string): Promise<Releases> {
-  const store = new Cache(false);
-  const { pinned, target } = openReleases(disk, { ...hereWith(flags), store }, version);
-  await checkAhead([pinned, target], filesToCheck(pinned, paths), store);
-  return { pinned, target };
-}
-
-function filesToCheck(workspace: Workspace, paths: readonly string[]): string[] {
-  const { files, named } = select(workspace, paths);
-  // A file may only look like an experiment, so a fault in another project's config is left for the lint to meet.
-  const dependents = [...named]
-    .filter(isYamlFile)
-    .flatMap((file) => attempt(() => filesThatMayRunUnder(workspace, file, true)) ?? []);
-  return unique([...files, ...dependents]);
-}
-
-/** At the root of the suite. Files that are named one by one have mostly just changed, and get none. */
-async function cacheFileFor(
+/** Checks the selected files whose results are not at hand, if they are many, and says how many there are. */
+export async function checkAhead(
+  workspaces: readonly [Workspace, ...Workspace[]],
   paths: readonly string[],
-  options: Omit<WorkspaceOptions, "ruleIds">,
-): Promise<CacheFile | undefined> {
-  const workspace = openWorkspace(disk, options);
-  const named = (paths.length > 0 ? paths : ["."]).map((path) => workspace.absolute(path));
-  const folder = named.find((path) => disk.kind(path) === "folder");
-  const program = folder && fileStamp(__filename);
-  if (!program) return undefined;
+): Promise<number> {
+  const { files, dependents } = select(workspaces[0], ...paths);
+  const unchecked = [...files, ...dependents].filter(
+    (file) => !workspaces.every((each) => checkFile.isAtHand(each, file)),
+  );
+  await checkOnThreads(workspaces, unchecked);
+  return unchecked.length;
+}
+
+async function openCache(workspace: Workspace, folder: string): Promise<{ save(): void }> {
   // Loaded here, so that a lint of single files does not wait for node:crypto.
-  const { CacheFile } = await import("../node/cache-file.ts");
-  const root = workspace.projectAt(folder).root ?? workspace.repositoryRoot(folder) ?? folder;
-  const identity = JSON.stringify([program, process.version, { ...options, baseline: undefined }]);
-  return new CacheFile(`${root}/${CACHE_FOLDER}`, identity);
+  const { loadCache, saveCache } = await import("../node/cache.ts");
+  const { reader, options } = workspace;
+  const root = suiteRootAt(workspace, folder) ?? folder;
+  const identity = JSON.stringify([fileVersion(__filename), process.version, { ...options, baseline: undefined }]);
+  const file: CacheFile = { folder: `${root}/${CACHE_FOLDER}`, identity };
+  const earlier = loadCache(file);
+  reader.useStore(storeOf(earlier));
+  // After a lint of a part of the suite, the results of the rest stay.
+  return { save: () => saveCache(file, reader.copyResultsTo(root === folder ? new Map() : earlier)) };
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { LintResult } from "../lint/lint.ts";
-import type { Flags } from "../project/workspace.ts";
+import type { Flags } from "../project/flags.ts";
 
 export const Exit = { clean: 0, errors: 1, failed: 2 } as const;
 export type ExitCode = (typeof Exit)[keyof typeof Exit];

@@ -1,5 +1,5 @@
 // What dist/program.cjs runs: a command, or a helper thread of one.
-import { runSecondThread, SECOND_THREAD } from "../node/second-thread.ts";
+import { AS_THREAD, runAsThread } from "../node/threads.ts";
 import { main } from "./main.ts";
 import { Exit } from "./session.ts";
 import { printError } from "./terminal.ts";
@@ -15,5 +15,5 @@ async function runCommand(args: readonly string[]): Promise<void> {
 }
 
 const args = process.argv.slice(2);
-if (args[0] === SECOND_THREAD) runSecondThread();
+if (args[0] === AS_THREAD) runAsThread();
 else runCommand(args);

@@ -5,6 +5,7 @@ import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import type { Release } from "../base/release.ts";
 import type { Row } from "../framework/dataset.ts";
 import type { Layer, Origin } from "../framework/origin.ts";
+import { cannotRead, readSource } from "../framework/origin.ts";
 import { COMMAND_LINE } from "../framework/overrides.ts";
 import type { Plan, Run } from "../framework/plan.ts";
 import { type Effect, isBlocking, type ProblemKind, type Refusal } from "../framework/problem.ts";
@@ -12,9 +13,11 @@ import { resolvePlans } from "../framework/resolve.ts";
 import { awaitsRow, taskForRow } from "../framework/rows.ts";
 import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "../project/config.ts";
+import { pinAt } from "../project/governing.ts";
 import { isRealFile, type Location, locate } from "../project/location.ts";
 import { openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { givenPath } from "../project/workspace.ts";
 import { toPlain } from "../yaml/nodes.ts";
 
 export interface Resolution {
@@ -63,16 +66,17 @@ export interface ResolveOptions {
 
 /** What `coder-eval run` makes of a task under each run that takes it. */
 export function resolveTask(workspace: Workspace, path: string, options: ResolveOptions = {}): Resolution {
-  const file = workspace.absolute(path);
-  const source = openFile(workspace, file) ?? openFile(workspace, file, "task");
+  const file = givenPath(workspace, path);
+  const source = openFile(workspace, file) ?? readSource(workspace.reader, file, "task");
+  if (typeof source === "string") throw new UsageError(cannotRead(file, source));
   try {
-    const subject = source && subjectOf(workspace, source);
-    if (subject?.role !== "task") throw new UsageError(`${file} is an experiment. Name a task, and give this with -e.`);
+    const subject = subjectOf(workspace, source);
+    if (subject.role !== "task") throw new UsageError(`${file} is an experiment. Name a task, and give this with -e.`);
     return resolveSubject(subject, options);
   } catch (error) {
     if (!(error instanceof ConfigError) || error.location.file !== COMMAND_LINE) throw error;
     const refusal = { ...error.location, rule: "unknown-key", message: error.message, effect: "aborts" } as const;
-    return { file, release: workspace.pinAt(dirname(file)).release, rows: null, runs: [], refusals: [refusal] };
+    return { file, release: pinAt(workspace, dirname(file)).release, rows: null, runs: [], refusals: [refusal] };
   }
 }
 

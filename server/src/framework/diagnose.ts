@@ -1,4 +1,4 @@
-import { cached, groupBy, lookUp } from "../base/collections.ts";
+import { cached, groupBy, lookUp, memoized } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
 import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
@@ -11,7 +11,7 @@ import { branchesAt, fieldsAt, historyOf, type ModelShape, type Shape } from "./
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
 /** A stray key of an experiment turns up again in every task that is merged with it. */
-const explanations = new WeakMap<Origin, Map<string, Partial<Problem>>>();
+const explanationsAt = memoized((_: Origin) => new Map<string, Partial<Problem>>());
 
 /** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
 export function diagnose(problems: readonly Problem[], release: Release, stageEffect: Effect): Refusal[] {
@@ -22,14 +22,7 @@ export function diagnose(problems: readonly Problem[], release: Release, stageEf
     const effect = strayIn.model.extraKeys === "ignored" ? "ignored" : stageEffect;
     const explain = (): Partial<Problem> => explainStrayKey(at, strayIn.key, strayIn, release);
     const place = `${release} ${strayIn.tag} ${strayIn.model.name}`;
-    const explanation =
-      at.source.kind === "experiment"
-        ? cached(
-            cached(explanations, at, () => new Map()),
-            place,
-            explain,
-          )
-        : explain();
+    const explanation = at.source.kind === "experiment" ? cached(explanationsAt(at), place, explain) : explain();
     return { ...problem, span: at.keySpan, effect, ...explanation };
   });
   const missing = groupBy(

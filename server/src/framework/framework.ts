@@ -1,5 +1,5 @@
 import { lookUp } from "../base/collections.ts";
-import type { RecordingReader } from "../base/recording-reader.ts";
+import type { Database } from "../base/database.ts";
 import type { Release } from "../base/release.ts";
 import { withArticle } from "../base/words.ts";
 import { agent, untypedAgent } from "./fields/agent.ts";
@@ -22,7 +22,7 @@ export class Framework implements SchemaContext {
 
   constructor(
     readonly release: Release,
-    readonly reader: RecordingReader,
+    readonly reader: Database,
     readonly environment: Environment,
     customHarnesses: ReadonlyMap<string, CustomHarness> = new Map(),
   ) {

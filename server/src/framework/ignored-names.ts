@@ -1,4 +1,4 @@
-import { lazy, rememberLast } from "../base/collections.ts";
+import { lazy, memoized } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import { behaves } from "./behaviours.ts";
 
@@ -32,7 +32,7 @@ export class IgnoredNames {
   }
 }
 
-const builtIn = rememberLast((release: Release) => withEntries(release, []));
+const builtIn = memoized((release: Release) => withEntries(release, []));
 
 /** `entries` are those of `sandbox.ignore_patterns`. */
 export function ignoredNames(release: Release, entries: readonly string[] = []): IgnoredNames {

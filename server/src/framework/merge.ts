@@ -1,4 +1,4 @@
-import { cached } from "../base/collections.ts";
+import { cached, memoized } from "../base/collections.ts";
 import type { Release } from "../base/release.ts";
 import type { Field, Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf } from "./schema/walk.ts";
@@ -15,17 +15,13 @@ export function mergeLayers(shape: Shape, layers: readonly Setting[], release: R
   return merged;
 }
 
-const sharedMerges = new WeakMap<Setting, WeakMap<Setting, Setting>>();
+const mergesOf = memoized((_patch: Setting) => new WeakMap<Setting, Setting>());
 
 /** What is merged from no task's values is the same for every task, and is then validated only once too. */
 function mergeOnce(shape: Shape, base: Setting | undefined, patch: Setting, release: Release): Setting {
   const merge = (): Setting => mergeMappings(shape, base, patch, release);
   if (!base || base.origin.source.kind === "task" || patch.origin.source.kind === "task") return merge();
-  return cached(
-    cached(sharedMerges, patch, () => new WeakMap()),
-    base,
-    merge,
-  );
+  return cached(mergesOf(patch), base, merge);
 }
 
 function mergeMappings(shape: Shape | undefined, base: Setting | undefined, patch: Setting, release: Release): Setting {

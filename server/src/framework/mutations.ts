@@ -1,4 +1,4 @@
-import { cached } from "../base/collections.ts";
+import { memoized } from "../base/collections.ts";
 import { parseRegex } from "../syntax/regex/parse.ts";
 import { parseTemplate, substitute } from "../syntax/regex/substitute.ts";
 import { RegexError } from "../syntax/regex/tree.ts";
@@ -9,33 +9,29 @@ import type { Setting } from "./setting.ts";
 /** Gives undefined where a regex is too costly to run. */
 type Edit = (prompt: string) => string | undefined;
 
-const compiled = new WeakMap<Setting, Edit | Problem | undefined>();
-
 /** The edit that a mutation makes, the problem that stops it, or undefined if it is invalid already. */
-export function compileMutation(setting: Setting<Mutation>): Edit | Problem | undefined {
-  return cached(compiled, setting, () => {
-    const mutation = setting.value;
-    switch (mutation?.type) {
-      case "prefix":
-        return (prompt) => mutation.content + mutation.separator + prompt;
-      case "suffix":
-        return (prompt) => prompt + mutation.separator + mutation.content;
-      case "template":
-        // The mapping's own order: an object would move names that are numbers to the front.
-        return (prompt) =>
-          [...(setting.child("variables").children ?? [])].reduce(
-            (text, [name, { value }]) => replaceAll(text, `{${name}}`, String(value)),
-            prompt,
-          );
-      case "replace":
-        return mutation.regex
-          ? regexEdit(setting, mutation.pattern, mutation.replacement)
-          : (prompt) => replaceAll(prompt, mutation.pattern, mutation.replacement);
-      default:
-        return undefined;
-    }
-  });
-}
+export const compileMutation = memoized((setting: Setting<Mutation>): Edit | Problem | undefined => {
+  const mutation = setting.value;
+  switch (mutation?.type) {
+    case "prefix":
+      return (prompt) => mutation.content + mutation.separator + prompt;
+    case "suffix":
+      return (prompt) => prompt + mutation.separator + mutation.content;
+    case "template":
+      // The mapping's own order: an object would move names that are numbers to the front.
+      return (prompt) =>
+        [...(setting.child("variables").children ?? [])].reduce(
+          (text, [name, { value }]) => replaceAll(text, `{${name}}`, String(value)),
+          prompt,
+        );
+    case "replace":
+      return mutation.regex
+        ? regexEdit(setting, mutation.pattern, mutation.replacement)
+        : (prompt) => replaceAll(prompt, mutation.pattern, mutation.replacement);
+    default:
+      return undefined;
+  }
+});
 
 function replaceAll(text: string, pattern: string, replacement: string): string {
   return (pattern === "" ? ["", ...text, ""] : text.split(pattern)).join(replacement);

@@ -1,4 +1,4 @@
-import { cached } from "../base/collections.ts";
+import { memoized } from "../base/collections.ts";
 import { during } from "../base/release.ts";
 import type { Experiment } from "./fields/experiment.ts";
 import type { Framework } from "./framework.ts";
@@ -7,12 +7,9 @@ import { Source } from "./origin.ts";
 
 const PACKAGED_DEFAULT = "<packaged default>";
 
-const loaded = new WeakMap<Framework, Loaded<Experiment>>();
-
 /** The experiment that ships with coder-eval. Its agent and limits lie under every run, also one with `-e`. */
-export function packagedDefault(framework: Framework): Loaded<Experiment> {
-  return cached(loaded, framework, () => {
-    const text = `experiment_id: default
+export const packagedDefault = memoized((framework: Framework): Loaded<Experiment> => {
+  const text = `experiment_id: default
 defaults:
   run_limits:
     max_turns: ${during(framework.release, { since: "0.11.1" }) ? 100 : 20}
@@ -30,6 +27,5 @@ defaults:
 variants:
   - variant_id: default
 `;
-    return loadExperiment(new Source(PACKAGED_DEFAULT, "packaged", text), framework);
-  });
-}
+  return loadExperiment(new Source(PACKAGED_DEFAULT, "packaged", text), framework);
+});

@@ -1,7 +1,7 @@
 import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
-import type { Framework } from "./framework.ts";
+import { query } from "../base/query.ts";
 
 /** Where a plugin folder keeps its skills. */
 export interface SkillLayout {
@@ -16,17 +16,15 @@ export interface SkillLayout {
 
 const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 
-export function skillLayoutOf(folder: string, { reader }: Framework): SkillLayout {
+export const skillLayoutOf = query("skill layout", ({ reader }, folder: string): SkillLayout => {
   const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
   const holdsSkills = (path: string): boolean =>
     reader.list(path).some(({ name, kind }) => kind === "folder" && isSkill(`${path}/${name}`));
-  return reader.remember(`skill layout of ${folder}`, () => {
-    // Every harness loads this layout. Looking no further keeps results from resting on the listing of a whole repository.
-    if (holdsSkills(`${folder}/skills`)) return { nested: true, bare: false, declared: false, isOneSkill: false };
-    const declared = declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path));
-    return { nested: false, bare: holdsSkills(folder), declared, isOneSkill: isSkill(folder) };
-  });
-}
+  // Every harness loads this layout. Looking no further keeps results from resting on the listing of a whole repository.
+  if (holdsSkills(`${folder}/skills`)) return { nested: true, bare: false, declared: false, isOneSkill: false };
+  const declared = declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path));
+  return { nested: false, bare: holdsSkills(folder), declared, isOneSkill: isSkill(folder) };
+});
 
 function declaredSkillFolders(folder: string, reader: FileReader): string[] {
   const { text = "" } = reader.read(`${folder}/${PLUGIN_MANIFEST}`, LIMITS.yamlBytes);

@@ -1,4 +1,4 @@
-import { cached, lazy, unique } from "../base/collections.ts";
+import { lazy, memoized, unique } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import { during } from "../base/release.ts";
 import { diagnose } from "./diagnose.ts";
@@ -22,7 +22,10 @@ import { checkSetup } from "./setup.ts";
 
 const MAX_REPEATS = 99;
 
-const agentFlags = new WeakMap<Run, Map<Override | undefined, Setting[]>>();
+/** The layers that a run's flags put over the agent, for each `--type`. All tasks of the run share them. */
+const agentFlags = memoized(({ overrides }: Run) =>
+  memoized((type: Override | undefined) => overrideLayers(type ? [type, ...overrides] : overrides, "agent")),
+);
 
 /** A plan for each variant and `--type` of a run, merged as `coder-eval run` merges them. */
 export function resolvePlans(
@@ -90,11 +93,7 @@ class VariantResolution {
 
   plan(type: Override | undefined): Plan {
     const { run, task, framework } = this;
-    const flags = cached(
-      cached(agentFlags, run, () => new Map()),
-      type,
-      () => overrideLayers(type ? [type, ...run.overrides] : run.overrides, "agent"),
-    );
+    const flags = agentFlags(run)(type);
     const agent = mergeLayers(agentShape, [this.agent, ...flags], framework.release) ?? this.agent;
     const config = framework.validate(changed(this.config, { agent }), taskShape);
     const harness = config.get("agent").get("type");

@@ -36,8 +36,7 @@ export class Setting<T = unknown> {
   private fields: Fields | undefined = undefined;
   /** Many rules ask for the same key that is not there. */
   private absent: Map<Key, Setting> | undefined = undefined;
-  /** The last result of validating this setting. An experiment's values are validated for every task. */
-  validated: Setting | undefined = undefined;
+  private validated: Setting | undefined = undefined;
   readonly datum: Datum | undefined;
   /** The written keys of a mapping. */
   readonly children: ReadonlyMap<string, Setting> | undefined;
@@ -147,6 +146,12 @@ export class Setting<T = unknown> {
     if (!this.typing?.model) return undefined;
     this.fields ??= fieldsAt(this.typing.model, this.typing.release);
     return this.fields.get(key);
+  }
+
+  /** Validates this setting once, though an experiment's values are merged into every task. */
+  validatedAs(shape: Shape, validate: () => Setting): Setting {
+    if (this.validated?.typing?.shape !== shape) this.validated = validate();
+    return this.validated;
   }
 
   /** A raw copy with some keys replaced, or dropped where undefined. Validate it to get a view again. */

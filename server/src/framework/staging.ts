@@ -1,7 +1,8 @@
 import { isAbsolute, join, relative } from "pathe";
 import type { FileReader } from "../base/file-reader.ts";
+import { query } from "../base/query.ts";
+import type { Release } from "../base/release.ts";
 import type { Sandbox, TemplateSource } from "./fields/sandbox.ts";
-import type { Framework } from "./framework.ts";
 import { clutterNames, ignoredNames } from "./ignored-names.ts";
 import type { Setting } from "./setting.ts";
 
@@ -33,8 +34,9 @@ export function mayBeStaged(sandbox: Setting<Sandbox>, path: string, reader: Fil
  * The paths in a template that the built-in ignore list leaves out, other than what tools leave behind.
  * Undefined for a template that is too large to search.
  */
-export function ignoredContentOf(folder: string, { reader, release }: Framework): string[] | undefined {
-  return reader.remember(`ignored content of ${folder} ${release}`, () => {
+export const ignoredContentOf = query(
+  "ignored content",
+  ({ reader }, folder: string, release: Release): string[] | undefined => {
     const [ignored, clutter] = [ignoredNames(release), clutterNames()];
     const found: string[] = [];
     const folders = [""];
@@ -47,8 +49,8 @@ export function ignoredContentOf(folder: string, { reader, release }: Framework)
       }
     }
     return found;
-  });
-}
+  },
+);
 
 /** False only where no name at or under these paths of a folder ends in one of the endings. */
 export function mayHoldEnding(

@@ -1,6 +1,8 @@
 import { dirname } from "../base/absolute-path.ts";
+import type { Flags } from "../project/flags.ts";
 import { pathFrom } from "../project/location.ts";
-import type { Flags, Workspace } from "../project/workspace.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { givenPath } from "../project/workspace.ts";
 import { digest } from "./baseline-candidates.ts";
 
 /** The flags that decide what a lint finds, written the same from any folder and in any order. Empty if none is given. */
@@ -8,7 +10,7 @@ export function flagsRecordedIn(baseline: string, workspace: Workspace): string 
   const { release, experiment, types = [], model, defines = [] } = workspace.options;
   const words: Record<Exclude<keyof Flags, "config" | "baseline">, string | string[] | undefined> = {
     release: release && `--coder-eval ${release}`,
-    experiment: experiment && `-e ${pathFrom(dirname(baseline), workspace.absolute(experiment))}`,
+    experiment: experiment && `-e ${pathFrom(dirname(baseline), givenPath(workspace, experiment))}`,
     types: types.map((type) => `--type ${type}`).sort(),
     model: model && `--model ${model}`,
     // A baseline is committed, and a value may be a secret.

@@ -1,9 +1,15 @@
+// Stage 7 of a lint: leave out the findings that a baseline knows.
+
 import { absolutePath } from "../base/absolute-path.ts";
 import { cached, groupBy, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
+import { query } from "../base/query.ts";
 import { ConfigError } from "../project/config.ts";
+import { departsFromConfig } from "../project/flags.ts";
+import { projectAt, projectOf, repositoryAt } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { folderHolding, givenPath } from "../project/workspace.ts";
 import { candidatesOf, entryOf } from "./baseline-candidates.ts";
 import { BASELINE_NAME, type BaselineEntry, formatBaseline, readBaseline } from "./baseline-file.ts";
 import { flagsRecordedIn } from "./baseline-flags.ts";
@@ -11,11 +17,11 @@ import { match } from "./baseline-match.ts";
 import type { Finding } from "./finding.ts";
 
 /** What a lint found before any baseline, and how far it looked. */
-export interface Survey {
+export interface FullLint {
   readonly findings: readonly Finding[];
   readonly files: readonly string[];
   /** Whether the lint looked where an entry's finding would be, so that without one the finding is gone under its flags. */
-  isSettled(entry: BaselineEntry): boolean;
+  hasLookedAt(entry: BaselineEntry): boolean;
 }
 
 export interface BaselineUse {
@@ -51,20 +57,20 @@ interface Baseline {
 
 /** The baseline for the files of a folder: the one that is named, or else the default one at the root of the suite. */
 export function baselinePathAt(workspace: Workspace, folder: string, named = workspace.options.baseline): string {
-  if (named) return workspace.absolute(named);
-  const project = workspace.projectAt(folder);
+  if (named) return givenPath(workspace, named);
+  const project = projectAt(workspace, folder);
   const configured = project.config.get("baseline").value;
   if (configured) return project.path(configured);
-  return absolutePath(project.root ?? workspace.repositoryRoot(folder) ?? workspace.options.cwd, BASELINE_NAME);
+  return absolutePath(project.root ?? repositoryAt(workspace, folder) ?? workspace.options.cwd, BASELINE_NAME);
 }
 
 export function applyBaselines(
   workspace: Workspace,
-  survey: Survey,
+  lint: FullLint,
 ): { findings: readonly Finding[]; baselines: BaselineUse[] } {
-  if (workspace.options.baseline === false) return { findings: survey.findings, baselines: [] };
+  if (workspace.options.baseline === false) return { findings: lint.findings, baselines: [] };
   const known = new Set<Finding>();
-  const baselines = baselinesOf(workspace, survey).flatMap((baseline): BaselineUse[] => {
+  const baselines = baselinesOf(workspace, lint).flatMap((baseline): BaselineUse[] => {
     const { path, entries, findings } = baseline;
     if (!entries) {
       refuseIfNamed(workspace, baseline);
@@ -72,23 +78,23 @@ export function applyBaselines(
     }
     // The editor checks one file at each key press, so the entries of all others are passed over at once.
     const involved = new Set(findings.flatMap(({ file, related }) => [file, ...related.map((place) => place.file)]));
-    const relevant = entries.filter((entry) => involved.has(entry.file) || survey.isSettled(entry));
+    const relevant = entries.filter((entry) => involved.has(entry.file) || lint.hasLookedAt(entry));
     const { fresh, unused } = match(candidatesOf(baseline.findings, workspace.reader), relevant);
     const reported = new Set(fresh.map(({ finding }) => finding));
     for (const finding of findings) if (!reported.has(finding)) known.add(finding);
-    const stale = unused.filter((entry) => isSettled(entry, baseline, survey, workspace));
+    const stale = unused.filter((entry) => isSettled(entry, baseline, lint, workspace));
     return [{ path, hidden: findings.length - reported.size, stale }];
   });
-  return { findings: survey.findings.filter((finding) => !known.has(finding)), baselines };
+  return { findings: lint.findings.filter((finding) => !known.has(finding)), baselines };
 }
 
 /** The baselines with every finding in them. An entry stays for as long as some flags that recorded it have not settled it. */
-export function updatedBaselines(workspace: Workspace, survey: Survey, named?: string): BaselineUpdate[] {
-  return baselinesOf(workspace, survey, named).map((baseline) => {
+export function updatedBaselines(workspace: Workspace, lint: FullLint, named?: string): BaselineUpdate[] {
+  return baselinesOf(workspace, lint, named).map((baseline) => {
     const { path, flags, entries: before = [] } = baseline;
     const candidates = candidatesOf(baseline.findings, workspace.reader);
     const kept = before.flatMap((entry) => {
-      if (!isSettled(entry, baseline, survey, workspace)) return entry;
+      if (!isSettled(entry, baseline, lint, workspace)) return entry;
       const others = isDeleted(entry, workspace) ? [] : (entry.flags ?? []).filter((each) => each !== flags);
       return others.length > 0 ? { ...entry, flags: others } : [];
     });
@@ -114,33 +120,37 @@ export function updatedBaselines(workspace: Workspace, survey: Survey, named?: s
 }
 
 /** Only a lint with the flags that recorded an entry can tell that its finding is gone, unless its file is. */
-function isSettled(entry: BaselineEntry, { flags }: Baseline, survey: Survey, workspace: Workspace): boolean {
-  if (!survey.isSettled(entry)) return false;
+function isSettled(entry: BaselineEntry, { flags }: Baseline, lint: FullLint, workspace: Workspace): boolean {
+  if (!lint.hasLookedAt(entry)) return false;
   if (isDeleted(entry, workspace)) return true;
-  return entry.flags ? entry.flags.includes(flags) : !workspace.departsFromConfig(workspace.projectOf(entry.file));
+  return entry.flags
+    ? entry.flags.includes(flags)
+    : !departsFromConfig(workspace.options, projectOf(workspace, entry.file));
 }
 
 function isDeleted({ file }: BaselineEntry, { reader }: Workspace): boolean {
   return isRealFile(file) && !reader.kind(file);
 }
 
-function baselinesOf(workspace: Workspace, { files, findings }: Survey, named?: string): Baseline[] {
+function baselinesOf(workspace: Workspace, { files, findings }: FullLint, named?: string): Baseline[] {
   const paths = new Map<string, string>();
   const pathAt = (folder: string): string => cached(paths, folder, () => baselinePathAt(workspace, folder, named));
-  const byPath = groupBy(findings, ({ file }) => pathAt(workspace.folderOf(file)));
-  const folders = unique([...files.map((file) => workspace.folderOf(file)), ...paths.keys()]);
+  const byPath = groupBy(findings, ({ file }) => pathAt(folderHolding(workspace, file)));
+  const folders = unique([...files.map((file) => folderHolding(workspace, file)), ...paths.keys()]);
   return [...groupBy(folders, pathAt)].map(([path, [folder]]) => ({
     path,
     folder,
     flags: flagsRecordedIn(path, workspace),
-    ...workspace.reader.remember(`baseline ${path}`, () => readBaseline(workspace.reader, path)),
+    ...baselineAt(workspace, path),
     findings: byPath.get(path) ?? [],
   }));
 }
 
+const baselineAt = query("baseline", ({ reader }, path: string) => readBaseline(reader, path));
+
 function refuseIfNamed(workspace: Workspace, { path, folder }: Baseline): void {
   const message = `The baseline ${path} does not exist. --update-baseline writes it.`;
   if (workspace.options.baseline) throw new UsageError(message);
-  const { value, origin } = workspace.projectAt(folder).config.get("baseline");
+  const { value, origin } = projectAt(workspace, folder).config.get("baseline");
   if (value) throw new ConfigError(origin, message);
 }

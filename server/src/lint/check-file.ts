@@ -1,18 +1,26 @@
+// The check of one file: parse, load, resolve, run the rules. Only plain data is kept, so the file's tree is let go.
+
 import { unique } from "../base/collections.ts";
+import { query } from "../base/query.ts";
 import { isBlocking } from "../framework/problem.ts";
-import { type IgnoreComment, ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
+import type { FileRole } from "../project/files/recognize.ts";
+import type { IgnoreComment } from "../project/ignore-comments.ts";
+import { ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
 import { locate } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
-import type { FileRole } from "../project/recognize.ts";
-import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
+import { experimentSource } from "../project/shared-layers.ts";
+import type { Subject } from "../project/subject.ts";
+import { isSkippedTask, openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { speculativePlansOf } from "../rules/inputs/plans.ts";
+import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
 import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
 import type { TaskSummary } from "../rules/scopes.ts";
-import { type RuleOutcome, runRules } from "./run-rules.ts";
+import type { FileReports } from "./file-rules.ts";
+import { runFileRules } from "./file-rules.ts";
+import type { Obstacles } from "./obstacles.ts";
+import { obstaclesOf } from "./obstacles.ts";
 
-/** All that is kept of a checked file. It is plain data, and small. */
-export interface FileResult extends RuleOutcome {
+export interface FileResult extends FileReports {
   readonly file: string;
   readonly role: FileRole;
   readonly pin: Pin;
@@ -23,80 +31,56 @@ export interface FileResult extends RuleOutcome {
   readonly knowsHarnesses: boolean;
   /** The experiment files that its plans use. */
   readonly experiments: readonly string[];
-  /** Unset for an experiment, and for a task that is skipped or has no id. */
+  /** What suite rules see. Unset for an experiment, and for a task that is skipped or has no id. */
   readonly summary?: TaskSummary;
   readonly ignores: readonly IgnoreComment[];
-  /** It or its experiment does not load, or a rule threw, so a rule's silence proves nothing. */
+  readonly obstacles: Obstacles;
+  /** The file or its experiment does not load, or a rule threw, so a rule's silence proves nothing. */
   readonly isPartial: boolean;
 }
 
-/** What a file has to be taken as. Of a `supporting` experiment, only what stops its tasks from running counts. */
-export type KnownRole = "experiment" | "supporting";
+/** Undefined for a file that is no task or experiment. */
+export const checkFile = query(
+  "checked file",
+  (workspace: Workspace, file: string): FileResult | undefined => {
+    const source = openFile(workspace, file);
+    const subject = source && subjectOf(workspace, source);
+    return subject && resultOf(subject, runFileRules(subject, workspace));
+  },
+  { isStored: true },
+);
 
-/** Undefined for a file that is not ours. */
-export function checkFile(workspace: Workspace, file: string, role?: KnownRole): FileResult | undefined {
-  const { reader, options } = workspace;
-  const key = `check ${file} ${role ?? ""}`;
-  if (!options.store) return reader.remember(key, () => check(workspace, file, role));
-  const stored = options.store.recall(storedKey(workspace, file, role));
-  if (stored) return stored.value as FileResult | undefined;
-  const { configFile } = workspace.projectOf(file);
-  const result = reader.remember(key, () => {
-    // The config's text counts even for a file that turns out not to be ours.
-    workspace.project(configFile);
-    return check(workspace, file, role);
-  });
-  options.store.keep(storedKey(workspace, file, role), result, () => reader.readsBehind(key));
-  return result;
-}
+/** For an experiment that is only there for its tasks. Of its own reports, only what coder-eval refuses counts. */
+export const checkSupportingExperiment = query(
+  "supporting experiment",
+  (workspace: Workspace, file: string): FileResult => {
+    const subject = subjectOf(workspace, experimentSource(workspace, file));
+    const { reports = [], failures = [] } = subject.refusals.length > 0 ? runFileRules(subject, workspace) : {};
+    return resultOf(subject, { reports: reports.filter(({ effect }) => effect), reportsWithoutTask: [], failures });
+  },
+);
 
-export function isStored(workspace: Workspace, file: string): boolean {
-  return workspace.options.store?.recall(storedKey(workspace, file)) !== undefined;
-}
-
-/** It names the answers of the lookups, whose reads a stored result is not tied to. */
-function storedKey(workspace: Workspace, file: string, role?: KnownRole): string {
-  return workspace.reader.rememberLookup(`stored key of ${file} ${role}`, () => {
-    const folder = workspace.folderOf(file);
-    return JSON.stringify([file, role, workspace.projectAt(folder).configFile, workspace.pinAt(folder)]);
-  });
-}
-
-function check(workspace: Workspace, file: string, role: KnownRole | undefined): FileResult | undefined {
-  const source = openFile(workspace, file, role && "experiment");
-  if (!source) return undefined;
-  const subject = subjectOf(workspace, source);
-  const experiments = (subject.role === "task" ? subject.runs : [])
-    .map(({ experiment }) => experiment.source)
-    .filter(({ kind }) => kind === "experiment");
+function resultOf(subject: Subject, reports: FileReports): FileResult {
+  const { source, role, pin, plans } = subject;
+  const experiments = subject.role === "task" ? subject.runs.map(({ experiment }) => experiment) : [];
+  const isRefused = [subject, ...experiments, ...plans].some(({ refusals }) => refusals.some(isBlocking));
   const ignores = ignoreCommentsOf(source);
-  const hasNothingToTell = role === "supporting" && subject.refusals.length === 0;
-  const outcome = hasNothingToTell ? { sightings: [], sightingsAlone: [], failures: [] } : runRules(subject, workspace);
   return {
-    file,
-    role: subject.role,
-    pin: subject.pin,
-    harnesses: unique(subject.plans.flatMap(({ harness }) => harness ?? [])),
+    file: source.path,
+    role,
+    pin,
+    harnesses: unique(plansOf(subject).map(({ harness }) => harness)),
     guessedHarnesses: unique(speculativePlansOf(subject).map(({ harness }) => harness)),
-    knowsHarnesses: subject.plans.every(
+    knowsHarnesses: plans.every(
       ({ run, config }) => run.declaresHarnesses || (run.isDeclared && config.get("agent").get("type").isAuthored),
     ),
-    experiments: unique(experiments.map(({ path }) => path)),
+    experiments: unique(experiments.flatMap(({ source }) => (source.kind === "experiment" ? source.path : []))),
     summary: summaryOf(subject, ignores),
     ignores,
-    isPartial: source.document.problems.length > 0 || outcome.failures.length > 0 || isRefused(subject),
-    ...outcome,
+    obstacles: obstaclesOf(subject),
+    isPartial: source.document.problems.length > 0 || reports.failures.length > 0 || isRefused,
+    ...reports,
   };
-}
-
-/** The files of which a check may have missed something. An experiment's values show in the tasks that it runs. */
-export function partlySeen(results: readonly FileResult[]): Set<string> {
-  return new Set(results.flatMap(({ isPartial, file, experiments }) => (isPartial ? [file, ...experiments] : [])));
-}
-
-function isRefused(subject: Subject): boolean {
-  const experiments = subject.role === "task" ? subject.runs.map(({ experiment }) => experiment) : [];
-  return [subject, ...experiments, ...subject.plans].some(({ refusals }) => refusals.some(isBlocking));
 }
 
 function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSummary | undefined {

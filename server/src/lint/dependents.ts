@@ -1,14 +1,17 @@
+// The files whose findings may change with another file.
+
 import { basename } from "pathe";
 import { dirname } from "../base/absolute-path.ts";
 import { isDefined, unique } from "../base/collections.ts";
 import { LIMITS } from "../base/limits.ts";
 import { folderOf, resolvePath } from "../framework/paths.ts";
 import { textsWithRole } from "../framework/schema/walk.ts";
-import { yamlFilesIn } from "../project/discover.ts";
-import { glanceAt } from "../project/glance.ts";
+import { yamlFilesIn } from "../project/files/suite-files.ts";
+import { projectOf, repositoryAt, suiteRootOf } from "../project/governing.ts";
 import type { Project } from "../project/project.ts";
-import { openFile, subjectOf } from "../project/subject.ts";
+import { isExperiment, openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { givenPath } from "../project/workspace.ts";
 
 const MAY_NAME_A_FILE = /(?:file|paths?)["']?\s*:/;
 
@@ -21,7 +24,7 @@ export function usersOf(
   const { reader } = workspace;
   const byRealPath = new Map(files.map((file) => [reader.realPath(file), file]));
   const names = unique(files.map((file) => basename(file)));
-  const roots = unique(files.map((file) => workspace.suiteRoot(file)).filter(isDefined));
+  const roots = unique(files.map((file) => suiteRootOf(workspace, file)).filter(isDefined));
   const mayUseOne = (file: string): boolean => {
     const { text = "" } = reader.read(file, LIMITS.yamlBytes);
     return MAY_NAME_A_FILE.test(text) && names.some((name) => text.includes(name));
@@ -54,17 +57,15 @@ function filesNamedIn(workspace: Workspace, file: string): string[] {
 export function filesThatMayRunUnder(workspace: Workspace, experiment: string, isNamed: boolean): readonly string[] {
   const flag = workspace.options.experiment;
   if (flag !== undefined) {
-    const root = isNamed && workspace.absolute(flag) === experiment ? workspace.suiteRoot(experiment) : undefined;
+    const root = isNamed && givenPath(workspace, flag) === experiment ? suiteRootOf(workspace, experiment) : undefined;
     return root ? yamlFilesIn(workspace, root) : [];
   }
-  const own = workspace.projectOf(experiment);
+  const own = projectOf(workspace, experiment);
   const runsIt = (project: Project): boolean => project.experiments.includes(experiment);
   const repository =
-    isNamed && glanceAt(workspace, experiment).mayBeExperiment
-      ? workspace.repositoryRoot(dirname(experiment))
-      : undefined;
+    isNamed && isExperiment(workspace, experiment) ? repositoryAt(workspace, dirname(experiment)) : undefined;
   return [runsIt(own) ? own.root : undefined, repository]
     .filter(isDefined)
     .flatMap((root) => yamlFilesIn(workspace, root))
-    .filter((file) => runsIt(workspace.projectOf(file)));
+    .filter((file) => runsIt(projectOf(workspace, file)));
 }

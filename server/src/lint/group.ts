@@ -1,27 +1,31 @@
+// Stage 6 of a lint: make one finding of all reports with one cause.
+
 import { groupBy, isDefined, unique, uniqueBy } from "../base/collections.ts";
-import type { Release } from "../base/release.ts";
 import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
 import { comparePositions, isRealFile, type Location } from "../project/location.ts";
+import { doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import { ruleById } from "../rules/registry.ts";
 import type { Case, Cases } from "../rules/rule.ts";
-import { bySeverity, type Finding, type Sighting } from "./finding.ts";
+import { bySeverity, type Finding, type Report } from "./finding.ts";
+import { ruleFailure } from "./run-rules.ts";
 
 const MAX_RELATED = 3;
 
-/** A sighting whose level is final. */
-export interface Judged extends Sighting {
-  readonly release: Release;
-}
-
 /** One finding for one cause, however many tasks, harnesses and aliases it reaches. */
-export function groupSightings(sightings: readonly Judged[]): Finding[] {
-  const groups = groupBy(sightings, ({ rule, at, topic }) => `${rule} ${placeKey(at)} ${topic ?? ""}`);
-  const findings = [...groups.values()].map((group) => {
+export function groupReports(reports: readonly Report[]): { findings: Finding[]; failures: string[] } {
+  const groups = groupBy(reports, ({ rule, at, topic }) => `${rule} ${placeKey(at)} ${topic ?? ""}`);
+  const failures: string[] = [];
+  const findings = [...groups.values()].flatMap((group) => {
     const byKey = [...groupBy(group, ({ at }) => at.key).values()];
-    return byKey.length > 1 ? { ...toFinding(group), atEachKey: byKey.map(toFinding) } : toFinding(group);
+    try {
+      return byKey.length > 1 ? { ...toFinding(group), atEachKey: byKey.map(toFinding) } : toFinding(group);
+    } catch (error) {
+      failures.push(ruleFailure(group[0].rule, group[0].at.file, error));
+      return [];
+    }
   });
-  return findings.sort(byPlace);
+  return { findings: findings.sort(byPlace), failures };
 }
 
 export function byPlace(left: Finding, right: Finding): number {
@@ -47,19 +51,19 @@ function placeKey({ file, key, start }: Location): string {
   return `${file}:${start.line}:${start.column} ${key.slice(key.lastIndexOf(".") + 1)}`;
 }
 
-function toFinding(all: readonly Judged[]): Finding {
-  const certain = all.filter(({ isSpeculative }) => !isSpeculative);
+function toFinding(all: readonly Report[]): Finding {
+  const certain = all.filter(({ assumes }) => !assumes.some(({ that }) => that === "this harness is used"));
   const group = (certain.length > 0 ? certain : all).toSorted((left, right) =>
     bySeverity(left.severity, right.severity),
   );
-  const first = group[0] as Judged;
+  const first = group[0] as Report;
+  const { rule, severity, says, release, assumes } = first;
+  const message = "message" in says ? says.message : ruleById(rule)?.describe?.(casesOf(group), release);
+  const caveats = assumes.map((each) => doubtOf(each).caveat?.(each.release ?? "", release));
   return {
-    rule: first.rule,
-    severity: first.severity,
-    message:
-      "message" in first.says
-        ? first.says.message
-        : (ruleById(first.rule)?.describe?.(casesOf(group), first.release) ?? ""),
+    rule,
+    severity,
+    message: [message, ...caveats].filter(Boolean).join(" "),
     ...first.at,
     harnesses: inHarnessOrder(group.flatMap(({ harness }) => harness ?? [])),
     related: uniqueBy(
@@ -71,8 +75,8 @@ function toFinding(all: readonly Judged[]): Finding {
   };
 }
 
-/** Each harness speaks once, through its most severe sighting. */
-function casesOf(group: readonly Judged[]): Cases<unknown> {
+/** Each harness speaks once, through its most severe report. */
+function casesOf(group: readonly Report[]): Cases<unknown> {
   const voices = uniqueBy(group, ({ harness }) => harness);
   const cases = [...groupBy(voices, ({ says }) => JSON.stringify(says)).values()].map((alike): Case<unknown> => {
     const { says } = alike[0];
@@ -85,7 +89,7 @@ function casesOf(group: readonly Judged[]): Cases<unknown> {
 }
 
 /** A fix has to suit every task and harness of the finding. It does what each of them needs, and is safe if all are. */
-function commonFixes(group: readonly Judged[]): Fix[] {
+function commonFixes(group: readonly Report[]): Fix[] {
   return (group[0]?.fixes ?? []).flatMap(({ title, fallbacks }) => {
     const offers = group.map(({ fixes }) => fixes.find((fix) => fix.title === title)).filter(isDefined);
     if (offers.length < group.length) return [];

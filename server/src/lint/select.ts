@@ -1,32 +1,50 @@
+// Stage 1 of a lint: which files the paths ask to have checked.
+
 import { basename } from "pathe";
 import { dirname } from "../base/absolute-path.ts";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, unique } from "../base/collections.ts";
+import { query } from "../base/query.ts";
 import { CONFIG_NAME } from "../project/config.ts";
-import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/discover.ts";
-import { pathsMeantBy } from "../project/named-paths.ts";
+import { pathsMeantBy } from "../project/files/named-paths.ts";
+import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-files.ts";
+import { isWithin } from "../project/globs.ts";
+import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { givenPath } from "../project/workspace.ts";
 import { baselinePathAt } from "./baseline.ts";
-import { usersOf } from "./dependents.ts";
+import { filesThatMayRunUnder, usersOf } from "./dependents.ts";
 
-/** What a list of paths asks to have checked. */
 export interface Selection {
   /** YAML files, ours or not. */
   readonly files: readonly string[];
+  /** The other files that may run under a selected experiment. An experiment's values show their effect only there. */
+  readonly dependents: readonly string[];
   readonly folders: readonly string[];
   /** The files that were named one by one. */
   readonly named: ReadonlySet<string>;
   /** Those of them that stand for other files. */
   readonly standIns: ReadonlySet<string>;
+  /** The rest of the suite is not looked at. */
+  readonly isAlone?: boolean;
+}
+
+export function isInFolders({ folders }: Selection, file: string): boolean {
+  return folders.some((folder) => isWithin(folder, file));
+}
+
+/** For an answer at once, while the file's suite has yet to be read. */
+export function selectAlone(file: string): Selection {
+  return { files: [file], dependents: [], folders: [], named: new Set(), standIns: new Set(), isAlone: true };
 }
 
 /**
  * A folder stands for the files in it; a config, pin or baseline for the files that it governs; and a dataset or
  * prompt file for those that name it.
  */
-export function select(workspace: Workspace, paths: readonly string[]): Selection {
+export const select = query("selection", (workspace: Workspace, ...paths: string[]): Selection => {
   const { config, cwd } = workspace.options;
-  const fallback = config === undefined ? cwd : dirname(workspace.absolute(config));
+  const fallback = config === undefined ? cwd : dirname(givenPath(workspace, config));
   const files = new Set<string>();
   const named = new Set<string>();
   const standIns = new Set<string>();
@@ -49,8 +67,17 @@ export function select(workspace: Workspace, paths: readonly string[]): Selectio
   }
   // One search finds each file once, but several paths may reach it through links.
   const distinct = folders.length + named.size > 1 ? withoutAliases(workspace, [...files]) : [...files];
-  return { files: distinct.sort(), folders, named, standIns };
-}
+  const dependents = unique(
+    [...distinct, ...named].flatMap((file) => filesThatMayRunUnder(workspace, file, named.has(file))),
+  );
+  return {
+    files: distinct.sort(),
+    dependents: dependents.filter((file) => !files.has(file)),
+    folders,
+    named,
+    standIns,
+  };
+});
 
 function withoutAliases({ reader }: Workspace, files: readonly string[]): string[] {
   return [...groupBy(files, (file) => reader.realPath(file))].map(([real, names]) =>
@@ -62,12 +89,12 @@ function withoutAliases({ reader }: Workspace, files: readonly string[]): string
 function filesGovernedBy(workspace: Workspace, file: string): string[] | undefined {
   const filesWhere = (root: string, holds: (folder: string) => boolean): string[] =>
     yamlFilesIn(workspace, root).filter((each) => holds(dirname(each)));
-  const { configFile, root = dirname(file) } = workspace.projectOf(file);
+  const { configFile, root = dirname(file) } = projectOf(workspace, file);
   if (file === configFile || basename(file) === CONFIG_NAME)
-    return filesWhere(dirname(file), (folder) => workspace.projectAt(folder).configFile === file);
+    return filesWhere(dirname(file), (folder) => projectAt(workspace, folder).configFile === file);
   const isBaselineAt = (folder: string): boolean => baselinePathAt(workspace, folder) === file;
   if (!isYamlFile(file) && isBaselineAt(dirname(file))) return filesWhere(root, isBaselineAt);
   const pinned = folderPinnedBy(file);
-  const isPinAt = (folder: string): boolean => workspace.pinAt(folder).file === file;
+  const isPinAt = (folder: string): boolean => pinAt(workspace, folder).file === file;
   return pinned && isPinAt(pinned) ? filesWhere(pinned, isPinAt) : undefined;
 }

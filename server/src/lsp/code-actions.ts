@@ -14,8 +14,8 @@ import { openFile } from "../project/subject.ts";
 import type { Fix } from "../rules/fix.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 import type { EditorFiles, OpenFile } from "./editor-files.ts";
-import { isFinding, type Problem } from "./report.ts";
-import { governsLargeSuite, isLong } from "./workload.ts";
+import { isFinding, type Mark } from "./file-check.ts";
+import { isLong, reachesManyFiles } from "./scheduler.ts";
 import { documentEdit, toWorkspaceEdit } from "./workspace-edit.ts";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.task-lint`;
@@ -39,9 +39,9 @@ export class CodeActions {
     private readonly client: ClientCapabilities,
   ) {}
 
-  list({ range, context: { only } }: CodeActionParams, file: OpenFile, problems: readonly Problem[]): CodeAction[] {
+  list({ range, context: { only } }: CodeActionParams, file: OpenFile, marks: readonly Mark[]): CodeAction[] {
     const wants = (kind: string): boolean => only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? true;
-    const findings = problems.filter(isFinding);
+    const findings = marks.filter(isFinding);
     const here = wants(CodeActionKind.QuickFix)
       ? findings.filter(({ start, end }) => start.line - 1 <= range.end.line && range.start.line <= end.line - 1)
       : [];
@@ -54,7 +54,7 @@ export class CodeActions {
     });
     const fixes = here.flatMap((finding) =>
       finding.fixes.flatMap((fix) => {
-        const isSlow = isMuch || fix.operations.some((each) => governsLargeSuite(file.workspace, each.file));
+        const isSlow = isMuch || fix.operations.some((each) => reachesManyFiles(file.workspace, each.file));
         return this.offer({ ...quickFix(fix.title, finding), isPreferred: fix.safe }, { ...recipe, fix }, isSlow);
       }),
     );

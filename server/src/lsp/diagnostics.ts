@@ -3,7 +3,7 @@ import { BOM, type Position } from "../base/text.ts";
 import type { Finding } from "../lint/finding.ts";
 import { isRealFile, type Location } from "../project/location.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import { isFinding, type Problem } from "./report.ts";
+import { isFinding, type Mark } from "./file-check.ts";
 
 const SEVERITY = {
   error: DiagnosticSeverity.Error,
@@ -14,20 +14,18 @@ const SEVERITY = {
 /** Rules whose text could be deleted and nothing would change. Editors fade it. */
 const IDLE_TEXT_RULES = ["unused-ignore", "setting-has-no-effect", "harness-pinned"];
 
-export function toDiagnostic(problem: Problem, files: EditorFiles): Diagnostic {
-  const relatedInformation = problem.related.map((place) => {
+export function toDiagnostic(mark: Mark, files: EditorFiles): Diagnostic {
+  const relatedInformation = mark.related.map((place) => {
     // The packaged default is no file that the editor could open.
-    const [at, message] = isRealFile(place.file)
-      ? [place, place.message]
-      : [problem, `${place.file}: ${place.message}`];
+    const [at, message] = isRealFile(place.file) ? [place, place.message] : [mark, `${place.file}: ${place.message}`];
     return { location: { uri: files.uriOf(at.file), range: rangeOf(at, files) }, message };
   });
   return {
-    range: rangeOf(problem, files),
-    severity: SEVERITY[problem.severity],
+    range: rangeOf(mark, files),
+    severity: SEVERITY[mark.severity],
     source: "task-lint",
-    message: problem.message,
-    ...(isFinding(problem) && { code: problem.rule, tags: tagsOf(problem) }),
+    message: mark.message,
+    ...(isFinding(mark) && { code: mark.rule, tags: tagsOf(mark) }),
     ...(relatedInformation.length > 0 && { relatedInformation }),
   };
 }

@@ -1,7 +1,7 @@
 import { type ClientCapabilities, type Connection, DidChangeWatchedFilesNotification } from "vscode-languageserver";
 import { isWithin } from "../project/globs.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import type { Slices } from "./slices.ts";
+import type { Pacer } from "./pacer.ts";
 import { pathsOf } from "./uris.ts";
 
 const POLL_MS = 1000;
@@ -17,7 +17,7 @@ export class DiskWatcher {
 
   constructor(
     private readonly files: EditorFiles,
-    private readonly slices: Slices,
+    private readonly pacer: Pacer,
     private readonly onChange: () => void,
   ) {
     this.pollAfter(POLL_MS);
@@ -61,7 +61,7 @@ export class DiskWatcher {
   private async sweep(paths: readonly string[]): Promise<void> {
     let hasChanged = false;
     for (const path of paths) {
-      await this.slices.pause();
+      await this.pacer.pause();
       if (this.files.refresh(path)) hasChanged = true;
     }
     if (hasChanged) this.onChange();

@@ -95,8 +95,8 @@ export class EditorFiles {
       tab.isDeleted = this.disk.kind(path) === undefined;
       this.show(tab, "existence");
     } else {
-      this.workspace.reader.forget(path, "content");
-      this.workspace.reader.forget(dirname(path), "content");
+      this.workspace.reader.invalidate(path, "content");
+      this.workspace.reader.invalidate(dirname(path), "content");
     }
     return true;
   }
@@ -104,7 +104,7 @@ export class EditorFiles {
   private show({ document, names, isUtf8, isDeleted }: Tab, change: "content" | "existence"): void {
     for (const name of names) {
       this.overlay.set(name, isDeleted ? undefined : { text: document.getText(), isUtf8 });
-      this.workspace.reader.forget(name, change);
+      this.workspace.reader.invalidate(name, change);
     }
   }
 

@@ -19,7 +19,7 @@ import { inlayHints } from "../features/editor/hints.ts";
 import { hover } from "../features/editor/hover.ts";
 import type { Suggestion, SuggestionKind } from "../features/editor/suggestion.ts";
 import type { EditorFiles, OpenFile } from "./editor-files.ts";
-import type { Slices } from "./slices.ts";
+import type { Pacer } from "./pacer.ts";
 
 export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
@@ -42,7 +42,7 @@ const ITEM_KINDS: Record<SuggestionKind, CompletionItemKind> = {
 export function serveLanguageFeatures(
   connection: Connection,
   files: EditorFiles,
-  slices: Slices,
+  pacer: Pacer,
   client: () => ClientCapabilities,
 ): void {
   function atCursor<P extends TextDocumentPositionParams, T>(answer: (file: OpenFile, offset: number, params: P) => T) {
@@ -50,7 +50,7 @@ export function serveLanguageFeatures(
       const file = files.openFile(params.textDocument.uri);
       const result = file ? answer(file, file.document.offsetAt(params.position), params) : null;
       // The answer is written in later turns of the event loop, and a check that fell due meanwhile would hold it up.
-      slices.giveWay();
+      pacer.giveWay();
       return result;
     };
   }

@@ -13,14 +13,14 @@ import { version } from "../../../package.json";
 import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { disk } from "../node/disk.ts";
-import { Checks } from "./checks.ts";
 import { CODE_ACTION_OPTIONS, CodeActions } from "./code-actions.ts";
 import { DiskWatcher } from "./disk-watcher.ts";
 import { EditorFiles } from "./editor-files.ts";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features.ts";
+import { Pacer } from "./pacer.ts";
 import { type DocumentParams, STATUS_REQUEST } from "./protocol.ts";
 import { Publisher } from "./publisher.ts";
-import { Slices } from "./slices.ts";
+import { isLong, Scheduler } from "./scheduler.ts";
 import { pathOf, pathsOf } from "./uris.ts";
 import { serveViews } from "./views.ts";
 
@@ -31,15 +31,15 @@ export function serveOverStdio(): void {
 export function serve(connection: Connection, reader: FileReader): void {
   const documents = new TextDocuments(TextDocument);
   const files = new EditorFiles(reader);
-  const slices = new Slices();
+  const pacer = new Pacer();
   const publisher = new Publisher(connection, files);
-  const checks = new Checks(files, publisher, slices);
-  const watcher = new DiskWatcher(files, slices, () => changed());
+  const scheduler = new Scheduler(files, publisher, pacer);
+  const watcher = new DiskWatcher(files, pacer, () => changed());
   let client: ClientCapabilities = {};
   let folders: string[] = [];
 
   function changed(edited?: string): void {
-    checks.restart(edited);
+    scheduler.restart(edited);
     // Hints show what a task inherits, so they depend on every kind of file but other tasks.
     const isTask = edited !== undefined && publisher.statusOf(edited)?.kind === "task";
     const altersHints = !isTask && files.openPaths.some((path) => path !== edited);
@@ -85,26 +85,26 @@ export function serve(connection: Connection, reader: FileReader): void {
 
   connection.onRequest(STATUS_REQUEST, async ({ textDocument }: DocumentParams) => {
     await watcher.settled;
-    await checks.settled();
+    await scheduler.settled();
     return publisher.statusOf(pathOf(textDocument.uri) ?? "") ?? null;
   });
   connection.onCodeAction(async (params) => {
     const asked = files.openFile(params.textDocument.uri);
     const version = asked?.document.version;
     // Editors ask by themselves after each edit, and that must not bring the check of a long file forward.
-    if (asked && params.context.triggerKind === CodeActionTriggerKind.Automatic && checks.isLongFile(asked.path))
-      await checks.settled();
+    if (asked && params.context.triggerKind === CodeActionTriggerKind.Automatic && isLong(asked.document))
+      await scheduler.settled();
     const file = files.openFile(params.textDocument.uri);
     if (!file || file.document.version !== version) return [];
-    checks.flush();
-    return new CodeActions(files, client).list(params, file, publisher.problemsIn(file.path));
+    scheduler.checkEdited();
+    return new CodeActions(files, client).list(params, file, publisher.marksIn(file.path));
   });
   connection.onCodeActionResolve((action) =>
     new CodeActions(files, client).resolve(action, (message) =>
       connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
     ),
   );
-  serveLanguageFeatures(connection, files, slices, () => client);
+  serveLanguageFeatures(connection, files, pacer, () => client);
   documents.listen(connection);
   connection.listen();
 }

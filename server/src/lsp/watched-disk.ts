@@ -1,6 +1,5 @@
-import { attempt } from "../base/errors.ts";
 import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
-import { stampOnDisk } from "../node/stamp.ts";
+import { stampOnDisk } from "../node/versioned-disk.ts";
 
 /**
  * Notes the state of each path that is read, and so can tell which have changed. An editor's watchers cannot: they
@@ -59,5 +58,5 @@ export class WatchedDisk implements FileReader {
 }
 
 function stampOf(path: string): string | undefined {
-  return attempt(() => stampOnDisk(path))?.text;
+  return stampOnDisk(path)?.text;
 }

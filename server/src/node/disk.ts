@@ -19,7 +19,8 @@ import { attempt } from "../base/errors.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { folded, spellingOnDisk } from "../base/spelling-on-disk.ts";
-import type { Flags, WorkspaceOptions } from "../project/workspace.ts";
+import type { Flags } from "../project/flags.ts";
+import type { WorkspaceOptions } from "../project/workspace.ts";
 import { gitIgnored } from "./git.ts";
 
 /** A lint of one file skims all the others. Through one buffer that takes a third of the time of `read`. */
@@ -102,7 +103,7 @@ export function workingFolder(): string {
 }
 
 /** The options of a workspace in this process. */
-export function hereWith(flags: Flags, cwd = "."): Omit<WorkspaceOptions, "ruleIds"> {
+export function hereWith(flags: Flags, cwd = "."): WorkspaceOptions {
   const folder = spellingOnDisk(disk, absolutePath(workingFolder(), cwd), workingFolder());
   return { ...flags, cwd: folder, home: homeUnlessAmong([folder]) };
 }

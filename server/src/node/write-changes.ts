@@ -1,28 +1,33 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { dirname } from "../base/absolute-path.ts";
+import { cached } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { FileChanges, FileEdit, WhyLocked } from "../lint/fix/draft.ts";
 import { disk } from "./disk.ts";
+import { fileVersion, versionedDisk } from "./versioned-disk.ts";
 import { type FileWrite, nearestExisting, writeWhole } from "./write-whole.ts";
 
 /**
  * Works out changes and writes them. If someone changes one of the files while they are worked out, that is done again
  * with the file locked, so that no fix is left half made.
  */
-export function changeFiles<T extends FileChanges>(plan: (files: FileReader, whyLocked: WhyLocked) => T): T {
+export async function changeFiles<T extends FileChanges>(
+  plan: (files: FileReader, whyLocked: WhyLocked) => Promise<T>,
+): Promise<T> {
   const busy = new Set<string>();
   for (;;) {
     const firstSeen = new Map<string, string | undefined>();
-    const read: FileReader["read"] = (path, maxBytes) => {
-      const content = disk.read(path, maxBytes);
-      if (!firstSeen.has(path) && content.failure !== "too-large") firstSeen.set(path, content.text);
-      return content;
+    const textOf = (path: string): string | undefined => disk.read(path, LIMITS.yamlBytes).text;
+    // Every result that rests on a file asks for its version first, also one from the cache or from another thread.
+    const version = (path: string): string => {
+      cached(firstSeen, path, () => textOf(path));
+      return fileVersion(path);
     };
-    const changes = plan({ ...disk, read }, (file) =>
+    const changes = await plan({ ...versionedDisk, version }, (file) =>
       busy.has(file) ? `${file} changed meanwhile` : whyReadOnly(file),
     );
-    const stale = changes.files.filter(({ file }) => disk.read(file, LIMITS.fileBytes).text !== firstSeen.get(file));
+    const stale = changes.files.filter(({ file }) => textOf(file) !== firstSeen.get(file));
     for (const { file } of stale) busy.add(file);
     if (stale.length > 0) continue;
     writeWhole(changes.files.map(toWrite));

@@ -1,68 +1,86 @@
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
+import { query } from "../base/query.ts";
 import { RELEASES, type Release } from "../base/release.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import type { Loaded } from "../framework/load.ts";
+import type { Source } from "../framework/origin.ts";
 import { flagValue, type Override, parseDefine, refuseOverridePath } from "../framework/overrides.ts";
 import { packagedDefault } from "../framework/packaged-default.ts";
 import type { Run } from "../framework/plan.ts";
 import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "./config.ts";
 import { AS_WRITTEN, type RunConfig } from "./config-fields.ts";
+import { roleOf } from "./files/recognize.ts";
+import type { Flags } from "./flags.ts";
+import { projectOfConfig } from "./governing.ts";
 import type { Project } from "./project.ts";
-import { roleOf } from "./recognize.ts";
+import { experimentFor, experimentSource, frameworkFor } from "./shared-layers.ts";
 import type { Workspace } from "./workspace.ts";
+import { givenPath } from "./workspace.ts";
 
 export interface DeclaredRun {
   /** The file, unless it is the packaged default. */
   readonly experiment: string | undefined;
-  /** On demand, so that a task's check does not parse the experiments of other runs. */
-  load(): Run;
+  /** The run without its experiment, which is parsed only once the run takes a task. */
+  readonly launch: Omit<Run, "experiment">;
   takes(file: string, tags: readonly string[]): boolean;
 }
 
 /** The runs of a project with the flags applied: `-e` replaces them, and `--type`, `--model` and `-D` change them. */
-export function declaredRuns(workspace: Workspace, { configFile }: Project, release: Release): readonly DeclaredRun[] {
-  return workspace.reader.remember(`runs ${release} ${configFile}`, () => {
-    const project = workspace.project(configFile);
+export const declaredRuns = query(
+  "declared runs",
+  (workspace: Workspace, configFile: string | undefined, release: Release): readonly DeclaredRun[] => {
+    const project = projectOfConfig(workspace, configFile);
     const { experiment } = workspace.options;
     if (experiment === undefined)
       return project.config
         .get("runs")
         .items()
         .map((entry) => configuredRun(entry, workspace, project, release));
-    const path = workspace.absolute(experiment);
-    const loaded = workspace.experiment(path, project, release);
-    if (isTask(loaded))
+    const path = givenPath(workspace, experiment);
+    if (isTask(experimentSource(workspace, path)))
       throw new UsageError(`-e takes an experiment, and ${experiment} is a task. Give it without -e.`);
-    const run = { ...runOf(loaded, workspace, release), isDeclared: true };
-    return [{ experiment: path, load: () => run, takes: () => true }];
-  });
-}
+    const launch = { id: path, ...launchOfFlags(workspace.options, release), isDeclared: true };
+    return [{ experiment: path, launch, takes: () => true }];
+  },
+);
 
 /** The runs that take a task. One in no run is checked over the packaged default. */
 export function runsOfTask(
   workspace: Workspace,
-  project: Project,
+  { configFile }: Project,
   release: Release,
   file: string,
   tags: readonly string[],
 ): Run[] {
-  const taking = declaredRuns(workspace, project, release).filter(({ takes }) => takes(file, tags));
-  if (taking.length > 0) return taking.map(({ load }) => load());
-  const assumed = workspace.reader.remember(`assumed run ${release} ${project.id}`, () =>
-    runOf(packagedDefault(workspace.framework(project, release)), workspace, release),
+  const indexes = declaredRuns(workspace, configFile, release).flatMap(({ takes }, index) =>
+    takes(file, tags) ? index : [],
   );
-  return [assumed];
+  return (indexes.length > 0 ? indexes : [NO_RUN]).map((index) => loadedRun(workspace, configFile, release, index));
 }
+
+const NO_RUN = -1;
+
+/** A query, so that the tasks of a run share one object and all that is derived from it. */
+const loadedRun = query(
+  "run",
+  (workspace: Workspace, configFile: string | undefined, release: Release, index: number): Run => {
+    const declared = declaredRuns(workspace, configFile, release)[index];
+    const experiment = declared?.experiment
+      ? experimentFor(workspace, declared.experiment, configFile, release)
+      : packagedDefault(frameworkFor(workspace, configFile, release));
+    return declared ? { ...declared.launch, experiment } : runOf(experiment, workspace.options, release);
+  },
+);
 
 /** A run that only the flags describe. */
-export function runOf(experiment: Loaded<Experiment>, workspace: Workspace, release: Release): Run {
-  return { id: experiment.source.path, experiment, ...launchOfFlags(workspace, release) };
+export function runOf(experiment: Loaded<Experiment>, flags: Flags, release: Release): Run {
+  return { id: experiment.source.path, experiment, ...launchOfFlags(flags, release) };
 }
 
-function launchOfFlags({ options }: Workspace, release: Release): Omit<Run, "id" | "experiment"> {
-  const { types = [], model, defines = [] } = options;
+function launchOfFlags(flags: Flags, release: Release): Omit<Run, "id" | "experiment"> {
+  const { types = [], model, defines = [] } = flags;
   const overrides = [
     ...(model === undefined ? [] : [flagValue("--model", "agent.model", model)]),
     ...defines.map(parseDefine),
@@ -91,8 +109,8 @@ function configuredRun(
   project: Project,
   release: Release,
 ): DeclaredRun {
-  const fromFlags = launchOfFlags(workspace, release);
-  const experiment = experimentFileOf(entry.get("experiment"), workspace, project, release);
+  const fromFlags = launchOfFlags(workspace.options, release);
+  const experiment = experimentFileOf(entry.get("experiment"), workspace, project);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
     value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
@@ -123,30 +141,18 @@ function configuredRun(
     !unwanted?.some((tag) => tags.includes(tag)) &&
     (files?.matches(file) ?? true) &&
     !excludedFiles?.matches(file);
-  const load = (): Run =>
-    workspace.reader.remember(`run ${run.id} ${release}`, () => {
-      // Asked again, so that this is forgotten with the config.
-      workspace.project(project.configFile);
-      return {
-        ...run,
-        experiment: experiment
-          ? workspace.experiment(experiment, project, release)
-          : packagedDefault(workspace.framework(project, release)),
-      };
-    });
-  return { experiment, load, takes };
+  return { experiment, launch: run, takes };
 }
 
 function experimentFileOf(
   { value, origin }: Setting<string | null>,
   workspace: Workspace,
   project: Project,
-  release: Release,
 ): string | undefined {
   if (!value) return undefined;
   const path = project.path(value);
   if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
-  if (!looksLikeExperiment(workspace.reader, path) && isTask(workspace.experiment(path, project, release)))
+  if (!looksLikeExperiment(workspace.reader, path) && isTask(experimentSource(workspace, path)))
     throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
   return path;
 }
@@ -157,7 +163,7 @@ function looksLikeExperiment(reader: FileReader, path: string): boolean {
   return /^experiment_id:/m.test(text) && !/^task_id:/m.test(text);
 }
 
-function isTask({ source }: Loaded<Experiment>): boolean {
+function isTask(source: Source): boolean {
   return roleOf(source.text, source.document, () => false) === "task";
 }
 

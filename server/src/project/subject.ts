@@ -1,9 +1,10 @@
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
-import { rememberLast } from "../base/collections.ts";
+import { cached } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
+import { query } from "../base/query.ts";
 import type { Release } from "../base/release.ts";
 import type { Row } from "../framework/dataset.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
@@ -15,11 +16,14 @@ import type { Plan, Run } from "../framework/plan.ts";
 import type { Refusal } from "../framework/problem.ts";
 import { resolvePlans } from "../framework/resolve.ts";
 import { type CriterionInstance, expandRows } from "../framework/rows.ts";
-import { isYamlFile } from "./discover.ts";
+import { glanceAt } from "./files/glance.ts";
+import { isPlainlyATask, isTemplate, mayBeOurs, roleOf } from "./files/recognize.ts";
+import { isYamlFile } from "./files/suite-files.ts";
+import { pinAt, projectOf } from "./governing.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
-import { type FileRole, isPlainlyATask, isTemplate, mayBeOurs, roleOf } from "./recognize.ts";
 import { declaredRuns, runOf, runsOfTask } from "./runs.ts";
+import { experimentSource, frameworkFor } from "./shared-layers.ts";
 import type { Workspace } from "./workspace.ts";
 
 interface SubjectBase {
@@ -30,6 +34,8 @@ interface SubjectBase {
   /** What is wrong with the file alone. */
   readonly refusals: readonly Refusal[];
   readonly plans: readonly Plan[];
+  /** What rules have derived from this file. See `perFile`. */
+  readonly derived: Map<unknown, unknown>;
 }
 
 export interface TaskSubject extends SubjectBase {
@@ -53,31 +59,37 @@ export type Subject = TaskSubject | ExperimentSubject;
 const NEIGHBOURS_READ = 50;
 const BLANK_TASK = "<any task>";
 
-/** A file is often opened twice in a row: for a hover and then a check, or under two releases. */
-const parseOnce = rememberLast((text: string) => parseFile(text, true));
+/** For what several rules derive from one file. It is worked out once, and is let go with the file's tree. */
+export function perFile<S extends Subject, T>(derive: (subject: S) => T): (subject: S) => T {
+  return (subject) => cached(subject.derived, derive, () => derive(subject)) as T;
+}
 
 export function isSkippedTask(subject: Subject): boolean {
   return subject.role === "task" && subject.task.view.get("skip").value === true;
 }
 
 /** The parsed file, if it is a task or an experiment. */
-export function openFile(workspace: Workspace, path: string, knownRole?: FileRole): Source | undefined {
-  if (knownRole === "experiment") return workspace.experimentSource(path);
+export function openFile(workspace: Workspace, path: string): Source | undefined {
+  // What a run names is an experiment, whatever is in it so far.
+  if (projectOf(workspace, path).experiments.includes(path)) return experimentSource(workspace, path);
   const content = workspace.reader.read(path, LIMITS.yamlBytes);
-  if (
-    content.failure === "too-large" &&
-    !knownRole &&
-    !mayBeOurs(workspace.reader.read(path, LIMITS.fileBytes).text ?? "task_id")
-  )
+  if (content.failure === "too-large" && !mayBeOurs(workspace.reader.read(path, LIMITS.fileBytes).text ?? "task_id"))
     return undefined;
   if (content.failure) throw new UsageError(cannotRead(path, content.failure));
   const { text, isUtf8 } = content;
-  const isIncluded = workspace.projectOf(path).claims(path);
-  if (!knownRole && (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text)))) return undefined;
-  const document = isUtf8 ? parseOnce(text) : parseFile(text, false);
-  const role = knownRole ?? roleOf(text, document, () => isIncluded || liesAmongTasks(workspace.reader, path));
+  const isIncluded = projectOf(workspace, path).claims(path);
+  if (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text))) return undefined;
+  const document = parseFile(text, isUtf8);
+  const role = roleOf(text, document, () => isIncluded || liesAmongTasks(workspace.reader, path));
   return role && new Source(path, role, text, document);
 }
+
+export const isExperiment = query(
+  "is experiment",
+  (workspace: Workspace, file: string) =>
+    isYamlFile(file) && glanceAt(workspace, file).mayBeExperiment && openFile(workspace, file)?.kind === "experiment",
+  { fingerprint: String },
+);
 
 /** Whether a task lies beside a file, or under the same name in a folder beside the file's own. */
 function liesAmongTasks(reader: FileReader, file: string): boolean {
@@ -96,10 +108,10 @@ function liesAmongTasks(reader: FileReader, file: string): boolean {
 
 /** `release` takes the place of the file's pin. */
 export function subjectOf(workspace: Workspace, source: Source, release?: Release): Subject {
-  const project = workspace.projectOf(source.path);
-  const pin = workspace.pinAt(dirname(source.path));
-  const framework = workspace.framework(project, release ?? pin.release);
-  const base = { source, project, pin, framework };
+  const project = projectOf(workspace, source.path);
+  const pin = pinAt(workspace, dirname(source.path));
+  const framework = frameworkFor(workspace, project.configFile, release ?? pin.release);
+  const base = { source, project, pin, framework, derived: new Map() };
   if (source.kind === "experiment") {
     const experiment = loadExperiment(source, framework);
     return {
@@ -130,10 +142,10 @@ function inheritedPlans(
     new Source(BLANK_TASK, "packaged", "task_id: any\ndescription: any\ninitial_prompt: any"),
     framework,
   );
-  const declared = declaredRuns(workspace, project, framework.release)
+  const declared = declaredRuns(workspace, project.configFile, framework.release)
     .filter((run) => run.experiment === experiment.source.path)
-    .map(({ load }) => ({ ...load(), experiment }));
-  const runs = declared.length > 0 ? declared : [runOf(experiment, workspace, framework.release)];
+    .map(({ launch }) => ({ ...launch, experiment }));
+  const runs = declared.length > 0 ? declared : [runOf(experiment, workspace.options, framework.release)];
   return runs
     .flatMap((run) => resolvePlans(blank, [], run, framework))
     .map((plan) => ({ ...plan, refusals: plan.refusals.filter((refusal) => holdsForAnyTask(refusal, plan)) }));

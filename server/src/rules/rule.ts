@@ -1,5 +1,5 @@
 import { unique } from "../base/collections.ts";
-import type { FileReader } from "../base/file-reader.ts";
+import type { Database } from "../base/database.ts";
 import type { Release } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
 import type { Matrix } from "../framework/matrix/matrix.ts";
@@ -7,6 +7,7 @@ import type { Effect } from "../framework/problem.ts";
 import type { Location } from "../project/location.ts";
 import type { Severity } from "../project/project.ts";
 import type { Subject } from "../project/subject.ts";
+import type { Assumption } from "./assumptions.ts";
 import type { Fix, Place } from "./fix.ts";
 import type { FileScopes, SuiteScopes } from "./scopes.ts";
 
@@ -53,8 +54,8 @@ export interface Context<Data = void> {
   readonly subject: Subject;
   readonly release: Release;
   readonly matrix: Matrix;
-  readonly reader: FileReader;
-  report(report: Report<Data>): void;
+  readonly reader: Database;
+  report(report: RuleReport<Data>): void;
 }
 
 export interface SuiteContext {
@@ -67,6 +68,8 @@ interface ReportBase {
   readonly fixes?: readonly Fix[];
   /** Tells apart findings of one rule at one place. */
   readonly topic?: string;
+  /** What the report rests on that the files do not prove. */
+  readonly assumes?: readonly Assumption[];
 }
 
 export interface FileReport extends ReportBase {
@@ -76,19 +79,15 @@ export interface FileReport extends ReportBase {
   /** Offsets into the file, in place of the span of `at`. */
   readonly span?: Span;
   readonly harness?: string;
-  /** Naming a packaged default here marks the finding as resting on it. */
   readonly related?: readonly { readonly at: Place; readonly message: string }[];
-  /** The highest level that what we know supports, whatever the config asks for. */
-  readonly atMost?: Severity;
 }
 
-export type Report<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });
+export type RuleReport<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });
 
 export interface SuiteReport extends ReportBase {
   readonly at: Location;
   readonly message: string;
   readonly related?: readonly { readonly at: Location; readonly message: string }[];
-  readonly atMost?: Severity;
 }
 
 /** The reports at one place, by what they say; the most severe come first. `data` has to be plain JSON. */

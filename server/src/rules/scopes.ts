@@ -3,10 +3,10 @@ import type { Criterion } from "../framework/fields/criteria.ts";
 import type { Plan } from "../framework/plan.ts";
 import type { Refusal } from "../framework/problem.ts";
 import type { Setting } from "../framework/setting.ts";
+import type { UnmatchedGlob } from "../project/files/unmatched-globs.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
 import type { Location } from "../project/location.ts";
 import type { ExperimentSubject, Subject, TaskSubject } from "../project/subject.ts";
-import type { UnmatchedGlob } from "../project/unmatched-globs.ts";
 import type { CommandInput } from "./inputs/commands.ts";
 import type { RegexInput } from "./inputs/regexes.ts";
 
@@ -57,14 +57,14 @@ export interface TaskSummary {
   readonly rowIds?: readonly string[];
 }
 
+/** The checked part of one suite. lint/index-suite.ts gathers it. */
 export interface SuiteInput {
   /** The tasks that are being checked and that will run. */
   readonly tasks: readonly TaskSummary[];
-  /** Every task of the same suite with this task's id, itself included, checked or not. */
-  namesakesOf(task: TaskSummary): readonly TaskSummary[];
-  /** Of the configs whose whole folder is being checked. */
+  /** The suite's other tasks that may have the id of one of those. */
+  readonly uncheckedNamesakes: readonly TaskSummary[];
+  /** Empty unless the config, or the whole folder that holds it, is being checked. */
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
-  hasExperiments(file: string): boolean;
 }
 
 export interface IgnoreInput {

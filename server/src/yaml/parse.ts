@@ -19,6 +19,15 @@ const LEADING_KEY = /^[ \t]*(?:- +)*(?:[\w.-]+:(?=\s|$))?/;
  * its block are blanked, which keeps every offset, and the rest is read again.
  */
 export function parseYaml(source: string, dialect: Dialect = "pyyaml"): YamlDocument {
+  if (last?.source !== source || last.dialect !== dialect)
+    last = { source, dialect, document: parseAnew(source, dialect) };
+  return last.document;
+}
+
+/** A text is often parsed twice in a row: for a hover and a check, after an edit by a fix, or under two releases. */
+let last: { readonly source: string; readonly dialect: Dialect; readonly document: YamlDocument } | undefined;
+
+function parseAnew(source: string, dialect: Dialect): YamlDocument {
   const problems: SyntaxProblem[] = [];
   const brokenValues = new Set<number>();
   // Python reads a lone carriage return as a line break, and PyYAML three more characters.

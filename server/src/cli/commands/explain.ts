@@ -4,6 +4,7 @@ import { explainChangedMeaning, explainPolicy, explainRule, listRules } from "..
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
+import { projectAt } from "../../project/governing.ts";
 import { RULE_IDS, ruleById } from "../../rules/registry.ts";
 import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
 import { inert, print } from "../terminal.ts";
@@ -21,7 +22,7 @@ function explain(id: string | undefined, options: SharedOptions): string {
   if (rule) return explainRule(rule);
   if (id === CHANGED_MEANING) return explainChangedMeaning();
   const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
-  const policies = workspace.projectAt(workspace.options.cwd).policies;
+  const policies = projectAt(workspace, workspace.options.cwd).policies;
   if (id === undefined) return listRules(policies);
   const policy = policies.find((each) => each.id === id);
   if (policy) return explainPolicy(policy);

@@ -6,7 +6,8 @@ import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline-file.ts";
 import { lint } from "../../lint/lint.ts";
 import { appendWhole } from "../../node/write-whole.ts";
-import { addFixOptions, type FixOptions, runFixStep } from "../fix-step.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import { addFixOptions, type FixOptions, fixFiles, fixInput, showDiff, wantsFixes } from "../fix-step.ts";
 import { FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
 import { openInput } from "../input.ts";
@@ -59,7 +60,7 @@ export function addLintCommand(session: Session): void {
     .action(async (paths: string[], given: LintOptions) => {
       const options = { baseline: true, ...given };
       refuseMistypedCommand(paths, session.program);
-      session.exitCode = runFixStep(paths, options) ?? (await runLint(paths, options));
+      session.exitCode = await runLint(paths, options);
     });
   addFixOptions(session.program);
   session.program.addHelpText("after", EXAMPLES);
@@ -74,13 +75,26 @@ function refuseMistypedCommand([first]: readonly string[], program: Command): vo
 }
 
 async function runLint(paths: readonly string[], options: LintOptions): Promise<ExitCode> {
-  const { stdinFilename, updateBaseline } = options;
-  if (updateBaseline) return updateBaselines(paths, options);
-  const { workspace, save } =
-    stdinFilename === undefined
-      ? await preparedWorkspace(paths, flagsOf(options), options.cache)
-      : { ...openInput(stdinFilename, paths, flagsOf(options)), save: undefined };
-  const result = lint(workspace, stdinFilename === undefined ? paths : [stdinFilename]);
+  const { stdinFilename } = options;
+  if (options.updateBaseline && options.baseline === false)
+    throw new UsageError("--update-baseline cannot be used with --no-baseline.");
+  if (wantsFixes(options)) {
+    if (stdinFilename !== undefined) return fixInput(stdinFilename, paths, options);
+    const fixed = await fixFiles(paths, options);
+    return options.diff ? showDiff(fixed, options) : finish(fixed.workspace, paths, options);
+  }
+  if (stdinFilename !== undefined)
+    return finish(openInput(stdinFilename, paths, flagsOf(options)).workspace, [stdinFilename], options);
+  const { workspace, save } = await preparedWorkspace(paths, flagsOf(options), options.cache);
+  const exitCode = finish(workspace, paths, options);
+  save();
+  return exitCode;
+}
+
+/** Prints the report, or writes the baseline. */
+function finish(workspace: Workspace, paths: readonly string[], options: LintOptions): ExitCode {
+  if (options.updateBaseline) return updateBaselines(workspace, paths, options);
+  const result = lint(workspace, paths);
   // "No findings" would mislead where nothing could be checked. JSON and SARIF carry the failures themselves.
   const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
   if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
@@ -88,6 +102,5 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
   if (jobSummaryFile) appendWhole(jobSummaryFile, jobSummary(result));
   for (const failure of result.failures) printError(failure);
-  save?.();
   return exitCodeOf(result, options);
 }

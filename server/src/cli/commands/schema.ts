@@ -3,6 +3,8 @@ import { pinHere } from "../../features/pin-here.ts";
 import { jsonSchemaOf, SCHEMA_KINDS, type SchemaKind } from "../../features/schema.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
+import { projectAt } from "../../project/governing.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import { flagsOf, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
 import { printJson } from "../terminal.ts";
 
@@ -12,7 +14,7 @@ export function addSchemaCommand({ program }: Session): void {
     .addArgument(new Argument("<kind>", "the kind of file").choices(SCHEMA_KINDS))
     .action((kind: SchemaKind, options: SharedOptions) => {
       const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
-      const project = workspace.projectAt(workspace.options.cwd);
-      printJson(jsonSchemaOf(kind, workspace.framework(project, pinHere(workspace).release)));
+      const project = projectAt(workspace, workspace.options.cwd);
+      printJson(jsonSchemaOf(kind, frameworkFor(workspace, project.configFile, pinHere(workspace).release)));
     });
 }

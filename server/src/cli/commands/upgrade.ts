@@ -15,7 +15,7 @@ import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-ste
 import { oneLiner } from "../formats/concise.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
-import { preparedReleases } from "../prepared-workspace.ts";
+import { checkAhead } from "../prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
 
@@ -37,24 +37,29 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   // What a baseline holds back today may still change.
   const flags = { ...flagsOf(options), baseline: false } as const;
   const paths = withoutPins(openWorkspace(disk, hereWith({ ...flags, release: undefined })), given);
+  const open = async (files: FileReader): Promise<Releases> => {
+    const releases = openReleases(files, hereWith(flags), version);
+    await checkAhead([releases.pinned, releases.target], paths);
+    return releases;
+  };
   if (!wantsFixes(options)) {
-    const releases = await preparedReleases(paths, flags, version);
+    const releases = await open(disk);
     return report(compare(releases, paths), releases.target, options);
   }
-  const open = (files: FileReader): Releases => openReleases(files, hereWith(flags), version);
-  const releases = open(disk);
   const unsafe = options.unsafeFixes;
   if (options.diff) {
-    const migration = migrate(releases, paths, { unsafe });
+    const migration = migrate(await open(disk), paths, { unsafe });
     noteMigration(migration, version, options);
     return failIfStranded(migration, showDiff(migration, options));
   }
-  const migration = changeFiles((files, whyLocked) => migrateAndCompare(open(files), paths, { unsafe, whyLocked }));
+  const migration = await changeFiles(async (files, whyLocked) =>
+    migrateAndCompare(await open(files), paths, { unsafe, whyLocked }),
+  );
   noteMigration(migration, version, options);
   const rewritten = migration.pins.find(({ reason }) => !reason);
   if (rewritten && migration.stranded.length === 0 && migration.upgrade.findings.length > 0)
     note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
-  return failIfStranded(migration, report(migration.upgrade, releases.target, options));
+  return failIfStranded(migration, report(migration.upgrade, migration.workspace, options));
 }
 
 function failIfStranded({ stranded }: Migration, exitCode: ExitCode): ExitCode {

@@ -4,6 +4,7 @@ import { explainPolicy, explainRule } from "../../features/explain.ts";
 import { digest, steadyKey } from "../../lint/baseline-candidates.ts";
 import type { Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
+import { projectOf } from "../../project/governing.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { ruleById } from "../../rules/registry.ts";
@@ -53,7 +54,7 @@ function descriptorOf(
   // A finding in a shared experiment may come from the config of a task.
   const policy = rule
     ? undefined
-    : [file, ...files].flatMap((each) => workspace.projectOf(each).policies).find((each) => each.id === id);
+    : [file, ...files].flatMap((each) => projectOf(workspace, each).policies).find((each) => each.id === id);
   const help = rule ? explainRule(rule) : policy ? explainPolicy(policy) : summary;
   return {
     id,

@@ -2,7 +2,7 @@ import { groupBy } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import type { BaselineUse } from "../../lint/baseline.ts";
 import type { LintResult } from "../../lint/lint.ts";
-import type { LeftOut } from "../../project/left-out.ts";
+import type { LeftOut } from "../../project/files/reasons.ts";
 import type { Pin } from "../../project/pin.ts";
 import { colors, inert, relativePath } from "../terminal.ts";
 

@@ -1,6 +1,7 @@
 import { isDefined } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import { givenPath } from "../../project/workspace.ts";
 import { type ConfoundedTask, confoundedPairs, confoundedTasks } from "./confounds.ts";
 import { type EqualBudget, equalBudgets } from "./equal-budgets.ts";
 import { type Group, groupsOf } from "./figures.ts";
@@ -27,7 +28,7 @@ export interface Audit {
 export async function audit(workspace: Workspace, folders: readonly string[], host: AuditHost): Promise<Audit> {
   const runs = findRuns(
     host.files,
-    folders.map((folder) => workspace.absolute(folder)),
+    folders.map((folder) => givenPath(workspace, folder)),
   );
   const ledger = new Ledger(workspace, host);
   const all = runs.reduce((count, run) => count + run.rows.length, 0);

@@ -3,7 +3,9 @@ import { describeFailure, type FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { matchRelease } from "../../base/release.ts";
 import { countOf } from "../../base/words.ts";
+import { projectAt } from "../../project/governing.ts";
 import type { Project } from "../../project/project.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Drop, droppedSettings } from "./dropped.ts";
 import { FLAGS, RECORD, type RunFolder, SUMMARY } from "./find.ts";
@@ -58,7 +60,7 @@ export class Ledger {
     private readonly workspace: Workspace,
     private readonly host: AuditHost,
   ) {
-    this.project = workspace.projectAt(workspace.options.cwd);
+    this.project = projectAt(workspace, workspace.options.cwd);
     this.customHarnesses = this.project.customHarnesses;
   }
 
@@ -70,7 +72,7 @@ export class Ledger {
     const recorded = record.environment_info?.coder_eval ?? "";
     const release = matchRelease(recorded) ? recorded : (this.workspace.options.release ?? null);
     const known = matchRelease(release ?? "")?.release;
-    const framework = known && this.workspace.framework(this.project, known);
+    const framework = known && frameworkFor(this.workspace, this.project.configFile, known);
     const recorder = this.customHarnesses.get(record.agent_type)?.extends ?? record.agent_type;
     const row = rowOf(record, { file, release, framework, recorder });
     const { task, status, harness, variant } = row;

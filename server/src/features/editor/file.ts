@@ -1,6 +1,7 @@
 import { basename } from "pathe";
 import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
+import { query } from "../../base/query.ts";
 import { NEWEST_RELEASE, type Release } from "../../base/release.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
@@ -9,8 +10,10 @@ import { readSource, Source } from "../../framework/origin.ts";
 import type { ModelShape } from "../../framework/schema/shapes.ts";
 import { CONFIG_NAME } from "../../project/config.ts";
 import { configShape } from "../../project/config-fields.ts";
-import { isYamlFile } from "../../project/discover.ts";
+import { isYamlFile } from "../../project/files/suite-files.ts";
+import { pinAt, projectOf } from "../../project/governing.ts";
 import type { Project } from "../../project/project.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { openNewFile } from "./new-file.ts";
@@ -26,11 +29,9 @@ export interface EditorFile {
 }
 
 /** Undefined for YAML that is not ours, and for a file whose config is too broken to say what it is checked against. */
-export function editorFile(workspace: Workspace, path: string): EditorFile | undefined {
-  return workspace.reader.remember(`editor file ${path}`, () =>
-    basename(path) === CONFIG_NAME ? openConfig(workspace, path) : unlessRefused(() => openSuiteFile(workspace, path)),
-  );
-}
+export const editorFile = query("editor file", (workspace: Workspace, path: string): EditorFile | undefined =>
+  basename(path) === CONFIG_NAME ? openConfig(workspace, path) : unlessRefused(() => openSuiteFile(workspace, path)),
+);
 
 /** Diagnostics tell of what cannot be read. A request for help is no place to say it again. */
 export function unlessRefused<T>(compute: () => T): T | undefined {
@@ -44,21 +45,19 @@ export function unlessRefused<T>(compute: () => T): T | undefined {
 
 function openConfig(workspace: Workspace, path: string): EditorFile | undefined {
   const source = readSource(workspace.reader, path, "config");
-  const release = unlessRefused(() => workspace.pinAt(dirname(path)).release) ?? NEWEST_RELEASE;
+  const release = unlessRefused(() => pinAt(workspace, dirname(path)).release) ?? NEWEST_RELEASE;
   return source instanceof Source ? { workspace, source, shape: configShape, release } : undefined;
 }
 
 function openSuiteFile(workspace: Workspace, path: string): EditorFile | undefined {
-  const project = workspace.projectOf(path);
+  const project = projectOf(workspace, path);
   const source = isYamlFile(path) ? sourceOf(workspace, project, path) : undefined;
   if (!source) return undefined;
-  const { release } = workspace.pinAt(dirname(path));
-  const framework = workspace.framework(project, release);
+  const { release } = pinAt(workspace, dirname(path));
+  const framework = frameworkFor(workspace, project.configFile, release);
   return { workspace, source, shape: source.kind === "task" ? task : experiment, release, framework };
 }
 
 function sourceOf(workspace: Workspace, project: Project, path: string): Source | undefined {
-  // What a run names is an experiment, wherever it lies and whatever is in it so far.
-  if (project.experiments.includes(path)) return openFile(workspace, path, "experiment");
   return project.whyLeavesOut(path) ? undefined : (openFile(workspace, path) ?? openNewFile(workspace, path));
 }

@@ -8,6 +8,7 @@ import { featureAt } from "../../framework/matrix/features.ts";
 import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { type Field, historyOf } from "../../framework/schema/shapes.ts";
+import { suiteRootOf } from "../../project/governing.ts";
 import { isRealFile, locate } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { toPlain } from "../../yaml/nodes.ts";
@@ -101,7 +102,7 @@ function resolvedValues(file: EditorFile, origin: Origin, path: KeyPath, { shape
   const plans = plansAt(file, origin);
   const isPrompt = path[0] === "initial_prompt" && plans.some(({ variant }) => variant.get("initial_prompt").isSet);
   if (!isPrompt && !plans.some((plan) => plan.layersAt(path).length > 0)) return undefined;
-  const base = file.workspace.suiteRoot(file.source.path) ?? dirname(file.source.path);
+  const base = suiteRootOf(file.workspace, file.source.path) ?? dirname(file.source.path);
   const lines = [...groupBy(plans, (plan) => valueIn(plan, path, base))].map(
     ([value, group]) => `- ${value}, under ${runsOf(group, plans, base)}`,
   );

@@ -5,9 +5,10 @@ import { BOM } from "../../base/text.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
 import { Source } from "../../framework/origin.ts";
-import { isYamlFile, yamlFilesIn } from "../../project/discover.ts";
+import type { FileRole } from "../../project/files/recognize.ts";
+import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
 import { isWithin } from "../../project/globs.ts";
-import type { FileRole } from "../../project/recognize.ts";
+import { pinAt, projectOf, suiteRootOf } from "../../project/governing.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 
@@ -44,16 +45,16 @@ function rolesAround(workspace: Workspace, path: string): FileRole[] {
   const folder = dirname(path);
   const entries = workspace.reader.list(folder).filter(({ kind }) => kind === "file");
   const siblings = rolesOf(entries.map(({ name }) => `${folder}/${name}`).filter(isYamlFile));
-  const root = workspace.suiteRoot(path);
+  const root = suiteRootOf(workspace, path);
   const named = foldersAbove(path).find(
     (each) => /^(?:tasks|experiments)$/.test(basename(each)) && (!root || isWithin(root, each)),
   );
-  const { configFile, include } = workspace.projectOf(path);
+  const { configFile, include } = projectOf(workspace, path);
   // Ansible has tasks folders too, so the name alone is not enough.
   const isVouchedFor = (candidate: string): boolean =>
     siblings.length > 0 ||
     configFile !== undefined ||
-    workspace.pinAt(folder).source !== "assumed" ||
+    pinAt(workspace, folder).source !== "assumed" ||
     rolesOf(yamlFilesIn(workspace, candidate)).length > 0;
   const byName = named && isVouchedFor(named) ? ROLES.filter((role) => basename(named) === `${role}s`) : [];
   return [...byName, ...ROLES.filter((role) => siblings.includes(role)), ...(include ? ROLES : [])];

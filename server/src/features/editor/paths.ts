@@ -2,6 +2,7 @@ import { dirname } from "../../base/absolute-path.ts";
 import { isDefined } from "../../base/collections.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { expandVariables, resolvePath } from "../../framework/paths.ts";
+import { suiteRootOf } from "../../project/governing.ts";
 import { configTopicOf } from "./config-topics.ts";
 import type { Cursor } from "./cursor.ts";
 import type { EditorFile } from "./file.ts";
@@ -47,7 +48,7 @@ function startsOf(file: EditorFile, origin: Origin): string[] {
   const { path } = file.source;
   if (!origin.path.includes("plugins")) return [dirname(path)];
   const declared = plansAt(file, origin).map(({ run }) => run.cwd);
-  return [...declared, file.workspace.suiteRoot(path), dirname(path)].filter(isDefined);
+  return [...declared, suiteRootOf(file.workspace, path), dirname(path)].filter(isDefined);
 }
 
 export function pathSuggestions(file: EditorFile, cursor: Cursor, origin: Origin, use: PathUse): Suggestion[] {

@@ -1,21 +1,24 @@
 import type { KeyPath } from "../../base/key-path.ts";
+import { query } from "../../base/query.ts";
 import { pathInTask } from "../../framework/matrix/features.ts";
 import { type Origin, Source } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { type Subject, subjectOf } from "../../project/subject.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import { type EditorFile, editorFile, unlessRefused } from "./file.ts";
 
 /** They play no part in the layers, and are what makes a task slow to load. */
 const BULK = ["dataset", "success_criteria"];
 
 /** The file resolved for its runs, without its dataset and criteria. */
-export function subjectFor({ workspace, source: { path } }: EditorFile): Subject | undefined {
-  return workspace.reader.remember(`editor subject ${path}`, () => {
-    // Asked for again, so that this result is forgotten with it.
-    const file = editorFile(workspace, path);
-    return file?.framework && unlessRefused(() => subjectOf(workspace, withoutBulk(file.source)));
-  });
+export function subjectFor({ workspace, source }: EditorFile): Subject | undefined {
+  return editorSubject(workspace, source.path);
 }
+
+const editorSubject = query("editor subject", (workspace: Workspace, path: string) => {
+  const file = editorFile(workspace, path);
+  return file?.framework && unlessRefused(() => subjectOf(workspace, withoutBulk(file.source)));
+});
 
 function withoutBulk(source: Source): Source {
   const { path, kind, text, document } = source;

@@ -1,6 +1,7 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { attempt } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { query } from "../../base/query.ts";
 import { resolvePath } from "../../framework/paths.ts";
 import { FILLED_IN, ROW_REFERENCE } from "../../framework/rows.ts";
 import { nodeAt, toPlain, type YamlNode } from "../../yaml/nodes.ts";
@@ -30,19 +31,20 @@ export function rowSuggestions(file: EditorFile, { origin, offset }: Cursor): Su
   });
 }
 
-function firstRows({ workspace: { reader }, source }: EditorFile, dataset: YamlNode | undefined): unknown[] {
+function firstRows({ workspace, source }: EditorFile, dataset: YamlNode | undefined): unknown[] {
   const itemsOf = (key: string): unknown[] => {
     const list = nodeAt(dataset, [key]);
     return list?.kind === "sequence" ? list.items.slice(0, ROWS_READ).map(toPlain) : [];
   };
-  const fromFiles = itemsOf("paths").flatMap((written) => {
-    const path = resolvePath(reader, dirname(source.path), String(written));
-    return reader.remember(`first rows of ${path}`, () =>
-      (reader.read(path, LIMITS.fileBytes).text ?? "").trimStart().split("\n", ROWS_READ).map(parseRow),
-    );
-  });
+  const fromFiles = itemsOf("paths").flatMap((written) =>
+    firstRowsIn(workspace, resolvePath(workspace.reader, dirname(source.path), String(written))),
+  );
   return [...itemsOf("rows"), ...fromFiles].filter((row) => typeof row === "object");
 }
+
+const firstRowsIn = query("first rows", ({ reader }, file: string) =>
+  (reader.read(file, LIMITS.fileBytes).text ?? "").trimStart().split("\n", ROWS_READ).map(parseRow),
+);
 
 /** invalid-dataset reports a line that is not JSON. */
 function parseRow(line: string): unknown {

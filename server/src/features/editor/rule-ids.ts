@@ -1,5 +1,6 @@
 import { attempt } from "../../base/errors.ts";
 import { lineStart, type Span } from "../../base/text.ts";
+import { projectOf } from "../../project/governing.ts";
 import { RULES, ruleById } from "../../rules/registry.ts";
 import { childKeys, nodeAt, toPlain } from "../../yaml/nodes.ts";
 import { explainPolicy, explainRule } from "../explain.ts";
@@ -43,7 +44,7 @@ export function ruleSuggestions(file: EditorFile, span: Span): Suggestion[] {
 export function ruleDoc(file: EditorFile, id: string): string | undefined {
   const rule = ruleById(id);
   if (rule) return explainRule(rule);
-  const policy = attempt(() => file.workspace.projectOf(file.source.path))?.policies.find((each) => each.id === id);
+  const policy = attempt(() => projectOf(file.workspace, file.source.path))?.policies.find((each) => each.id === id);
   if (policy) return explainPolicy(policy);
   const message = policiesOf(file).get(id);
   return message === undefined ? undefined : paragraphs(`${code(id)} is a policy of this project.`, code(message));
@@ -51,7 +52,7 @@ export function ruleDoc(file: EditorFile, id: string): string | undefined {
 
 /** Messages by id. They are read from the tree, because a config that is being edited may not load. */
 function policiesOf({ workspace, source }: EditorFile): Map<string, string> {
-  const config = source.kind === "config" ? source.root : workspace.projectOf(source.path).config.origin;
+  const config = source.kind === "config" ? source.root : projectOf(workspace, source.path).config.origin;
   const policies = config.child("policies").node;
   const textAt = (...path: (string | number)[]): string => String(toPlain(nodeAt(policies, path)) ?? "");
   const entries = childKeys(policies).map((index) => [textAt(index, "id"), textAt(index, "message")] as const);

@@ -4,6 +4,7 @@ import type { FileReader } from "../../base/file-reader.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { CONFIG_NAME } from "../../project/config.ts";
+import { pinAt, projectAt } from "../../project/governing.ts";
 import type { Pin } from "../../project/pin.ts";
 import { runsOfTask } from "../../project/runs.ts";
 import type { WorkspaceOptions } from "../../project/workspace.ts";
@@ -24,7 +25,7 @@ export interface Draft {
 }
 
 /** A config for the suite in the working folder, or for that around `options.config`. */
-export function draftConfig(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">): Draft {
+export function draftConfig(files: FileReader, options: WorkspaceOptions): Draft {
   const file = absolutePath(options.cwd, options.config ?? CONFIG_NAME);
   if (files.kind(file)) throw new UsageError(`${file} is there already, and init never overwrites it.`);
   const root = dirname(file);
@@ -32,9 +33,9 @@ export function draftConfig(files: FileReader, options: Omit<WorkspaceOptions, "
   const overlay = new OverlayReader(files).set(absolutePath(root, CONFIG_NAME), "");
   const workspace = openWorkspace(overlay, { ...options, config: undefined });
   const layout = findLayout(workspace, root);
-  const pin = workspace.pinAt(dirname(layout.tasks[0] ?? layout.experiments[0] ?? file));
+  const pin = pinAt(workspace, dirname(layout.tasks[0] ?? layout.experiments[0] ?? file));
   // A bad -e or -D is refused here, as by any other command.
-  runsOfTask(workspace, workspace.projectAt(root), pin.release, file, []);
+  runsOfTask(workspace, projectAt(workspace, root), pin.release, file, []);
   const { invocations, unfinished } = findInvocations(workspace, root);
   const found = findRuns(workspace.options, layout, invocations);
   const text = configText(layout, pin, findVariables(workspace, layout, invocations), found, unfinished);

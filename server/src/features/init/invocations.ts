@@ -1,9 +1,11 @@
 // Finds each `coder-eval run` that a repository's files can start.
+
 import { cached } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { withoutBom } from "../../base/text.ts";
-import { filesIn } from "../../project/discover.ts";
+import { filesIn } from "../../project/files/other-files.ts";
 import { isWithin } from "../../project/globs.ts";
+import { repositoryAt } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Invocation, type Repository, Shell } from "./flow/shell.ts";
 import { explore } from "./flow/walk.ts";
@@ -27,7 +29,7 @@ export interface FoundInvocations {
 }
 
 export function findInvocations(workspace: Workspace, folder: string): FoundInvocations {
-  const root = workspace.repositoryRoot(folder) ?? folder;
+  const root = repositoryAt(workspace, folder) ?? folder;
   const repository = openRepository(workspace, root);
   const files = filesIn(workspace, root, (file) => RUNNERS.some(({ owns }) => owns(file)));
   const candidates = RUNNERS.flatMap((runner) => files.filter(runner.owns).map((file) => ({ runner, file })));

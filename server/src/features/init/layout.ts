@@ -3,11 +3,13 @@ import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { isText, valuesAt } from "../../base/plain-data.ts";
-import { filesIn, isYamlFile, yamlFilesIn } from "../../project/discover.ts";
+import { filesIn } from "../../project/files/other-files.ts";
+import { SAMPLE_FOLDER } from "../../project/files/reasons.ts";
+import { isTemplate, mayBeOurs } from "../../project/files/recognize.ts";
+import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
 import { isWithin, literalGlob } from "../../project/globs.ts";
-import { SAMPLE_FOLDER } from "../../project/left-out.ts";
+import { projectAt, projectOf } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
-import { isTemplate, mayBeOurs } from "../../project/recognize.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { toPlain } from "../../yaml/nodes.ts";
@@ -28,7 +30,7 @@ export interface Layout {
 
 export function findLayout(workspace: Workspace, root: string): Layout {
   const byRole = groupBy(
-    yamlFilesIn(workspace, root).filter((file) => workspace.projectOf(file) === workspace.projectAt(root)),
+    yamlFilesIn(workspace, root).filter((file) => projectOf(workspace, file) === projectAt(workspace, root)),
     (file) => openFile(workspace, file)?.kind,
   );
   const [tasks = [], experiments = []] = [byRole.get("task"), byRole.get("experiment")];

@@ -3,6 +3,7 @@ import { absolutePath, foldersAbove } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { isWithin } from "../../project/globs.ts";
+import { repositoryAt } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Invocation } from "./flow/shell.ts";
@@ -36,7 +37,7 @@ export function findVariables(
       .map(([, prefix, rest = "", whole = ""]) => ({ name: prefix ?? whole, rest, file }))
       .filter(({ name }) => !NOT_THE_SUITES.has(name) && !text.includes(`${name}=`));
   });
-  const top = workspace.repositoryRoot(layout.root) ?? layout.root;
+  const top = repositoryAt(workspace, layout.root) ?? layout.root;
   return [...groupBy(uses, ({ name }) => name)].map(([name, all]): FoundVariable => {
     const given = invocations.map(({ variable }) => variable(name)).filter(isAbsolute);
     const stated = unique(given.map((value) => absolutePath(top, value)))

@@ -4,11 +4,14 @@ import { UsageError } from "../../base/errors.ts";
 import type { Release } from "../../base/release.ts";
 import { didYouMean } from "../../base/words.ts";
 import { BUILT_IN_HARNESSES, runsAgent } from "../../framework/matrix/matrix.ts";
+import { openWorkspace } from "../../lint/lint.ts";
 import { AS_WRITTEN } from "../../project/config-fields.ts";
-import { yamlFilesIn } from "../../project/discover.ts";
+import { yamlFilesIn } from "../../project/files/suite-files.ts";
+import { projectAt } from "../../project/governing.ts";
 import { isRealFile } from "../../project/location.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import { isSkippedTask, openFile, type Subject, subjectOf } from "../../project/subject.ts";
-import { Workspace } from "../../project/workspace.ts";
+import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { pinHere } from "../pin-here.ts";
 import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
 import { reasonsIn, type TaskReasons } from "./reasons.ts";
@@ -53,7 +56,7 @@ export interface FolderReport extends ReportBase {
 /** With no path the release's matrix; for a task or an experiment its tables; for a folder a verdict on each task. */
 export function parity(workspace: Workspace, path?: string): ParityReport {
   if (path === undefined) return matrixReport(workspace);
-  const absolute = workspace.absolute(path);
+  const absolute = givenPath(workspace, path);
   const kind = workspace.reader.kind(absolute);
   if (!kind) throw new UsageError(`${path} does not exist.`);
   const reporter = new Reporter(workspace);
@@ -65,9 +68,9 @@ export function parity(workspace: Workspace, path?: string): ParityReport {
 
 function matrixReport(workspace: Workspace): MatrixReport {
   const { cwd, types = [] } = workspace.options;
-  const project = workspace.projectAt(cwd);
+  const project = projectAt(workspace, cwd);
   const { release, source } = pinHere(workspace);
-  const { matrix } = workspace.framework(project, release);
+  const { matrix } = frameworkFor(workspace, project.configFile, release);
   const known = unique([...matrix.agents, ...project.customHarnesses.keys()]);
   const asked = unique(types.filter((type) => type !== AS_WRITTEN));
   const stranger = asked.find((type) => !known.includes(type) && runsAgent(type));
@@ -144,7 +147,7 @@ class Reporter {
   /** As if `--type` had named every harness of the release. */
   private widened({ framework: { release, matrix } }: Subject): Workspace {
     const { reader, options } = this.workspace;
-    return cached(this.withAllHarnesses, release, () => new Workspace(reader, { ...options, types: matrix.agents }));
+    return cached(this.withAllHarnesses, release, () => openWorkspace(reader, { ...options, types: matrix.agents }));
   }
 
   private readonly shown = (file: string): string =>

@@ -9,9 +9,12 @@ import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
 import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
 import { select } from "../../lint/select.ts";
+import { pinAt, projectOf } from "../../project/governing.ts";
 import { folderPinnedBy, type Pin } from "../../project/pin.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
+import { folderHolding, givenPath } from "../../project/workspace.ts";
 import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
 
 /** The same files under the pinned release and under another. */
@@ -29,14 +32,14 @@ export interface Upgrade extends LintResult {
   readonly gone: readonly Finding[];
 }
 
-export function openReleases(files: FileReader, options: Omit<WorkspaceOptions, "ruleIds">, version: string): Releases {
+export function openReleases(files: FileReader, options: WorkspaceOptions, version: string): Releases {
   return { pinned: openWorkspace(files, options), target: openWorkspace(files, { ...options, release: version }) };
 }
 
 /** The paths, with a pin's file replaced by the files that it governs. Under another release it would govern none. */
 export function withoutPins(workspace: Workspace, paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
-    const governed = folderPinnedBy(workspace.absolute(path)) ? select(workspace, [path]).files : [];
+    const governed = folderPinnedBy(givenPath(workspace, path)) ? select(workspace, path).files : [];
     return governed.length > 0 ? governed : path;
   });
 }
@@ -46,7 +49,7 @@ export function compare(releases: Releases, paths: readonly string[], before = l
   const after = lint(releases.target, paths);
   // A migration rewrites the pin in the config, which moves what follows it on that line.
   const columnOf = ({ file, start }: Finding): number =>
-    file === releases.pinned.projectOf(file).configFile ? 0 : start.column;
+    file === projectOf(releases.pinned, file).configFile ? 0 : start.column;
   const placeKey = (finding: Finding): string => `${identity(finding)} ${finding.start.line}:${columnOf(finding)}`;
   const earlier = new Map(before.findings.map((finding) => [placeKey(finding), finding]));
   const later = new Set(after.findings.map(placeKey));
@@ -119,7 +122,11 @@ function signature({ file, key, severity, effect, harnesses }: Finding, workspac
 }
 
 function frameworkOf(workspace: Workspace, file: string): Framework {
-  return workspace.framework(workspace.projectOf(file), workspace.pinAt(workspace.folderOf(file)).release);
+  return frameworkFor(
+    workspace,
+    projectOf(workspace, file).configFile,
+    pinAt(workspace, folderHolding(workspace, file)).release,
+  );
 }
 
 function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {

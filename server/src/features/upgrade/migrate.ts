@@ -13,11 +13,13 @@ import { Draft } from "../../lint/fix/draft.ts";
 import { type FixAllOptions, type FixAllResult, settle } from "../../lint/fix/fix-all.ts";
 import { byPlace } from "../../lint/group.ts";
 import type { LintResult } from "../../lint/lint.ts";
+import { openWorkspace } from "../../lint/lint.ts";
 import { select } from "../../lint/select.ts";
+import { pinAt } from "../../project/governing.ts";
 import { locate } from "../../project/location.ts";
 import { folderPinnedBy, type Pin, pinsIn } from "../../project/pin.ts";
 import { allows } from "../../project/version-range.ts";
-import { Workspace } from "../../project/workspace.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import { type Operation, safe } from "../../rules/fix.ts";
 import { breaksSince, compare, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
 import { CHANGED_MEANING } from "./meaning.ts";
@@ -66,12 +68,12 @@ export function migrateAndCompare(
 function start(releases: Releases, paths: readonly string[], { whyLocked }: FixAllOptions): Start {
   const { pinned, target } = releases;
   const before = lintAtPin(releases, paths);
-  const { version } = target.pinAt(target.options.cwd);
-  const project = new Workspace(pinned.reader, { ...pinned.options, release: undefined });
+  const { version } = pinAt(target, target.options.cwd);
+  const project = openWorkspace(pinned.reader, { ...pinned.options, release: undefined });
   const draft = new Draft(target, confinedTo(target, paths, whyLocked));
   const isBehind = (pin: Pin): boolean => (pin.isRange ? !allows(pin.version, version) : pin.version !== version);
   const counting = uniqueBy(
-    before.files.map((file) => project.pinAt(dirname(file))),
+    before.files.map((file) => pinAt(project, dirname(file))),
     ({ file }) => file,
   ).filter(({ file }) => file);
   const beside = counting.flatMap(({ file = "" }) => [
@@ -127,9 +129,9 @@ function rewritePin(
   checked: ReadonlySet<string>,
 ): string | undefined {
   const { file = "", spans } = pin;
-  const unchecked = select(project, [file]).files.filter(
+  const unchecked = select(project, file).files.filter(
     (other) =>
-      !checked.has(other) && project.pinAt(dirname(other)).file === file && checkFile(project, other)?.role === "task",
+      !checked.has(other) && pinAt(project, dirname(other)).file === file && checkFile(project, other)?.role === "task",
   );
   // A migrated task does not load under the old pin, and the others may not under the new one.
   if (unchecked.length > 0)

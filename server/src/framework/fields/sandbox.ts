@@ -1,4 +1,4 @@
-import { rememberLast } from "../../base/collections.ts";
+import { memoized } from "../../base/collections.ts";
 import { during, type Release } from "../../base/release.ts";
 import { block, defaulted, dictionary, list, model, nullable, optional, required, union } from "../schema/describe.ts";
 import { boolean, float, oneOf, text, textWhere } from "../schema/scalars.ts";
@@ -54,7 +54,7 @@ const PASSED_THROUGH: [string, Release?][] = [
   ["HOME"],
 ];
 
-const passedThrough = rememberLast((release: Release): string[] =>
+const passedThrough = memoized((release: Release): string[] =>
   PASSED_THROUGH.flatMap(([names, since]) => (during(release, { since }) ? names.split(" ") : [])),
 );
 

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { cached, lookUp } from "../../base/collections.ts";
+import { lookUp, memoized } from "../../base/collections.ts";
 import { during, type Release, type ReleaseRange } from "../../base/release.ts";
 import type { Datum } from "../../yaml/nodes.ts";
 import type { Setting } from "../setting.ts";
@@ -123,10 +123,10 @@ export interface Field<T = unknown> extends FieldOptions {
 
 export type Fields = ReadonlyMap<string, Field>;
 
-const fieldsByRelease = new Map<Release, WeakMap<ModelShape, Fields>>();
+const fieldsByRelease = memoized((model: ModelShape) => memoized((release: Release) => collectFields(model, release)));
 
 export function fieldsAt(model: ModelShape, release: Release): Fields {
-  return fieldsByRelease.get(release)?.get(model) ?? collectFields(model, release);
+  return fieldsByRelease(model)(release);
 }
 
 function collectFields(model: ModelShape, release: Release): Fields {
@@ -135,7 +135,6 @@ function collectFields(model: ModelShape, release: Release): Fields {
     const field = historyOf(model, key).find((era) => during(release, era));
     if (field) fields.set(key, field);
   }
-  cached(fieldsByRelease, release, () => new WeakMap()).set(model, fields);
   return fields;
 }
 

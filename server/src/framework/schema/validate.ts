@@ -1,4 +1,4 @@
-import { cached, lookUp } from "../../base/collections.ts";
+import { lookUp, memoized } from "../../base/collections.ts";
 import { during, formatRange, type Release } from "../../base/release.ts";
 import { closest, listOf, quoted } from "../../base/words.ts";
 import { pythonText } from "../../yaml/scalars.ts";
@@ -29,8 +29,7 @@ export interface SchemaContext {
 export function validate<T>(input: Setting, shape: Type<T>, context: SchemaContext): Setting<T> {
   if (shape.kind === "any" || input.typing?.shape === shape || typeof input.content === "string")
     return input as Setting<T>;
-  if (input.validated?.typing?.shape !== shape) input.validated = new Validation(input, shape, context).as(shape);
-  return input.validated as Setting<T>;
+  return input.validatedAs(shape, () => new Validation(input, shape, context).as(shape)) as Setting<T>;
 }
 
 class Validation {
@@ -230,11 +229,9 @@ class Validation {
   }
 }
 
-const required = new WeakMap<Fields, readonly string[]>();
-
-function requiredKeys(fields: Fields): readonly string[] {
-  return cached(required, fields, () => [...fields].filter(([, { fallback }]) => !fallback).map(([key]) => key));
-}
+const requiredKeys = memoized((fields: Fields) =>
+  [...fields].filter(([, { fallback }]) => !fallback).map(([key]) => key),
+);
 
 /** An alias stands for its field only where the field's own name is not written too. */
 function canonicalKey(key: string, fields: Fields, written: ReadonlyMap<string, Setting>): string {

@@ -1,10 +1,13 @@
-import { cached } from "../../base/collections.ts";
+import { memoized } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import type { Release } from "../../base/release.ts";
 import type { Setting } from "../setting.ts";
+import type { UnionShape } from "./shapes.ts";
 import { branchesAt, type Field, fieldsAt, type ModelShape, type Role, type Shape } from "./shapes.ts";
 
-const branchModels = new WeakMap<Shape, Map<Release, ModelShape[]>>();
+const branchModels = memoized((shape: UnionShape) =>
+  memoized((release: Release) => branchesAt(shape, release).map(([, model]) => model)),
+);
 
 /** The models that a mapping of this shape may follow, before its `type` is known. */
 export function modelsOf(shape: Shape, release: Release): ModelShape[] {
@@ -12,11 +15,7 @@ export function modelsOf(shape: Shape, release: Release): ModelShape[] {
     case "model":
       return [shape];
     case "union":
-      return cached(
-        cached(branchModels, shape, () => new Map()),
-        release,
-        () => branchesAt(shape, release).map(([, model]) => model),
-      );
+      return branchModels(shape)(release);
     case "either":
       return modelsOf(shape.main, release);
     case "dictionary":

@@ -1,13 +1,17 @@
 import { diffLines } from "diff";
+import { Database } from "../../base/database.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { OverlayReader } from "../../base/overlay-reader.ts";
-import { Workspace } from "../../project/workspace.ts";
+import { projectOf } from "../../project/governing.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import type { Fix } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";
 import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
 import { checkFile } from "../check-file.ts";
-import { filesReached, harmDone, obstaclesOf } from "./harm.ts";
+import type { Obstacles } from "../obstacles.ts";
+import { newObstacle } from "../obstacles.ts";
+import { filesReached } from "./files-reached.ts";
 import { inSightOfGit } from "./new-files.ts";
 import { type Outcome, outcomesOf } from "./outcome.ts";
 
@@ -30,8 +34,9 @@ export type WhyLocked = (file: string) => string | undefined;
 
 /** Fixes made in memory, over a workspace that stays as it is. */
 export class Draft {
+  /** The files with the fixes so far. */
+  readonly workspace: Workspace;
   private readonly overlay: OverlayReader;
-  private readonly overlaid: Workspace;
   private readonly outcomes = new Map<string, Outcome>();
 
   constructor(
@@ -39,13 +44,9 @@ export class Draft {
     private readonly whyLocked?: WhyLocked,
   ) {
     this.overlay = new OverlayReader(base.reader);
-    // A store knows the files on disk, not their drafts.
-    this.overlaid = new Workspace(this.overlay, { ...base.options, store: undefined });
-  }
-
-  /** The files with the fixes so far. Until there is one, what the base remembers still holds. */
-  get workspace(): Workspace {
-    return this.overlay.isEmpty ? this.base : this.overlaid;
+    this.workspace = { ...base, reader: new Database(this.overlay) };
+    // So only the files that a fix touches are checked again.
+    this.workspace.reader.useStore(base.reader.storedResult);
   }
 
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
@@ -79,17 +80,18 @@ export class Draft {
     if (before === undefined) return 0;
     const role = checkFile(this.workspace, file)?.role;
     if (role) return role === "task" ? 1 : 2;
-    return this.workspace.projectOf(file).configFile === file ? 3 : 4;
+    return projectOf(this.workspace, file).configFile === file ? 3 : 4;
   }
 
   private layOver(outcomes: ReadonlyMap<string, Outcome>, checked: readonly string[] | undefined): void {
     const { workspace } = this;
     const reached = filesReached(workspace, [...outcomes.keys()], checked);
-    const before = new Map(reached.map((file) => [file, obstaclesOf(workspace, file)]));
+    const obstaclesIn = (file: string): Obstacles => checkFile(workspace, file)?.obstacles ?? new Map();
+    const before = new Map(reached.map((file) => [file, obstaclesIn(file)]));
     const undo = [...outcomes].map(([file, { text }]) => this.put(file, text));
     try {
       for (const [file, obstacles] of before) {
-        const harm = harmDone(obstacles, obstaclesOf(this.overlaid, file));
+        const harm = newObstacle(obstacles, obstaclesIn(file));
         if (harm) throw new EditRefused(`${file} would no longer run: ${harm}`);
       }
     } catch (error) {
@@ -103,10 +105,10 @@ export class Draft {
     const earlier = this.overlay.get(file);
     const change = this.overlay.kind(file) ? "content" : "existence";
     this.overlay.set(file, text);
-    this.overlaid.reader.forget(file, change);
+    this.workspace.reader.invalidate(file, change);
     return () => {
       this.overlay.set(file, earlier);
-      this.overlaid.reader.forget(file, change);
+      this.workspace.reader.invalidate(file, change);
     };
   }
 }

@@ -28,6 +28,8 @@ export interface FixAllResult extends FileChanges {
   readonly declined: readonly DeclinedFix[];
   /** The lint of the files as they would be. */
   readonly remaining: LintResult;
+  /** It sees the files as they would be. */
+  readonly workspace: Workspace;
 }
 
 /** Far more than fixes need that build on each other. It ends two that undo each other. */
@@ -44,29 +46,29 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
   for (let round = 0; ; round++) {
     const remaining = lint(draft.workspace, paths);
     const declined: DeclinedFix[] = [];
-    const claims = new Claims();
+    const changed = new ChangedPlaces();
     const offers = remaining.findings.flatMap((finding): AppliedFix[] => {
       const fix = finding.fixes.find((each) => (each.safe || unsafe) && (takes?.(each, finding) ?? true));
       return fix ? [{ finding, fix }] : [];
     });
     for (const offer of offers) {
-      if (claims.overlap(offer.fix)) continue;
+      if (changed.overlap(offer.fix)) continue;
       const reason =
         round === MAX_ROUNDS
           ? `the fixes did not settle in ${MAX_ROUNDS} rounds`
           : (offer.fix.needsChoice ?? draft.apply(offer.fix, remaining.files));
       if (reason !== undefined) declined.push({ ...offer, reason });
       else {
-        claims.add(offer.fix);
+        changed.add(offer.fix);
         applied.push(offer);
       }
     }
-    if (claims.isEmpty) return { ...draft.changes(), applied, declined, remaining };
+    if (changed.isEmpty) return { ...draft.changes(), applied, declined, remaining, workspace: draft.workspace };
   }
 }
 
 /** The places that this round has changed. Another fix there was worked out from old text, and waits for the next. */
-class Claims {
+class ChangedPlaces {
   private readonly byFile = new Map<string, KeyPath[]>();
 
   get isEmpty(): boolean {

@@ -1,4 +1,4 @@
-import { isGitIgnored } from "../../project/discover.ts";
+import { isGitIgnored } from "../../project/files/git-ignored.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";

@@ -5,6 +5,7 @@ import { LineIndex } from "../../base/text.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
 import { historyOf } from "../../framework/schema/shapes.ts";
+import { projectOf } from "../../project/governing.ts";
 import { isRealFile } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix, Operation } from "../../rules/fix.ts";
@@ -60,7 +61,7 @@ function edited(workspace: Workspace, file: string, operations: readonly Operati
   const text = applySplices(before, splices);
   const changes = operations.filter((operation): operation is Change & Operation => "path" in operation);
   if (changes.length === 0) return text;
-  if (workspace.projectOf(file).configFile === file) return editYaml(text, changes, { dialect: "yaml-1.2" });
+  if (projectOf(workspace, file).configFile === file) return editYaml(text, changes, { dialect: "yaml-1.2" });
   const isScratch = (key: string | number): boolean =>
     !changes.some(({ path }) => path[0] === key) &&
     [task, experiment].every((model) => historyOf(model, String(key)).length === 0);

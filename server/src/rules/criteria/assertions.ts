@@ -1,4 +1,4 @@
-import { rememberLast } from "../../base/collections.ts";
+import { memoized } from "../../base/collections.ts";
 import type { Criterion, CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { FUNCTIONS } from "../../syntax/jmespath/functions.ts";
@@ -19,10 +19,11 @@ export interface Assertion {
 }
 
 /** Empty for a criterion that is no json_check. */
-export const assertionsOf = rememberLast(
-  (criterion: Setting<Criterion>): readonly Assertion[] =>
-    criterion.as("json_check")?.get("assertions").items().map(readAssertion) ?? [],
-);
+export function assertionsOf(criterion: Setting<Criterion>): readonly Assertion[] {
+  return criterion.as("json_check")?.get("assertions").items().map(parsedAssertion) ?? [];
+}
+
+const parsedAssertion = memoized(readAssertion);
 
 function readAssertion(assertion: Setting<Written>): Assertion {
   const expression = assertion.get("expression");

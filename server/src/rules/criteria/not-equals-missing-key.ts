@@ -1,8 +1,8 @@
-import { rememberLast } from "../../base/collections.ts";
 import { type Key, type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { TaskSubject } from "../../project/subject.ts";
+import { perFile } from "../../project/subject.ts";
 import type { Expression } from "../../syntax/jmespath/tree.ts";
 import { defineRule } from "../rule.ts";
 import { type Assertion, assertionsOf } from "./assertions.ts";
@@ -55,7 +55,7 @@ function checkOf(criterion: Setting<Criterion>): { hasSchema: boolean; assertion
 }
 
 /** As written, since each criterion may have an instance for every one of many rows. */
-const writtenChecksOf = rememberLast(({ task, framework }: TaskSubject) =>
+const writtenChecksOf = perFile(({ task, framework }: TaskSubject) =>
   task.view
     .get("success_criteria")
     .items()

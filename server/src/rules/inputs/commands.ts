@@ -1,8 +1,9 @@
-import { isDefined, rememberLast } from "../../base/collections.ts";
+import { isDefined } from "../../base/collections.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
+import { perFile } from "../../project/subject.ts";
 import { ShellScript } from "../../syntax/shell.ts";
 
 export interface CommandInput {
@@ -26,7 +27,7 @@ const WINDOWS_LABEL = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
 const CMD_STEP = /%TASK_DIR%|\bif (?:not )?(?:exist|errorlevel|defined) |\bfor \/[dflr] |\bexit \/b\b/i;
 
 /** The commands that a file itself writes. */
-export const commandsOf = rememberLast((subject: Subject): CommandInput[] => {
+export const commandsOf = perFile((subject: Subject): CommandInput[] => {
   const isTask = subject.role === "task";
   const hooks = hooksOf(isTask ? subject.task.view : subject.experiment.view.get("defaults"));
   const checks = isTask ? subject.criteria.map(({ criterion }) => criterion.as("run_command")).filter(isDefined) : [];

@@ -1,7 +1,7 @@
-import { rememberLast } from "../../base/collections.ts";
 import { JUDGE_TYPES } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
+import { perFile } from "../../project/subject.ts";
 import { ShellScript } from "../../syntax/shell.ts";
 import { cmdPaths, pythonPaths, type VariablePath, variablePaths } from "../../syntax/shell-paths.ts";
 import { type CommandInput, commandsOf } from "./commands.ts";
@@ -24,7 +24,7 @@ const MAX_PATHS = 100;
 const MAX_PATH_LENGTH = 1024;
 
 /** Those that a file itself writes. */
-export const hostPathsOf = rememberLast((subject: Subject): HostPath[] => [
+export const hostPathsOf = perFile((subject: Subject): HostPath[] => [
   ...commandsOf(subject).flatMap(pathsOfCommand),
   ...judgeFilesOf(subject),
 ]);

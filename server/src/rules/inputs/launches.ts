@@ -1,13 +1,12 @@
 import { basename } from "pathe";
-import { rememberLast } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
 import { mayBeStaged } from "../../framework/staging.ts";
 import type { Subject } from "../../project/subject.ts";
-import type { FileReport } from "../rule.ts";
+import { perFile } from "../../project/subject.ts";
 
 /** One plan for each run and variant. `--type` changes nothing but the agent's type, so the rest need no second look. */
-export const launchesOf = rememberLast(({ plans }: Subject): Plan[] =>
+export const launchesOf = perFile(({ plans }: Subject): Plan[] =>
   plans.filter(({ run, variant }, index) => run !== plans[index - 1]?.run || variant !== plans[index - 1]?.variant),
 );
 
@@ -32,12 +31,6 @@ export function mayStartWith(plan: Plan, path: string, reader: FileReader): bool
   const sandbox = plan.config.get("sandbox");
   const isFolderOfImage = isDocker(plan) && sandbox.get("docker").get("working_dir").value !== null;
   return isFolderOfImage || plan.config.get("pre_run").items().length > 0 || mayBeStaged(sandbox, path, reader);
-}
-
-/** For a finding that an experiment could undo. Where the runs are not known, the engine then lowers it. */
-export function unlessAnExperimentHelps({ run }: Plan): NonNullable<FileReport["related"]> {
-  const { source } = run.experiment;
-  return source.kind === "packaged" ? [{ at: source.root, message: "checked without an experiment" }] : [];
 }
 
 /** For a message on what holds in one run of several: ` under nightly.yaml`. */

@@ -1,8 +1,9 @@
-import { rememberLast, unique } from "../../base/collections.ts";
+import { unique } from "../../base/collections.ts";
 import type { Subject } from "../../project/subject.ts";
+import { perFile } from "../../project/subject.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
-export const plansOf = rememberLast(({ plans }: Subject): HarnessPlan[] =>
+export const plansOf = perFile(({ plans }: Subject): HarnessPlan[] =>
   plans.filter((plan): plan is HarnessPlan => plan.harness !== undefined),
 );
 
@@ -18,6 +19,6 @@ export function speculativePlansOf(subject: Subject): HarnessPlan[] {
 }
 
 /** For a rule that speculates outside the plan scope. */
-export const harnessesToAsk = rememberLast((subject: Subject): string[] =>
+export const harnessesToAsk = perFile((subject: Subject): string[] =>
   unique([...plansOf(subject), ...speculativePlansOf(subject)].map(({ harness }) => harness)),
 );

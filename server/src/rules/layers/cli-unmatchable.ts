@@ -7,7 +7,7 @@ import type { Setting } from "../../framework/setting.ts";
 import { rewrite } from "../criteria/rows.ts";
 import { rename, unsafe } from "../fix.ts";
 import { hooksOf } from "../inputs/commands.ts";
-import { launchesOf, mayLackAKey, underExperiment, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import { launchesOf, mayLackAKey, underExperiment } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 
 type CliCalled = Setting<CriterionOf<"cli_called">>;
@@ -89,7 +89,7 @@ function checkAgainstRecorders(criterion: CliCalled, plan: Plan, context: Contex
     context.report({
       at: (first ?? criterion).child("type"),
       message: `Nothing records calls${underExperiment(plan)}, so there is no log and every cli_called criterion scores 0. List the program under sandbox.record_cli.`,
-      related: unlessAnExperimentHelps(plan),
+      assumes: [{ that: "no experiment helps" }],
     });
   } else if (tool.value && !recorded.includes(tool.value)) {
     const names = recorded.map(String);

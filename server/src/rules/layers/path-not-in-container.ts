@@ -1,6 +1,6 @@
 import { join, relative } from "pathe";
 import { dirname } from "../../base/absolute-path.ts";
-import { cached, groupBy } from "../../base/collections.ts";
+import { groupBy, memoized } from "../../base/collections.ts";
 import { countOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Absence, CONTAINER_TASK_DIR, Container } from "../../framework/container.ts";
@@ -9,7 +9,7 @@ import type { Setting } from "../../framework/setting.ts";
 import { isWithin } from "../../project/globs.ts";
 import { hooksOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, pathsOfHook, showPath } from "../inputs/host-paths.ts";
-import { launchesOf, passesVariable, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import { launchesOf, passesVariable } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 
 /** What coder-eval itself puts beside the copy of the task's folder. */
@@ -55,15 +55,11 @@ export const pathNotInContainer = defineRule({
   },
 });
 
-const sharedPaths = new WeakMap<Setting, HostPath[]>();
-
 function sharedHooksOf({ run }: Plan): Setting<string>[] {
   return hooksOf(run.experiment.view.get("defaults"));
 }
 
-function pathsOfSharedHook(hook: Setting<string>): HostPath[] {
-  return cached(sharedPaths, hook, () => pathsOfHook(hook));
-}
+const pathsOfSharedHook = memoized(pathsOfHook);
 
 function reportLosses(losses: readonly Loss[], plan: Plan, { release, report }: Context<never>): void {
   for (const [{ path, advice }, ...others] of groupBy(losses, (loss) => loss.advice).values()) {
@@ -75,11 +71,12 @@ function reportLosses(losses: readonly Loss[], plan: Plan, { release, report }: 
       // The modules that are imported may be found elsewhere.
       severity: [path, ...others.map((other) => other.path)].every(isParentOnPythonPath) ? "warning" : "error",
       message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${advice}`,
+      assumes:
+        path.variable === "TASK_DIR" && behaves(release, "task-dir-is-a-lone-copy")
+          ? []
+          : [{ that: "no experiment helps" }],
       related: [
         ...(mounts.isSet ? [{ at: mounts, message: "the mounts of this run" }] : []),
-        ...(path.variable === "TASK_DIR" && behaves(release, "task-dir-is-a-lone-copy")
-          ? []
-          : unlessAnExperimentHelps(plan)),
         ...others.map((other) => ({ at: other.path.at, message: `also names ${showPath(other.path)}` })),
       ],
     });

@@ -3,7 +3,7 @@ import { quoted } from "../../base/words.ts";
 import { folderOf, resolvePath } from "../../framework/paths.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { awaitsRow } from "../../framework/rows.ts";
-import { launchesOf, mayStartWith, unlessAnExperimentHelps } from "../inputs/launches.ts";
+import { launchesOf, mayStartWith } from "../inputs/launches.ts";
 import { defineRule } from "../rule.ts";
 
 const STAGE_IT = "Put the schema there with starter_files or a template_dir, and give its path.";
@@ -47,7 +47,7 @@ export const schemaNotInSandbox = defineRule({
           at: schema,
           severity: "warning",
           message: `${quoted(path)} lies beside the task, but is looked for in the sandbox, so the check scores 0. ${STAGE_IT}`,
-          related: unlessAnExperimentHelps(plan),
+          assumes: [{ that: "no experiment helps" }],
         });
       }
     },

@@ -1,4 +1,5 @@
 import { dirname } from "../../base/absolute-path.ts";
+import { groupBy } from "../../base/collections.ts";
 import { quoted } from "../../base/words.ts";
 import { pathFrom } from "../../project/location.ts";
 import { defineRule } from "../rule.ts";
@@ -21,7 +22,8 @@ export const duplicateTaskId = defineRule({
     good: "task_id: report",
   },
   on: {
-    suite({ tasks, namesakesOf, hasExperiments }, { report }) {
+    suite({ tasks, uncheckedNamesakes }, { report }) {
+      const byId = groupBy([...uncheckedNamesakes, ...tasks], ({ id }) => id);
       const checked = new Set(tasks.map(({ at }) => at.file));
       for (const task of tasks) {
         // Of two checked files the later one is blamed; an unchecked one was there first.
@@ -29,14 +31,14 @@ export const duplicateTaskId = defineRule({
         // A task with an ignore comment takes the blame, so that its comment counts as used.
         const isBlamedFor = (other: TaskSummary): boolean =>
           task.mayShareId ? other.at.file !== task.at.file : !other.mayShareId && isFirst(other);
-        const first = namesakesOf(task).find((other) => isBlamedFor(other) && collide(task, other));
+        const first = byId.get(task.id)?.find((other) => isBlamedFor(other) && collide(task, other));
         if (!first) continue;
         report({
           at: task.at,
           message: `${pathFrom(dirname(task.at.file), first.at.file)}, a task of the same run, has the id ${quoted(task.id)} too. coder-eval stops the whole run.`,
           effect: "aborts",
           related: [{ at: first.at, message: "the other task" }],
-          atMost: !task.hasDeclaredRun && hasExperiments(task.at.file) ? "warning" : undefined,
+          assumes: task.hasDeclaredRun ? [] : [{ that: "all tasks share a run" }],
         });
       }
     },

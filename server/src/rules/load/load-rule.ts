@@ -3,6 +3,7 @@ import type { Effect, ProblemKind, Refusal } from "../../framework/problem.ts";
 import type { Policy } from "../../project/config-fields.ts";
 import type { Severity } from "../../project/project.ts";
 import type { Subject } from "../../project/subject.ts";
+import type { Assumption } from "../assumptions.ts";
 import type { Fix } from "../fix.ts";
 import { type Context, defineRule, type Rule } from "../rule.ts";
 import type { RefusalInput } from "../scopes.ts";
@@ -37,9 +38,8 @@ export function defineLoadRule({ levelOf, adviceOn, fixes, ...rule }: LoadRule):
         const owner = ownerOf(refusal, context.subject);
         if (owner === "config" && refusal.effect === "ignored") return;
         const { at, span, related, effect, harness } = refusal;
-        const doubt = doubtAbout(input, context);
         const outcome = refusal.kind === "duplicate-key" || refusal.isOurLimit ? undefined : EFFECTS[effect];
-        const cause = [refusal.message, outcome, doubt, adviceOn?.(refusal)].filter(Boolean).join(" ");
+        const cause = [refusal.message, outcome, adviceOn?.(refusal)].filter(Boolean).join(" ");
         const data = { cause, followsHarness: harness !== undefined };
         context.report({
           at,
@@ -49,9 +49,8 @@ export function defineLoadRule({ levelOf, adviceOn, fixes, ...rule }: LoadRule):
           harness,
           data,
           severity: level,
-          atMost: doubt ? "warning" : undefined,
-          // A file that the real release may load has more than one reading.
-          fixes: (owner ? undefined : fixes)?.(input, context).map((fix) => (doubt ? { ...fix, safe: false } : fix)),
+          assumes: assumptionsAbout(input, context),
+          fixes: owner ? [] : fixes?.(input, context),
         });
       },
     },
@@ -73,9 +72,9 @@ function ownerOf({ strayIn }: Refusal, { project }: Subject): "config" | "policy
   return project.policies.some(reads) ? "policy" : undefined;
 }
 
-function doubtAbout({ refusal, acceptedBy }: RefusalInput, { subject: { pin } }: Context<unknown>): string | undefined {
+function assumptionsAbout({ refusal, acceptedBy }: RefusalInput, { subject: { pin } }: Context<unknown>): Assumption[] {
   if (pin.fit === "newer" && refusal.isUnknownName)
-    return `That holds for ${pin.release}; the pinned ${pin.version} may know it.`;
+    return [{ that: "the pinned release has no new names", release: pin.version }];
   const older = pin.source === "assumed" ? acceptedBy() : undefined;
-  return older && `${older} still accepts it, and no pin says which release runs.`;
+  return older ? [{ that: "the newest release runs", release: older }] : [];
 }

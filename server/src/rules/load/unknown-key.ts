@@ -1,4 +1,4 @@
-import { rememberLast, unique } from "../../base/collections.ts";
+import { memoized, unique } from "../../base/collections.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Refusal } from "../../framework/problem.ts";
 import { fieldsAt } from "../../framework/schema/shapes.ts";
@@ -7,7 +7,7 @@ import { choice, prune, rename } from "../fix.ts";
 import { defineLoadRule } from "./load-rule.ts";
 import { readingsOf } from "./spelling.ts";
 
-const blocksWithGaps = rememberLast(
+const blocksWithGaps = memoized(
   (refusals: readonly Refusal[]) =>
     new Set(refusals.filter(({ kind }) => kind === "missing-key").map(({ at }) => at.parent?.node)),
 );

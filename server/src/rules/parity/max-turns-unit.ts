@@ -52,7 +52,7 @@ export const maxTurnsUnit = defineRule<Count>({
         harness,
         data,
         severity: isTight ? "warning" : "info",
-        atMost: until && "info",
+        assumes: until ? [{ that: "an older release runs" }] : [],
         fixes: isTight ? loosen(cap, config) : [],
       });
     },

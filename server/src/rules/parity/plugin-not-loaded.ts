@@ -90,7 +90,7 @@ function whyNotLoaded(
     (isAbsolute(path)
       ? path
       : projectPath(path, subject.project.root ?? dirname(subject.source.path), subject.framework));
-  return folder ? shapeFault(path, skillLayoutOf(folder, subject.framework), cell) : undefined;
+  return folder ? shapeFault(path, skillLayoutOf(subject.framework, folder), cell) : undefined;
 }
 
 function shapeFault(

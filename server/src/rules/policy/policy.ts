@@ -1,18 +1,20 @@
 import { relative } from "pathe";
-import { cached } from "../../base/collections.ts";
+import { memoized } from "../../base/collections.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Policy } from "../../project/config-fields.ts";
 import { conditionOf, pathVariables } from "../../project/config-policies.ts";
 import type { Project } from "../../project/project.ts";
+import { perFile } from "../../project/subject.ts";
 import { evaluate } from "../../syntax/jmespath/evaluate.ts";
 import type { Expression } from "../../syntax/jmespath/tree.ts";
 import { EvaluationError, isTrue } from "../../syntax/jmespath/values.ts";
-import { childKeys, toPlain, type YamlNode } from "../../yaml/nodes.ts";
+import { childKeys, toPlain } from "../../yaml/nodes.ts";
 import type { Check } from "../rule.ts";
 
-const plainValues = new WeakMap<YamlNode, unknown>();
+/** The plain data of a task and of its list items, which all policies share. */
+const plainValuesOf = perFile(() => memoized(toPlain));
 
 /** Each policy of a project as a check under its own id, so that levels and ignore comments treat it as a rule. */
 export function policiesOf(project: Project): readonly Check[] {
@@ -31,7 +33,7 @@ function toCheck(setting: Setting<Policy>, project: Project): Check {
     id: policy.id,
     severity: policy.severity,
     on: {
-      task({ source }, { report }) {
+      task({ source }, { subject, report }) {
         // A line that cannot be read may hold the very key that is asked for.
         if (source.document.problems.length > 0 || (files && !files.matches(source.path))) return;
         const variables = pathVariables(relative(project.root ?? "/", source.path));
@@ -47,7 +49,7 @@ function toCheck(setting: Setting<Policy>, project: Project): Check {
         for (const item of list ? childKeys(list.node).map((index) => list.child(index)) : [source.root]) {
           const at = descend(item, policy.at ?? "");
           try {
-            const data = item.node ? cached(plainValues, item.node, () => toPlain(item.node)) : {};
+            const data = item.node ? plainValuesOf(subject)(item.node) : {};
             if (isTrue(evaluate(tree as Expression, data, variables)) === (policy.forbid !== null))
               report({ at, message: policy.message.trim() });
           } catch (error) {

@@ -5,13 +5,7 @@ import type { Subject } from "../../project/subject.ts";
 import { cmdVariables, neededVariables, type VariableUse } from "../../syntax/shell-variables.ts";
 import { type CommandInput, commandsOf } from "../inputs/commands.ts";
 import { CRITERION_VARIABLES, hostPathsOf } from "../inputs/host-paths.ts";
-import {
-  launchesOf,
-  passesVariable,
-  underExperiment,
-  unlessAnExperimentHelps,
-  usesStockImage,
-} from "../inputs/launches.ts";
+import { launchesOf, passesVariable, underExperiment, usesStockImage } from "../inputs/launches.ts";
 import { strayRowReferences } from "../inputs/row-references.ts";
 import { type Context, defineRule } from "../rule.ts";
 
@@ -95,10 +89,8 @@ function checkContainer(plan: Plan, { subject, report }: Context<never>): void {
       within: span,
       severity: "warning",
       message: `$${name} is empty in the container${underExperiment(plan)}, since nothing passes it on. Add it to sandbox.docker.env_passthrough_extra.`,
-      related: [
-        { at: plan.config.get("sandbox").get("driver"), message: "docker is chosen here" },
-        ...unlessAnExperimentHelps(plan),
-      ],
+      related: [{ at: plan.config.get("sandbox").get("driver"), message: "docker is chosen here" }],
+      assumes: [{ that: "no experiment helps" }],
     });
   }
 }

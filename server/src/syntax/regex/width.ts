@@ -1,20 +1,16 @@
-import { cached } from "../../base/collections.ts";
+import { memoized } from "../../base/collections.ts";
 import { type Branch, isLookaround, type RegexNode, type Width } from "./tree.ts";
 
 // Groups that each refer twice to the one before would otherwise take exponential time.
-const widths = new WeakMap<readonly Branch[], Width>();
-
-export function widthOf(branches: readonly Branch[]): Width {
-  return cached(widths, branches, () => {
-    let [min, max] = [Infinity, 0];
-    for (const branch of branches) {
-      let [shortest, longest] = [0, 0];
-      for (const width of branch.map(nodeWidth)) [shortest, longest] = [shortest + width.min, longest + width.max];
-      [min, max] = [Math.min(min, shortest), Math.max(max, longest)];
-    }
-    return { min, max };
-  });
-}
+export const widthOf = memoized((branches: readonly Branch[]): Width => {
+  let [min, max] = [Infinity, 0];
+  for (const branch of branches) {
+    let [shortest, longest] = [0, 0];
+    for (const width of branch.map(nodeWidth)) [shortest, longest] = [shortest + width.min, longest + width.max];
+    [min, max] = [Math.min(min, shortest), Math.max(max, longest)];
+  }
+  return { min, max };
+});
 
 export function nodeWidth(node: RegexNode): Width {
   switch (node.kind) {

@@ -2,7 +2,7 @@ import type { KeyPath } from "../../../base/key-path.ts";
 import type { Plan } from "../../../framework/plan.ts";
 import type { Setting } from "../../../framework/setting.ts";
 import type { Subject } from "../../../project/subject.ts";
-import { launchesOf, mayLackAKey, unlessAnExperimentHelps } from "../../inputs/launches.ts";
+import { launchesOf, mayLackAKey } from "../../inputs/launches.ts";
 import type { Context, FileReport } from "../../rule.ts";
 
 /** What a file itself sets at a path of a task: once in a task, and in an experiment once for each layer that has it. */
@@ -36,9 +36,8 @@ export function reportIfIdle(
   { subject, report }: Context<never>,
 ): void {
   const plans = plansWith(idle.at, subject);
-  const [first] = plans;
-  if (!first || !plans.every(isIdle) || mayLackAKey(subject)) return;
+  if (plans.length === 0 || !plans.every(isIdle) || mayLackAKey(subject)) return;
   if (isCertain) report(idle);
-  else if (subject.role === "task") report({ ...idle, related: unlessAnExperimentHelps(first) });
+  else if (subject.role === "task") report({ ...idle, assumes: [{ that: "no experiment helps" }] });
   else report({ at: idle.at, severity: "info", message: `${idle.message} A task can still put it to use.` });
 }

@@ -29,7 +29,8 @@ export function checkTemplates(subject: Subject, context: Context<never>): void 
 function checkFolder(source: Setting<TemplateSource>, context: Context<never>): void {
   const { subject, reader, release, report } = context;
   const [folder, includes] = [templateFolder(source, reader), source.as("template_dir")?.get("include_patterns")];
-  const content = folder === undefined ? undefined : ignoredContentOf(folder, subject.framework);
+  const content =
+    folder === undefined ? undefined : ignoredContentOf(subject.framework, folder, subject.framework.release);
   if (!folder || !content || !includes?.value) return;
   const patterns = includes.value;
   if (patterns.length > 0) {

@@ -1,0 +1,87 @@
+// What a lint did not check, and where its silence proves that a finding is gone.
+
+import { uniqueBy } from "../base/collections.ts";
+import { leftOutIn, unreadableFoldersIn } from "../project/files/left-out.ts";
+import type { LeftOut } from "../project/files/reasons.ts";
+import { REASONS } from "../project/files/reasons.ts";
+import { isTemplate } from "../project/files/recognize.ts";
+import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
+import { projectOf } from "../project/governing.ts";
+import { isRealFile } from "../project/location.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { BaselineEntry } from "./baseline-file.ts";
+import type { CheckedFiles } from "./check-files.ts";
+import type { Selection } from "./select.ts";
+import { isInFolders } from "./select.ts";
+
+/** The named files that are not checked, and those under a named folder that a user may expect to be. */
+export function leftOutOf(
+  workspace: Workspace,
+  selection: Selection,
+  { results, supporting, unread }: CheckedFiles,
+): LeftOut[] {
+  const seen = new Set([
+    ...[...results, ...supporting].map(({ file }) => file),
+    ...unread.keys(),
+    ...selection.standIns,
+  ]);
+  const isUnseen = (file: string): boolean => !seen.has(file);
+  const withReason = (file: string): LeftOut => {
+    if (!isYamlFile(file)) return { file, reason: REASONS.foreign };
+    const unrecognized = isTemplate(file, workspace.reader.skim(file)) ? REASONS.placeholder : REASONS.foreign;
+    return { file, reason: (selection.named.has(file) ? whyLeftOut(workspace, file) : undefined) ?? unrecognized };
+  };
+  const all = [
+    ...[...selection.named].filter(isUnseen).map(withReason),
+    ...selection.files
+      .filter(isUnseen)
+      .map(withReason)
+      .filter(({ file, reason }) => reason === REASONS.placeholder || projectOf(workspace, file).claims(file)),
+    ...selection.folders.flatMap((folder) => leftOutIn(workspace, folder)).filter(({ file }) => isUnseen(file)),
+  ];
+  return uniqueBy(all, ({ file }) => file).sort((left, right) => (left.file < right.file ? -1 : 1));
+}
+
+/** Why the result is incomplete: folders and files that cannot be read, and rules that threw. */
+export function failuresOf(
+  workspace: Workspace,
+  { folders }: Selection,
+  { results, supporting, unread }: CheckedFiles,
+): string[] {
+  return [
+    ...folders
+      .flatMap((folder) => unreadableFoldersIn(workspace, folder))
+      .map((folder) => `The folder ${folder} cannot be read (check its permissions).`),
+    ...unread.values(),
+    ...[...results, ...supporting].flatMap(({ failures }) => failures),
+  ];
+}
+
+/** A test of whether the lint looked wherever a baseline entry's finding could be. */
+export function lookedAt(
+  workspace: Workspace,
+  selection: Selection,
+  checked: CheckedFiles,
+): (entry: BaselineEntry) => boolean {
+  const { results, supporting, partlySeen } = checked;
+  const byFile = new Map(results.map((result) => [result.file, result]));
+  return ({ file, level, harnesses }) => {
+    const own = byFile.get(file);
+    // A file that has left a checked folder counts, and so do the config and the command line.
+    if (!own)
+      return (
+        !supporting.some((result) => result.file === file) &&
+        (isRealFile(file) ? isInFolders(selection, file) : selection.folders.length > 0)
+      );
+    if (partlySeen.has(file)) return false;
+    // The entry may have been recorded under another --type, unless the config's runs name all harnesses that there are.
+    if (own.knowsHarnesses && projectOf(workspace, file).config.get("runs").isSet) return true;
+    const checks =
+      own.role === "task" ? [own] : [own, ...results.filter(({ experiments }) => experiments.includes(file))];
+    return harnesses.every((name) =>
+      checks.some(
+        (check) => check.harnesses.includes(name) || (level === "info" && check.guessedHarnesses.includes(name)),
+      ),
+    );
+  };
+}

@@ -1,0 +1,61 @@
+// Stage 3 of a lint: gather what the suite rules need to know, also of files that are not being checked.
+
+import { groupBy } from "../base/collections.ts";
+import { query } from "../base/query.ts";
+import { glanceAt } from "../project/files/glance.ts";
+import { search } from "../project/files/search.ts";
+import { suiteFilesAmong } from "../project/files/suite-files.ts";
+import { unmatchedGlobsOf } from "../project/files/unmatched-globs.ts";
+import { projectOf, suiteRootOf } from "../project/governing.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
+import { checkFile } from "./check-file.ts";
+import type { CheckedFiles } from "./check-files.ts";
+import type { Selection } from "./select.ts";
+import { isInFolders } from "./select.ts";
+
+/** One index for each suite: the checked files of one config or, without a config, of one repository. */
+export function indexSuites(workspace: Workspace, selection: Selection, { results }: CheckedFiles): SuiteInput[] {
+  const suites = groupBy(results, ({ file }) => `${projectOf(workspace, file).id} ${suiteRootOf(workspace, file)}`);
+  return [...suites.values()].map((own) => {
+    const project = projectOf(workspace, own[0].file);
+    const { configFile } = project;
+    const isWhole = configFile && (selection.named.has(configFile) || isInFolders(selection, configFile));
+    const tasks = own.flatMap(({ summary }) => summary ?? []);
+    const root = suiteRootOf(workspace, own[0].file);
+    return {
+      tasks,
+      uncheckedNamesakes: root && !selection.isAlone ? namesakesOf(tasks, root, workspace, selection) : [],
+      unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
+    };
+  });
+}
+
+/** Other files are only glanced at, so that the lint of one task does not parse its suite. */
+function namesakesOf(
+  tasks: readonly TaskSummary[],
+  root: string,
+  workspace: Workspace,
+  selection: Selection,
+): TaskSummary[] {
+  const { reader } = workspace;
+  const checked = new Set(tasks.map(({ at }) => at.file));
+  // A folder that is named outside any declared run is taken to be the whole run.
+  const open = tasks.filter(({ at, hasDeclaredRun }) => hasDeclaredRun || !isInFolders(selection, at.file));
+  const candidates = open.flatMap(({ id, at }) =>
+    (filesByLikelyId(workspace, root).get(id) ?? []).filter(
+      (file) =>
+        !checked.has(file) &&
+        reader.realPath(file) !== reader.realPath(at.file) &&
+        projectOf(workspace, file) === projectOf(workspace, at.file),
+    ),
+  );
+  return suiteFilesAmong(workspace, root, candidates).flatMap((file) => checkFile(workspace, file)?.summary ?? []);
+}
+
+const filesByLikelyId = query("files by id", (workspace: Workspace, root: string) =>
+  groupBy(
+    search(workspace, root).candidates.map(({ file }) => file),
+    (file) => glanceAt(workspace, file).taskId,
+  ),
+);

@@ -1,0 +1,71 @@
+// Stage 5 of a lint: give each report its final level, and drop those that the config or a comment turns off.
+
+import { cached } from "../base/collections.ts";
+import { query } from "../base/query.ts";
+import { glanceAt } from "../project/files/glance.ts";
+import { search } from "../project/files/search.ts";
+import { suiteFilesAmong } from "../project/files/suite-files.ts";
+import { projectOf, suiteRootOf } from "../project/governing.ts";
+import type { IgnoreComment } from "../project/ignore-comments.ts";
+import { suppresses } from "../project/ignore-comments.ts";
+import { isExperiment } from "../project/subject.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { Doubt } from "../rules/assumptions.ts";
+import { doubtOf } from "../rules/assumptions.ts";
+import type { Fix } from "../rules/fix.ts";
+import type { CheckedFiles } from "./check-files.ts";
+import type { Report, ReportsFrom } from "./finding.ts";
+import { lowest } from "./finding.ts";
+import type { Selection } from "./select.ts";
+
+/** The rules that each comment has suppressed. */
+export type UsedIgnores = ReadonlyMap<IgnoreComment, ReadonlySet<string>>;
+
+export function applyLevels(
+  workspace: Workspace,
+  { isAlone }: Selection,
+  { results, supporting }: CheckedFiles,
+  batches: readonly ReportsFrom[],
+): { reports: Report[]; usedIgnores: UsedIgnores } {
+  const ignoresIn = new Map([...results, ...supporting].map(({ file, ignores }) => [file, ignores]));
+  const usedIgnores = new Map<IgnoreComment, Set<string>>();
+  // A file that is checked alone may well have some, and a level had better rise later than fall.
+  const expectsExperiments = isAlone || results.some(({ role }) => role === "experiment");
+  const seen = new Set<Report>();
+  const reports: Report[] = [];
+  for (const { file, reports: own } of batches) {
+    for (const report of own) {
+      // The tasks of an experiment share the reports that lie in it.
+      if (seen.has(report)) continue;
+      seen.add(report);
+      const { rule, at } = report;
+      const level = projectOf(workspace, file).levelOf(rule, at.file) ?? report.severity;
+      if (level === "off") continue;
+      const comments = ignoresIn.get(at.file)?.filter((comment) => suppresses(comment, rule, at)) ?? [];
+      for (const comment of comments) cached(usedIgnores, comment, () => new Set()).add(rule);
+      if (comments.length > 0) continue;
+      const assumes = report.assumes.filter(
+        (each) =>
+          !doubtOf(each).needsExperiments ||
+          expectsExperiments ||
+          hasExperiments(workspace, suiteRootOf(workspace, file)),
+      );
+      const doubts = assumes.map(doubtOf);
+      const severity = lowest(level, ...doubts.map(({ atMost }) => atMost));
+      reports.push({ ...report, severity, assumes, fixes: report.fixes.map((fix) => doubts.reduce(doubted, fix)) });
+    }
+  }
+  return { reports, usedIgnores };
+}
+
+function doubted(fix: Fix, { fixes }: Doubt): Fix {
+  return fixes === "unsafe" ? { ...fix, safe: false } : { ...fixes, ...fix };
+}
+
+const hasExperiments = query("has experiments", (workspace: Workspace, root: string | undefined) => {
+  if (root === undefined) return false;
+  const files = search(workspace, root).candidates.flatMap(({ file }) =>
+    glanceAt(workspace, file).mayBeExperiment ? file : [],
+  );
+  return suiteFilesAmong(workspace, root, files).some((file) => isExperiment(workspace, file));
+});

@@ -1,0 +1,65 @@
+// Checks many files on several threads. It only saves time: whatever fails here, the lint that follows meets and reports.
+
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import type { StoredResults } from "../base/database.ts";
+import { storeOf } from "../base/database.ts";
+import { attempt } from "../base/errors.ts";
+import { checkFile } from "../lint/check-file.ts";
+import { openWorkspace } from "../lint/lint.ts";
+import type { Workspace, WorkspaceOptions } from "../project/workspace.ts";
+import { disk } from "./disk.ts";
+import { versionedDisk } from "./versioned-disk.ts";
+
+export const AS_THREAD = "--as-thread";
+
+/** A thread has to start and warm up, which takes as long as checking a hundred files, and holds about 60 MiB. */
+const FILES_PER_THREAD = 150;
+const MAX_THREADS = 4;
+
+interface Job {
+  /** One for each workspace. */
+  readonly options: readonly WorkspaceOptions[];
+  readonly isVersioned: boolean;
+  readonly files: readonly string[];
+  /** Shared by all threads: how many of the files have been taken. */
+  readonly taken: Int32Array;
+}
+
+/** Leaves the result of each file at hand in each workspace. */
+export async function checkOnThreads(workspaces: readonly Workspace[], files: readonly string[]): Promise<void> {
+  const count = Math.min(availableParallelism(), MAX_THREADS, Math.floor(files.length / FILES_PER_THREAD));
+  if (count < 2) return;
+  const { Worker } = await import("node:worker_threads");
+  const job: Job = {
+    options: workspaces.map(({ options }) => options),
+    isVersioned: workspaces.some(({ reader }) => reader.files.version),
+    files,
+    taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
+  };
+  const answers = Array.from({ length: count - 1 }, async (): Promise<StoredResults[]> => {
+    const [results = []] = await once(new Worker(__filename, { argv: [AS_THREAD], workerData: job }), "message").catch(
+      () => [],
+    );
+    return results;
+  });
+  work(workspaces, job);
+  for (const answer of await Promise.all(answers))
+    for (const [index, results] of answer.entries()) workspaces[index]?.reader.useStore(storeOf(results));
+}
+
+export async function runAsThread(): Promise<void> {
+  const { parentPort, workerData } = await import("node:worker_threads");
+  const job: Job = workerData;
+  const workspaces = job.options.map((options) => openWorkspace(job.isVersioned ? versionedDisk : disk, options));
+  work(workspaces, job);
+  parentPort?.postMessage(workspaces.map(({ reader }) => reader.copyResultsTo(new Map())));
+}
+
+function work(workspaces: readonly Workspace[], { files, taken }: Job): void {
+  for (;;) {
+    const file = files[Atomics.add(taken, 0, 1)];
+    if (file === undefined) return;
+    for (const workspace of workspaces) attempt(() => checkFile(workspace, file));
+  }
+}

@@ -1,0 +1,71 @@
+// What git ignores. Only git is asked: no .gitignore is interpreted here.
+
+import { absolutePath, dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { groupBy, unique } from "../../base/collections.ts";
+import type { FileReader } from "../../base/file-reader.ts";
+import { holds } from "../../base/file-reader.ts";
+import { isWithin } from "../globs.ts";
+import { repositoryAt } from "../governing.ts";
+import type { Workspace } from "../workspace.ts";
+import { PACKAGES_FOLDER } from "./reasons.ts";
+import type { Candidate } from "./search.ts";
+import { search } from "./search.ts";
+
+/** Whether git would ignore a file at this path, which need not exist yet. */
+export function isGitIgnored(workspace: Workspace, path: string): boolean {
+  const realPath = workspace.reader.realPath(path);
+  const repository = repositoryAt(workspace, dirname(realPath));
+  return repository !== undefined && workspace.reader.gitIgnored(repository, [realPath]).length > 0;
+}
+
+/** What git ignores, unless the command line or the config asks for an ignored folder by name. */
+export function ignoredAmong(workspace: Workspace, start: string, candidates: readonly Candidate[]): Set<Candidate> {
+  const { reader } = workspace;
+  const ignored = new Set<Candidate>();
+  for (const [repository, own] of groupBy(candidates, ({ around }) => around.repository)) {
+    if (!repository) continue;
+    // git reads these files itself. Reading no byte of them here ties this result to them.
+    const inherited = foldersAbove(start).filter((folder) => isWithin(repository, folder));
+    const inputs = [
+      ...inherited.map((folder) => absolutePath(folder, ".gitignore")),
+      ...search(workspace, start).ignoreFiles,
+    ];
+    for (const file of [...inputs, `${repository}/.git/index`, `${repository}/.git/info/exclude`]) reader.read(file, 0);
+    const pathOf = ({ file, around }: Candidate): string => around.link ?? file;
+    const paths = new Set(reader.gitIgnored(repository, own.map(pathOf)));
+    const hits = own.filter((each) => paths.has(pathOf(each)));
+    const named = unique(hits.flatMap(({ around }) => [start, ...around.project.namedPaths]));
+    const askedFor = reader.gitIgnored(
+      repository,
+      named.filter((path) => path !== repository && isWithin(repository, path)),
+    );
+    for (const hit of hits) if (!askedFor.some((path) => isWithin(path, hit.file))) ignored.add(hit);
+  }
+  return ignored;
+}
+
+/**
+ * The folders of the first two levels that git ignores. Knowing them only saves time: large trees of build output and
+ * data lie near the top, and to ask about every folder would take longer than to walk it.
+ */
+export function ignoredNearTop(reader: FileReader, repository: string | undefined, start: string): Set<string> {
+  const ignored = new Set<string>();
+  let level = [start];
+  for (let depth = 0; repository && depth < 2; depth++) {
+    const folders = level.flatMap((parent) => subfoldersOf(reader, parent));
+    const hits = reader.gitIgnored(repository, [...(start === repository ? [] : [start]), ...folders]);
+    // A folder that is asked for by name is searched even if git ignores it.
+    if (hits.includes(start)) break;
+    for (const folder of hits) ignored.add(folder);
+    level = folders.filter((folder) => !ignored.has(folder) && !holds(reader.list(folder), ".git"));
+  }
+  return ignored;
+}
+
+function subfoldersOf(reader: FileReader, parent: string): string[] {
+  return reader
+    .list(parent)
+    .filter(({ name, kind, isLink }) => kind === "folder" && !isLink && name !== ".git")
+    .map(({ name }) => absolutePath(parent, name))
+    .filter((folder) => !PACKAGES_FOLDER.test(folder));
+}

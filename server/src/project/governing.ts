@@ -1,0 +1,84 @@
+// What governs a folder: its config, its pin and its repository. Each is found by a search of the folders above.
+// The searches have fingerprints, because their listings change with every new file and their answers hardly ever.
+
+import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { holds } from "../base/file-reader.ts";
+import { query } from "../base/query.ts";
+import { CONFIG_NAME, emptyConfig, readConfig, refuseMisnamedConfig } from "./config.ts";
+import { pinOfFlag } from "./flags.ts";
+import type { Pin } from "./pin.ts";
+import { ASSUMED_PIN, pinsIn } from "./pin.ts";
+import { Project } from "./project.ts";
+import { allows } from "./version-range.ts";
+import type { Workspace } from "./workspace.ts";
+import { folderHolding, givenPath, nextFolderUp } from "./workspace.ts";
+
+/** The project of the nearest config at or above a folder. */
+export function projectAt(workspace: Workspace, folder: string): Project {
+  return projectOfConfig(workspace, configFileAt(workspace, folder));
+}
+
+export function projectOf(workspace: Workspace, file: string): Project {
+  return projectAt(workspace, folderHolding(workspace, file));
+}
+
+export const projectOfConfig = query(
+  "project",
+  ({ reader, ruleIds }: Workspace, configFile: string | undefined) =>
+    new Project(configFile, configFile ? readConfig(reader, configFile, ruleIds) : emptyConfig()),
+);
+
+export function pinAt(workspace: Workspace, folder: string): Pin {
+  const { release } = workspace.options;
+  return release === undefined
+    ? (projectAt(workspace, folder).pin ?? declaredPinAt(workspace, folder))
+    : pinOfFlag(release);
+}
+
+/** The folder that holds a file's whole suite, if a config or a repository marks one. */
+export function suiteRootOf(workspace: Workspace, file: string): string | undefined {
+  return suiteRootAt(workspace, dirname(file));
+}
+
+export function suiteRootAt(workspace: Workspace, folder: string): string | undefined {
+  return projectAt(workspace, folder).root ?? repositoryAt(workspace, folder);
+}
+
+export const repositoryAt = query(
+  "repository",
+  (workspace: Workspace, folder: string): string | undefined => {
+    if (holds(workspace.reader.list(folder), ".git")) return folder;
+    const parent = nextFolderUp(workspace, folder);
+    return parent && repositoryAt(workspace, parent);
+  },
+  { fingerprint: String },
+);
+
+const configFileAt = query(
+  "config file",
+  (workspace: Workspace, folder: string): string | undefined => {
+    const { reader, options } = workspace;
+    if (options.config !== undefined) return givenPath(workspace, options.config);
+    // A workflow that runs us is likely to bear our name.
+    if (holds(reader.list(folder), CONFIG_NAME) && !folder.endsWith("/.github/workflows"))
+      return absolutePath(folder, CONFIG_NAME);
+    refuseMisnamedConfig(reader, folder);
+    const parent = nextFolderUp(workspace, folder);
+    return parent && configFileAt(workspace, parent);
+  },
+  { fingerprint: String },
+);
+
+const declaredPinAt = query(
+  "declared pin",
+  (workspace: Workspace, folder: string): Pin => {
+    const { reader } = workspace;
+    const own = pinsIn(reader, folder).next().value;
+    if (own && !own.isRange) return own;
+    // A lock file further up may say which release of the range it is.
+    const parent = holds(reader.list(folder), ".git") ? undefined : nextFolderUp(workspace, folder);
+    const outer = parent ? declaredPinAt(workspace, parent) : ASSUMED_PIN;
+    return !own || allows(own.version, outer.release) ? outer : own;
+  },
+  { fingerprint: JSON.stringify },
+);

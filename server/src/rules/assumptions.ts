@@ -1,0 +1,56 @@
+// What a report may rest on that the files do not prove. A report lists its assumptions, and this table alone says what
+// each does to the finding's level, message and fixes. docs/configuration.md has the same table for users.
+import type { Release } from "../base/release.ts";
+import type { Severity } from "../project/project.ts";
+
+export interface Doubt {
+  /** The highest level that the finding can have, whatever the config asks for. */
+  readonly atMost: Severity;
+  /** A sentence for the end of the message. `other` is the assumption's own release. */
+  caveat?(other: string, checked: Release): string;
+  /** There is no doubt where the runs are declared, or the suite has no experiments. */
+  readonly needsExperiments?: boolean;
+  /** Its fixes are unsafe, or for the editor only, with that reason. */
+  readonly fixes?: "unsafe" | { readonly needsChoice: string };
+}
+
+export const ASSUMPTIONS = {
+  /** Nothing names a harness, and the report is about one other than the packaged default's. */
+  "this harness is used": { atMost: "info", fixes: { needsChoice: "nothing says that this harness is used" } },
+  /** The task has `skip: true`. */
+  "the task runs": { atMost: "info" },
+  /** No run is declared, and the report points to a packaged value that an experiment could replace. */
+  "the packaged value stays": { atMost: "info", needsExperiments: true },
+  /** No run is declared, and an experiment could supply what the task lacks. */
+  "no experiment helps": {
+    atMost: "info",
+    needsExperiments: true,
+    caveat: () => "That holds without an experiment, and no run says which one applies.",
+  },
+  /** No run is declared, and the tasks may never be launched together. */
+  "all tasks share a run": { atMost: "warning", needsExperiments: true },
+  /** No pin, and an older release accepts what the newest refuses. */
+  "the newest release runs": {
+    atMost: "warning",
+    caveat: (older) => `${older} still accepts it, and no pin says which release runs.`,
+    fixes: "unsafe",
+  },
+  /** No pin, and the report holds for older releases only. */
+  "an older release runs": { atMost: "info" },
+  /** The pin is newer than any release that we know. */
+  "the pinned release has no new names": {
+    atMost: "warning",
+    caveat: (pinned, checked) => `That holds for ${checked}; the pinned ${pinned} may know it.`,
+    fixes: "unsafe",
+  },
+} satisfies Record<string, Doubt>;
+
+export interface Assumption {
+  readonly that: keyof typeof ASSUMPTIONS;
+  /** The release that the caveat speaks of. */
+  readonly release?: string;
+}
+
+export function doubtOf({ that }: Assumption): Doubt {
+  return ASSUMPTIONS[that];
+}
