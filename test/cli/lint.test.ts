@@ -116,3 +116,14 @@ test("--stdin-filename checks standard input in place of the file", () => {
   });
   expect(stdout).toContain("a.yaml:5:8: error[invalid-value]");
 });
+
+test.each([
+  ["combining marks", "e\u0301e\u0301e\u0301", 3],
+  ["wide characters", "日本語", 6],
+  ["a joined emoji", "👩‍👩‍👧", 2],
+])("the carets stand under the value after %s", (_, text, columns) => {
+  const cwd = temporaryFolder({
+    "a.yaml": `task_id: a\ndescription: d\ninitial_prompt: p\nsuccess_criteria: []\nagent: {model: ${text}, typo: 1}\n`,
+  });
+  expect(taskLint([], { cwd }).stdout).toContain(`| ${" ".repeat("agent: {model: , ".length + columns)}^^^^\n`);
+});

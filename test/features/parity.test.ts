@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { RELEASES } from "../../server/src/base/release.ts";
-import { widthOf } from "../../server/src/features/layout.ts";
 import { parity } from "../../server/src/features/parity/parity.ts";
 import { renderParity } from "../../server/src/features/parity/render.ts";
+import { widthOf } from "../../server/src/features/text-layout.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
 import { openFixture } from "../support/fixture.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { updatedBaselines } from "../../server/src/lint/baseline.ts";
+import { updatedBaselines } from "../../server/src/lint/baseline/baseline.ts";
 import { lint, lintBeforeBaseline } from "../../server/src/lint/lint.ts";
 import { select } from "../../server/src/lint/select.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";

@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import { prefixOf } from "../base/absolute-path.ts";
 import { lazy } from "../base/collections.ts";
-import { hanging } from "../features/layout.ts";
+import { hanging } from "../features/text-layout.ts";
 import { disk, workingFolder } from "../node/disk.ts";
 import { isRealFile, type Location, pathFrom } from "../project/location.ts";
 

@@ -1,6 +1,6 @@
 import { UsageError } from "../base/errors.ts";
 import { countOf } from "../base/words.ts";
-import { updatedBaselines } from "../lint/baseline.ts";
+import { updatedBaselines } from "../lint/baseline/baseline.ts";
 import { lintBeforeBaseline } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { writeWhole } from "../node/write-whole.ts";

@@ -5,7 +5,7 @@ import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
 import { experiment } from "./fields/experiment.ts";
 import { task } from "./fields/task.ts";
 import type { Origin, Source } from "./origin.ts";
-import { type Effect, type ModelPlace, type Problem, placeKey, type Refusal } from "./problem.ts";
+import { type ChosenModel, type Effect, type Problem, placeKey, type Refusal } from "./problem.ts";
 import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from "./resemblance.ts";
 import { branchesAt, fieldsAt, historyOf, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
@@ -65,7 +65,7 @@ function pairedUp(refusals: readonly Refusal[], release: Release): Refusal[] {
   return refusals.flatMap((refusal) => replaced.get(refusal) ?? refusal);
 }
 
-function notAKey(key: string, { model }: ModelPlace): string {
+function notAKey(key: string, { model }: ChosenModel): string {
   return `${quoted(key)} is not a key of ${model.name}.`;
 }
 
@@ -79,7 +79,7 @@ function pathsMeantBy({ at, suggestion, belongsAt, strayIn, isMeant }: Refusal, 
   return path ? [path, ...wrapped] : wrapped;
 }
 
-function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Release): Partial<Problem> {
+function explainStrayKey(at: Origin, key: string, place: ChosenModel, release: Release): Partial<Problem> {
   const fields = fieldsAt(place.model, release);
   const canonical = [...fields].find(([, field]) => field.alias === key)?.[0];
   if (canonical)
@@ -126,7 +126,7 @@ function explainStrayKey(at: Origin, key: string, place: ModelPlace, release: Re
 
 function explainByRelease(
   key: string,
-  { model, union, tag }: ModelPlace,
+  { model, union, tag }: ChosenModel,
   release: Release,
 ): Partial<Problem> | undefined {
   const retired = lookUp(model.retired, key);
@@ -148,7 +148,7 @@ function explainByRelease(
   };
 }
 
-function explainByHarness(key: string, place: ModelPlace, release: Release): Partial<Problem> | undefined {
+function explainByHarness(key: string, place: ChosenModel, release: Release): Partial<Problem> | undefined {
   const owners = place.union?.untagged ? branchesWith(key, place, release) : [];
   if (owners.length === 0) return undefined;
   const message = place.tag
@@ -157,12 +157,12 @@ function explainByHarness(key: string, place: ModelPlace, release: Release): Par
   return { kind: "harness-rejects-field", harness: place.tag, message };
 }
 
-function otherTypesHint(key: string, place: ModelPlace, release: Release): string {
+function otherTypesHint(key: string, place: ChosenModel, release: Release): string {
   const owners = branchesWith(key, place, release);
   return owners.length > 0 && owners.length <= 3 ? ` It is a key of ${listOf(owners)}.` : "";
 }
 
-function branchesWith(key: string, { union }: ModelPlace, release: Release): string[] {
+function branchesWith(key: string, { union }: ChosenModel, release: Release): string[] {
   return (union ? branchesAt(union, release) : [])
     .filter(([, model]) => fieldsAt(model, release).has(key))
     .map(([tag]) => tag);

@@ -49,11 +49,11 @@ export interface Problem {
   /** task-lint stopped reading, so what coder-eval does is not known. */
   readonly isOurLimit?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */
-  readonly strayIn?: ModelPlace & { readonly key: string };
+  readonly strayIn?: ChosenModel & { readonly key: string };
 }
 
 /** A model, and the union and type that chose it. */
-export interface ModelPlace {
+export interface ChosenModel {
   readonly model: ModelShape;
   readonly union?: UnionShape;
   readonly tag?: string;

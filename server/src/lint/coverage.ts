@@ -9,7 +9,7 @@ import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
 import { projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { BaselineEntry } from "./baseline-file.ts";
+import type { BaselineEntry } from "./baseline/file.ts";
 import type { CheckedFiles } from "./check-files.ts";
 import type { Selection } from "./select.ts";
 import { isInFolders } from "./select.ts";

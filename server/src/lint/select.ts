@@ -12,7 +12,7 @@ import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
-import { baselinePathAt } from "./baseline.ts";
+import { baselinePathAt } from "./baseline/baseline.ts";
 import { filesThatMayRunUnder, usersOf } from "./dependents.ts";
 
 export interface Selection {

@@ -41,9 +41,10 @@ export type Operation =
   | { readonly op: "copy-file"; readonly file: string; readonly from: string }
   | { readonly op: "create-file"; readonly file: string; readonly text: string };
 
-export type Place = Setting | Origin;
+/** What a report or an edit points at. */
+export type Target = Setting | Origin;
 
-export function originOf(place: Place): Origin {
+export function originOf(place: Target): Origin {
   return place instanceof Setting ? place.origin : place;
 }
 
@@ -60,34 +61,34 @@ export function choice(title: string, needsChoice: string, ...operations: Operat
   return { title, safe: false, operations, needsChoice };
 }
 
-export function set(place: Place, value: unknown): Operation {
+export function set(place: Target, value: unknown): Operation {
   return { op: "set", ...target(place), value };
 }
 
-export function remove(place: Place): Operation {
+export function remove(place: Target): Operation {
   return { op: "remove", ...target(place) };
 }
 
 /** `remove`, along with the blocks that it would leave empty and that mean nothing then. */
-export function prune(place: Place): Operation {
+export function prune(place: Target): Operation {
   const { parent } = originOf(place);
   const isLast = parent && childKeys(parent.node).length === 1;
   return isLast && /^(?:agent|run_limits|defaults)$/.test(String(parent.key)) ? prune(parent) : remove(place);
 }
 
-export function rename(place: Place, key: string): Operation {
+export function rename(place: Target, key: string): Operation {
   return { op: "rename", ...target(place), key };
 }
 
-export function move(place: Place, to: KeyPath): Operation {
+export function move(place: Target, to: KeyPath): Operation {
   return { op: "move", ...target(place), to };
 }
 
-export function insert(list: Place, at: "start" | "end", value: unknown): Operation {
+export function insert(list: Target, at: "start" | "end", value: unknown): Operation {
   return { op: "insert", ...target(list), at, value };
 }
 
-function target(place: Place): { file: string; path: KeyPath } {
+function target(place: Target): { file: string; path: KeyPath } {
   const { source, path } = originOf(place);
   return { file: source.path, path };
 }

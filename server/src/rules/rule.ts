@@ -8,7 +8,7 @@ import type { Location } from "../project/location.ts";
 import type { Severity } from "../project/project.ts";
 import type { Subject } from "../project/subject.ts";
 import type { Assumption } from "./assumptions.ts";
-import type { Fix, Place } from "./fix.ts";
+import type { Fix, Target } from "./fix.ts";
 import type { FileScopes, SuiteScopes } from "./scopes.ts";
 
 /** What the engine runs: a built-in rule, or a project's policy. */
@@ -73,13 +73,13 @@ interface ReportBase {
 }
 
 export interface FileReport extends ReportBase {
-  readonly at: Place;
+  readonly at: Target;
   /** Offsets into the text value at that place, for a finding inside a regex or a command. */
   readonly within?: Span;
   /** Offsets into the file, in place of the span of `at`. */
   readonly span?: Span;
   readonly harness?: string;
-  readonly related?: readonly { readonly at: Place; readonly message: string }[];
+  readonly related?: readonly { readonly at: Target; readonly message: string }[];
 }
 
 export type RuleReport<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { OverlayReader } from "../../../server/src/base/overlay-reader.ts";
-import { updatedBaselines } from "../../../server/src/lint/baseline.ts";
+import { updatedBaselines } from "../../../server/src/lint/baseline/baseline.ts";
 import { lint, lintBeforeBaseline, openWorkspace } from "../../../server/src/lint/lint.ts";
 import { select } from "../../../server/src/lint/select.ts";
 import { lint as lintDisk } from "../../../server/src/node/index.ts";

@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { didYouMean } from "../../base/words.ts";
-import { BASELINE_NAME } from "../../lint/baseline-file.ts";
+import { BASELINE_NAME } from "../../lint/baseline/file.ts";
 import { lint } from "../../lint/lint.ts";
 import { appendWhole } from "../../node/write-whole.ts";
 import type { Workspace } from "../../project/workspace.ts";

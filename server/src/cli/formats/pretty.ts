@@ -2,7 +2,7 @@ import { cached, groupBy } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
 import { countOf } from "../../base/words.ts";
-import { widthOf } from "../../features/layout.ts";
+import { widthOf } from "../../features/text-layout.ts";
 import { bySeverity, type Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile, type Location } from "../../project/location.ts";

@@ -1,7 +1,8 @@
+import type * as Sarif from "sarif";
 import { version } from "../../../../package.json";
 import { uniqueBy } from "../../base/collections.ts";
 import { explainPolicy, explainRule } from "../../features/explain.ts";
-import { digest, steadyKey } from "../../lint/baseline-candidates.ts";
+import { digest, steadyKey } from "../../lint/baseline/candidates.ts";
 import type { Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import { projectOf } from "../../project/governing.ts";
@@ -17,30 +18,33 @@ export function sarif({ findings, failures, files }: LintResult, workspace: Work
   const rules = uniqueBy(findings, ({ rule }) => rule).map((finding) => descriptorOf(finding, workspace, files));
   const fingerprintOf = fingerprinter();
   // GitHub refuses a result that lies in no file, so a flag's finding stands at the top of a file that it applies to.
-  const anchor = (place: Location): Place => (isRealFile(place.file) ? place : { file: files[0] ?? "" });
-  const results = findings.map((finding) => ({
-    ruleId: finding.rule,
-    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
-    level: LEVELS[finding.severity],
-    message: messageOf(isRealFile(finding.file) ? finding.message : `On the command line: ${finding.message}`),
-    locations: [locationOf(anchor(finding))],
-    relatedLocations: finding.related
-      .filter(({ file }) => isRealFile(file))
-      .map((place, id) => ({ id, ...locationOf(place), message: messageOf(place.message) })),
-    partialFingerprints: { "taskLint/v1": fingerprintOf(finding) },
-    properties: { key: finding.key, harnesses: finding.harnesses, effect: finding.effect },
-  }));
-  const invocation = {
+  const anchor = (place: Location): FileOrLocation => (isRealFile(place.file) ? place : { file: files[0] ?? "" });
+  const results = findings.map(
+    (finding): Sarif.Result => ({
+      ruleId: finding.rule,
+      ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
+      level: LEVELS[finding.severity],
+      message: messageOf(isRealFile(finding.file) ? finding.message : `On the command line: ${finding.message}`),
+      locations: [locationOf(anchor(finding))],
+      relatedLocations: finding.related
+        .filter(({ file }) => isRealFile(file))
+        .map((place, id) => ({ id, ...locationOf(place), message: messageOf(place.message) })),
+      partialFingerprints: { "taskLint/v1": fingerprintOf(finding) },
+      properties: { key: finding.key, harnesses: finding.harnesses, effect: finding.effect },
+    }),
+  );
+  const invocation: Sarif.Invocation = {
     executionSuccessful: failures.length === 0,
     toolExecutionNotifications: failures.map((failure) => ({ level: "error", message: messageOf(failure) })),
   };
-  const run = {
+  const run: Sarif.Run = {
     tool: { driver: { name: "task-lint", semanticVersion: version, rules } },
     invocations: [invocation],
     columnKind: "utf16CodeUnits",
     results,
   };
-  return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, undefined, 2)}\n`;
+  const log: Sarif.Log = { $schema: SCHEMA, version: "2.1.0", runs: [run] };
+  return `${JSON.stringify(log, undefined, 2)}\n`;
 }
 
 /** An id that names no rule is a policy's. */
@@ -48,7 +52,7 @@ function descriptorOf(
   { rule: id, severity, file }: Finding,
   workspace: Workspace,
   files: readonly string[],
-): { id: string; [property: string]: unknown } {
+): Sarif.ReportingDescriptor {
   const rule = ruleById(id);
   const summary = rule?.summary ?? "A policy of this project.";
   // A finding in a shared experiment may come from the config of a task.
@@ -76,9 +80,9 @@ function fingerprinter(): (finding: Finding) => string {
   };
 }
 
-type Place = Pick<Location, "file"> & Partial<Location>;
+type FileOrLocation = Pick<Location, "file"> & Partial<Location>;
 
-function locationOf({ file, start = { line: 1, column: 1 }, end = start }: Place): object {
+function locationOf({ file, start = { line: 1, column: 1 }, end = start }: FileOrLocation): Sarif.Location {
   return {
     physicalLocation: {
       artifactLocation: { uri: checkoutPath(file).split("/").map(encodeURIComponent).join("/") },
@@ -88,7 +92,7 @@ function locationOf({ file, start = { line: 1, column: 1 }, end = start }: Place
 }
 
 /** SARIF reads `[text](target)` as a link and `{0}` as a placeholder. Few viewers unescape, so we escape only then. */
-function messageOf(text: string): { text: string } {
+function messageOf(text: string): Sarif.Message {
   const unlinked = text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text;
   return { text: /\{\d+\}|\{\{|\}\}/.test(text) ? unlinked.replace(/[{}]/g, "$&$&") : unlinked };
 }

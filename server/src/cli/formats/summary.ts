@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
-import type { BaselineUse } from "../../lint/baseline.ts";
+import type { BaselineUse } from "../../lint/baseline/baseline.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import type { LeftOut } from "../../project/files/reasons.ts";
 import type { Pin } from "../../project/pin.ts";

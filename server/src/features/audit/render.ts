@@ -1,5 +1,5 @@
-import { hanging, padded, paragraph, WIDTH, widthOf } from "../layout.ts";
 import { literalBlock, literalText } from "../literal-markdown.ts";
+import { hanging, padded, paragraph, WIDTH, widthOf } from "../text-layout.ts";
 import type { Line, Report, Section } from "./report.ts";
 
 /** A terminal shows this many entries of a long section. */

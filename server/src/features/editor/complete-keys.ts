@@ -11,8 +11,8 @@ import { configTopicOf } from "./config-topics.ts";
 import type { Cursor } from "./cursor.ts";
 import { describeShape, typeKeyDoc, typesOf } from "./describe.ts";
 import type { EditorFile } from "./file.ts";
-import { modelsAt, tagOf, unionOf } from "./place.ts";
 import { ruleSuggestions } from "./rule-ids.ts";
+import { modelsAt, tagOf, unionOf } from "./schema-at.ts";
 import type { Suggestion } from "./suggestion.ts";
 
 /** The keys that a mapping of this shape can still take, the required ones first. */

@@ -12,12 +12,12 @@ import { typesOf } from "./describe.ts";
 import type { EditorFile } from "./file.ts";
 import { toolRow } from "./matrix-rows.ts";
 import { pathSuggestions, pathUseOf } from "./paths.ts";
-import type { Place } from "./place.ts";
+import type { KeySchema } from "./schema-at.ts";
 import { type Suggestion, spelling } from "./suggestion.ts";
 
 type Choice = Pick<Suggestion, "label" | "doc">;
 
-export function valueSuggestions(file: EditorFile, cursor: Cursor, origin: Origin, place: Place): Suggestion[] {
+export function valueSuggestions(file: EditorFile, cursor: Cursor, origin: Origin, place: KeySchema): Suggestion[] {
   const use = pathUseOf(origin, place);
   const { span, style } = cursor;
   const isOneLine = style !== "block" && !/[\r\n]/.test(file.source.text.slice(span.start, span.end));
@@ -33,7 +33,7 @@ export function valueSuggestions(file: EditorFile, cursor: Cursor, origin: Origi
   ];
 }
 
-function wordsFor(file: EditorFile, origin: Origin, { shape, role, picks }: Place): Choice[] {
+function wordsFor(file: EditorFile, origin: Origin, { shape, role, picks }: KeySchema): Choice[] {
   const topic = configTopicOf(origin);
   const union = topic === "harness" ? agent : picks;
   const types = union ? typesOf(union, file).map(({ tag, doc }) => ({ label: tag, doc })) : [];
@@ -50,7 +50,7 @@ function wordsFor(file: EditorFile, origin: Origin, { shape, role, picks }: Plac
 }
 
 /** `null` is offered only where the field's doc gives it a meaning. Elsewhere it is the same as leaving the key out. */
-function literalsFor({ shape, field }: Place): string[] {
+function literalsFor({ shape, field }: KeySchema): string[] {
   const isBoolean = shape.kind === "scalar" && shape.expected === boolean.expected;
   return [
     ...(isBoolean ? ["true", "false"] : []),

@@ -5,9 +5,9 @@ import { itemSnippets, keySuggestions } from "./complete-keys.ts";
 import { valueSuggestions } from "./complete-values.ts";
 import { type Cursor, cursorAt } from "./cursor.ts";
 import { type EditorFile, editorFile } from "./file.ts";
-import { formOf, type Place, placeOf } from "./place.ts";
 import { rowSuggestions } from "./row-references.ts";
 import { directiveAt, directiveSuggestions, ruleSuggestions } from "./rule-ids.ts";
+import { formOf, type KeySchema, schemaAt } from "./schema-at.ts";
 import type { Suggestion } from "./suggestion.ts";
 
 export function complete(workspace: Workspace, path: string, offset: number): Suggestion[] {
@@ -24,7 +24,7 @@ export function complete(workspace: Workspace, path: string, offset: number): Su
   const rows = rowSuggestions(file, cursor);
   if (rows) return rows;
   const target = cursor.isKey ? cursor.origin.parent : cursor.origin;
-  const place = target && placeOf(target, file);
+  const place = target && schemaAt(target, file);
   if (!target || !place) return [];
   if (cursor.isKey) return forWord(file, cursor, target, place);
   const items = cursor.inFlow && typeof target.key === "number" ? itemSnippets(file, cursor, place.shape) : [];
@@ -32,7 +32,7 @@ export function complete(workspace: Workspace, path: string, offset: number): Su
 }
 
 /** A word that was read as a key of `holder`. The shape says whether it is one, or a value, or a list's first item. */
-function forWord(file: EditorFile, cursor: Cursor, holder: Origin, place: Place): Suggestion[] {
+function forWord(file: EditorFile, cursor: Cursor, holder: Origin, place: KeySchema): Suggestion[] {
   const shape = formOf(place.shape, holder.node);
   const isAlone = cursor.lacksColon && childKeys(holder.node).length === 1;
   if (shape.kind === "list") {

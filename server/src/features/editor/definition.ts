@@ -6,8 +6,8 @@ import { isRealFile, locate } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type EditorFile, editorFile } from "./file.ts";
 import { findPath, pathUseOf, pathWordAt } from "./paths.ts";
-import { placeOf } from "./place.ts";
 import { plansAt, resolvedPath } from "./plans.ts";
+import { schemaAt } from "./schema-at.ts";
 
 export interface Target {
   readonly file: string;
@@ -33,7 +33,7 @@ export function definitions(workspace: Workspace, path: string, offset: number):
 function pathAt(file: EditorFile, origin: Origin, offset: number): string | undefined {
   const { node, source } = origin;
   if (node?.kind !== "scalar" || node.datum.type !== "string" || offset < node.start) return undefined;
-  const place = placeOf(origin, file);
+  const place = schemaAt(origin, file);
   const use = place && pathUseOf(origin, place);
   if (!use) return undefined;
   const start = lineStart(source.text, offset);

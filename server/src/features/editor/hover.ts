@@ -18,9 +18,9 @@ import { describeShape, typeKeyDoc, typesOf } from "./describe.ts";
 import { type EditorFile, editorFile } from "./file.ts";
 import { code, paragraphs, prose } from "./markdown.ts";
 import { featureRow, toolRow } from "./matrix-rows.ts";
-import { modelsAt, type Place, placeOf } from "./place.ts";
 import { plansAt, resolvedPath } from "./plans.ts";
 import { directiveAt, ruleDoc } from "./rule-ids.ts";
+import { type KeySchema, modelsAt, schemaAt } from "./schema-at.ts";
 
 export interface Hover {
   readonly span: Span;
@@ -58,7 +58,7 @@ function wordAt({ keyNode, node, source }: Origin, offset: number): Span | undef
 function explain(file: EditorFile, origin: Origin): string | undefined {
   const { parent, key, node } = origin;
   if (parent && configTopicOf(parent) === "levels") return ruleDoc(file, String(key));
-  const place = placeOf(origin, file);
+  const place = schemaAt(origin, file);
   if (!place) return otherReleases(file, origin);
   const tool = place.role === "tool" && node?.kind === "scalar" && toolRow(file, String(node.datum.value));
   if (!place.field) return tool || undefined;
@@ -72,7 +72,7 @@ function explain(file: EditorFile, origin: Origin): string | undefined {
   );
 }
 
-function meaning(file: EditorFile, { key, node }: Origin, { picks, shape }: Place, field: Field): string {
+function meaning(file: EditorFile, { key, node }: Origin, { picks, shape }: KeySchema, field: Field): string {
   const name = `**${code(String(key))}**`;
   if (picks) {
     const chosen = typesOf(picks, file).find(({ tag }) => tag === toPlain(node));
@@ -85,7 +85,7 @@ function meaning(file: EditorFile, { key, node }: Origin, { picks, shape }: Plac
 
 /** For a key that the pinned release does not have, and another does. */
 function otherReleases(file: EditorFile, { parent, key }: Origin): string | undefined {
-  const holder = parent && placeOf(parent, file);
+  const holder = parent && schemaAt(parent, file);
   const [model] = parent && holder ? modelsAt(holder.shape, parent, file) : [];
   const eras = model ? historyOf(model, String(key)) : [];
   const last = eras.at(-1);
@@ -95,7 +95,12 @@ function otherReleases(file: EditorFile, { parent, key }: Origin): string | unde
   return paragraphs(`**${code(String(key))}**`, last.doc, absence.trimEnd());
 }
 
-function resolvedValues(file: EditorFile, origin: Origin, path: KeyPath, { shape, role }: Place): string | undefined {
+function resolvedValues(
+  file: EditorFile,
+  origin: Origin,
+  path: KeyPath,
+  { shape, role }: KeySchema,
+): string | undefined {
   // A block is merged key by key, and a file is gone once its text is inlined.
   const isWhole = shape.kind === "scalar" ? role !== "file" : shape.kind === "list";
   if (!isWhole || path.some((key) => typeof key === "number")) return undefined;

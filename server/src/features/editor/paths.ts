@@ -6,8 +6,8 @@ import { suiteRootOf } from "../../project/governing.ts";
 import { configTopicOf } from "./config-topics.ts";
 import type { Cursor } from "./cursor.ts";
 import type { EditorFile } from "./file.ts";
-import type { Place } from "./place.ts";
 import { plansAt } from "./plans.ts";
+import type { KeySchema } from "./schema-at.ts";
 import { type Suggestion, spelling } from "./suggestion.ts";
 
 /** The whole value names a file, or a folder. With `words`, only the words that start with a variable name either. */
@@ -15,7 +15,7 @@ type PathUse = "file" | "folder" | "words";
 
 const WORD_WITH_VARIABLE = /\$(?:\{\w+\}|\w+)"?\/[^\s"';|&<>()]*/g;
 
-export function pathUseOf(origin: Origin, { role }: Place): PathUse | undefined {
+export function pathUseOf(origin: Origin, { role }: KeySchema): PathUse | undefined {
   const topic = configTopicOf(origin);
   if (topic === "glob" || role === "file") return "file";
   if (topic === "folder" || role === "folder") return "folder";

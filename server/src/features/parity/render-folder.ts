@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
-import { hanging, paragraph } from "../layout.ts";
+import { hanging, paragraph } from "../text-layout.ts";
 import type { FolderReport } from "./parity.ts";
 import type { Reason, TaskReasons } from "./reasons.ts";
 import { ASSUMED, labelOf, placeOf } from "./wording.ts";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
-import { grid, hanging, paragraph } from "../layout.ts";
+import { grid, hanging, paragraph } from "../text-layout.ts";
 import type { Comparison, ParityColumn } from "./comparison.ts";
 import type { MatrixReport, ParityReport, TaskReport } from "./parity.ts";
 import { folderBlocks } from "./render-folder.ts";

@@ -2,7 +2,7 @@ import { lookUp, memoized } from "../../base/collections.ts";
 import { during, formatRange, type Release } from "../../base/release.ts";
 import { closest, listOf, quoted } from "../../base/words.ts";
 import { pythonText } from "../../yaml/scalars.ts";
-import type { ModelPlace, Problem } from "../problem.ts";
+import type { ChosenModel, Problem } from "../problem.ts";
 import { type Content, Setting } from "../setting.ts";
 import { Checker } from "./checker.ts";
 import {
@@ -151,7 +151,7 @@ class Validation {
     return this.model({ model: { ...union.untagged, extraKeys: "kept" }, union, tag });
   }
 
-  private model(place: ModelPlace): Setting {
+  private model(place: ChosenModel): Setting {
     const { model } = place;
     const { origin, children: written = new Map<string, Setting>() } = this.input;
     const fields = fieldsAt(model, this.context.release);

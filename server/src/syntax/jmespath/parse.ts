@@ -1,30 +1,36 @@
-import * as jmespath from "jmespath";
-import { messageOf } from "../../base/errors.ts";
+// A Pratt parser that accepts what Python's `jmespath` does. No package gives the place of each name, which findings need.
 import { LIMITS } from "../../base/limits.ts";
 import { countOf, didYouMean, listOf } from "../../base/words.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { type Token, tokenize, valueOfToken } from "./tokens.ts";
-import { type Expression, ExpressionError } from "./tree.ts";
+import { type Comparator, type Expression, ExpressionError } from "./tree.ts";
 
-// The package's tree has no offsets, and its lexer differs from Python's. So it is given each name and literal as the
-// number of its token. `@` goes as a literal too, since the package misreads `length(@.a)`.
+const COMPARATORS: Readonly<Record<string, Comparator>> = {
+  "==": "EQ",
+  "!=": "NE",
+  ">": "GT",
+  ">=": "GTE",
+  "<": "LT",
+  "<=": "LTE",
+};
+const BINARY = { "|": "Pipe", "||": "OrExpression", "&&": "AndExpression" } as const;
 
-interface PackageNode {
-  readonly type: string;
-  readonly name?: string;
-  readonly value?: unknown;
-  readonly children?: readonly unknown[];
-}
+/** How tightly each symbol binds what stands before it. Any other token ends an expression. */
+// biome-ignore format: from the loosest to the tightest
+const POWER = {
+  "|": 1, "||": 2, "&&": 3, "==": 5, "!=": 5, ">": 5, ">=": 5, "<": 5, "<=": 5,
+  "[]": 9, "*": 20, "[?": 21, ".": 40, "!": 45, "{": 50, "[": 55, "(": 60,
+} as const;
+/** A symbol that binds less tightly than this ends a projection. */
+const PROJECTION_ENDS = 10;
+const IDENTITY: Expression = { type: "Identity" };
 
 /** Accepts what Python's `jmespath` can evaluate, and `$name` for each of `variables`. */
 export function parseExpression(text: string, variables: readonly string[] = []): Expression | ExpressionError {
   try {
     const tokens = tokenize(text);
     for (const token of tokens) checkToken(token, variables);
-    const words = standIns(tokens);
-    const tree = compile(words);
-    if (typeof tree === "string") throw syntaxError(tree, words, tokens);
-    return convert(tree, tokens);
+    return new Parser(tokens).whole();
   } catch (error) {
     if (error instanceof ExpressionError) return error;
     throw error;
@@ -41,117 +47,210 @@ function checkToken(token: Token, variables: readonly string[]): void {
   if (kind === "stray" || (kind === "variable" && variables.length === 0)) throw misplaced(token);
 }
 
-/** What the package is given for each token. It refuses the orders that the package would pass and Python does not. */
-function standIns(tokens: readonly Token[]): string[] {
-  const open: { isCall: boolean; colons: number }[] = [];
-  return tokens.map((token, index) => {
+class Parser {
+  private position = 0;
+  private depth = 0;
+
+  constructor(private readonly tokens: readonly Token[]) {}
+
+  whole(): Expression {
+    const tree = this.expression(0);
+    if (this.next) throw misplaced(this.next);
+    return tree;
+  }
+
+  /** Reads on for as long as the symbols bind more tightly than `power`. */
+  private expression(power: number): Expression {
+    if (++this.depth > LIMITS.nesting) {
+      const whole = { start: 0, end: this.tokens.at(-1)?.end ?? 0 };
+      throw new ExpressionError(`it nests past task-lint's limit of ${LIMITS.nesting}`, whole, "too-large");
+    }
+    let left = this.opening(this.take());
+    while (powerOf(this.next) > power) left = this.continuation(left, this.take());
+    this.depth--;
+    return left;
+  }
+
+  private opening(token: Token): Expression {
     const { kind, text } = token;
-    const [before, around] = [tokens[index - 1], open.at(-1)];
-    const followsValue = before !== undefined && endsValue(before);
-    if (before?.text === "." && kind !== "name" && kind !== "quoted" && !["*", "[", "{"].includes(text))
-      throw misplaced(token);
-    // Python does without the commas between a function's arguments.
-    const lacksComma = followsValue && (isAtom(token) || text === "&");
-    if (lacksComma && !around?.isCall) throw misplaced(token);
-    if (around && text === ":" && !followsValue && ++around.colons > 2) throw misplaced(token);
-    if (["(", "[", "[?", "{"].includes(text)) open.push({ isCall: text === "(" && followsValue, colons: 0 });
-    else if ([")", "]", "}"].includes(text)) open.pop();
-    return (lacksComma ? "," : "") + standIn(token, index);
-  });
-}
+    if (kind === "name" || kind === "quoted")
+      return { type: "Field", name: String(valueOfToken(token)), isQuoted: kind === "quoted", span: token };
+    if (kind === "raw" || kind === "json") return { type: "Literal", value: valueOfToken(token) };
+    if (kind === "variable") return { type: "Variable", name: text.slice(1) };
+    switch (text) {
+      case "@":
+        return IDENTITY;
+      case "*":
+        return { type: "ValueProjection", children: [IDENTITY, this.projected(POWER["*"])] };
+      case "!":
+        return { type: "NotExpression", children: [this.expression(POWER["!"])] };
+      case "&":
+        return { type: "ExpressionReference", children: [this.expression(0)] };
+      case "(":
+        return this.closedBy(")", this.expression(0));
+      case "{":
+        return this.hash();
+      case "[":
+        return this.startsIndex() || (this.next?.text === "*" && this.tokens[this.position + 1]?.text === "]")
+          ? this.continuation(IDENTITY, token)
+          : this.list();
+      case "[]":
+      case "[?":
+        return this.continuation(IDENTITY, token);
+      default:
+        throw misplaced(token);
+    }
+  }
 
-function isAtom({ kind, text }: Token): boolean {
-  return text === "@" || (kind !== "symbol" && kind !== "number");
-}
+  private continuation(left: Expression, token: Token): Expression {
+    const { text } = token;
+    const comparator = COMPARATORS[text];
+    if (comparator) return { type: "Comparator", name: comparator, children: [left, this.expression(powerOf(token))] };
+    switch (text) {
+      case "|":
+      case "||":
+      case "&&":
+        return { type: BINARY[text], children: [left, this.expression(POWER[text])] };
+      case ".":
+        return this.skip("*")
+          ? { type: "ValueProjection", children: [left, this.projected(POWER["."])] }
+          : { type: "Subexpression", children: [left, this.afterDot(POWER["."])] };
+      case "[]":
+        return { type: "Projection", children: [{ type: "Flatten", children: [left] }, this.projected(POWER["[]"])] };
+      case "[?": {
+        const condition = this.closedBy("]", this.expression(0));
+        return { type: "FilterProjection", children: [left, this.projected(POWER["[?"]), condition] };
+      }
+      case "[":
+        return this.indexed(left);
+      case "(":
+        return this.call(left, token);
+      default:
+        throw misplaced(token);
+    }
+  }
 
-function endsValue(token: Token): boolean {
-  return isAtom(token) || [")", "]", "[]", "}", "*"].includes(token.text);
-}
+  /** What a projection takes from each item. */
+  private projected(power: number): Expression {
+    if (powerOf(this.next) < PROJECTION_ENDS) return IDENTITY;
+    if (this.next?.text === "[" || this.next?.text === "[?") return this.expression(power);
+    this.expect(".");
+    return this.afterDot(power);
+  }
 
-function standIn(token: Token, index: number): string {
-  if (!isAtom(token)) return token.text;
-  return token.kind === "name" ? `_${index}` : token.kind === "quoted" ? `"_${index}"` : `'_${index}'`;
-}
+  private afterDot(power: number): Expression {
+    if (this.skip("[")) return this.list();
+    if (this.skip("{")) return this.hash();
+    if (!isKey(this.next) && this.next?.text !== "*") throw misplaced(this.take());
+    return this.expression(power);
+  }
 
-/** The tree, or the package's complaint. */
-function compile(words: readonly string[]): PackageNode | string {
-  try {
-    return (jmespath as unknown as { compile(text: string): PackageNode }).compile(words.join(" "));
-  } catch (error) {
-    return messageOf(error);
+  /** After `[`: an index, a slice or `*`. */
+  private indexed(left: Expression): Expression {
+    let list = left;
+    if (this.startsIndex()) {
+      const bounds: (number | null)[] = [this.number()];
+      while (bounds.length < 3 && this.skip(":")) {
+        bounds.push(null);
+        // Of several numbers after a colon, Python takes the last.
+        while (this.next?.kind === "number") bounds[bounds.length - 1] = this.number();
+      }
+      const [index = null, stop = null, step = null] = this.closedBy("]", bounds);
+      if (bounds.length === 1)
+        return { type: "IndexExpression", children: [left, { type: "Index", value: index ?? 0 }] };
+      list = { type: "IndexExpression", children: [left, { type: "Slice", bounds: [index, stop, step] }] };
+    } else this.closedBy("]", this.expect("*"));
+    return { type: "Projection", children: [list, this.projected(POWER["*"])] };
+  }
+
+  private startsIndex(): boolean {
+    return this.next?.kind === "number" || this.next?.text === ":";
+  }
+
+  private number(): number | null {
+    if (this.next?.kind !== "number") return null;
+    const token = this.take();
+    if (token.text.includes(".")) throw misplaced(token);
+    return Number(token.text);
+  }
+
+  private list(): Expression {
+    const children = [this.expression(0)];
+    while (this.skip(",")) children.push(this.expression(0));
+    return this.closedBy("]", { type: "MultiSelectList", children });
+  }
+
+  private hash(): Expression {
+    const keys: string[] = [];
+    const children: Expression[] = [];
+    // Python does without the commas here, as between a function's arguments.
+    do {
+      const key = this.take();
+      if (!isKey(key)) throw misplaced(key);
+      keys.push(String(valueOfToken(key)));
+      this.expect(":");
+      children.push(this.expression(0));
+    } while (this.skip(",") || !this.skip("}"));
+    return { type: "MultiSelectHash", keys, children };
+  }
+
+  private call(callee: Expression, parenthesis: Token): Expression {
+    if (callee.type !== "Field" || callee.isQuoted)
+      throw new ExpressionError("only a function's name can stand before (", parenthesis);
+    const children: Expression[] = [];
+    while (!this.skip(")")) {
+      children.push(this.expression(0));
+      this.skip(",");
+    }
+    const { name, span } = callee;
+    const known = FUNCTIONS.get(name);
+    if (!known) {
+      const hint = didYouMean(name, FUNCTIONS.keys()).replace(/^ D(.*)/, " (d$1)");
+      throw new ExpressionError(`there is no function ${name}()${hint}`, span);
+    }
+    const { length } = known.takes;
+    if (known.isVariadic ? children.length < length : children.length !== length) {
+      const wanted = `${known.isVariadic ? "at least " : ""}${countOf(length, "argument")}`;
+      throw new ExpressionError(`${name}() takes ${wanted}, and is given ${children.length}`, span);
+    }
+    return { type: "Function", name, span, children };
+  }
+
+  private get next(): Token | undefined {
+    return this.tokens[this.position];
+  }
+
+  private take(): Token {
+    const token = this.tokens[this.position++];
+    if (token) return token;
+    const last = this.tokens.at(-1);
+    throw new ExpressionError(last ? "it ends too early" : "it is empty", last ?? { start: 0, end: 0 });
+  }
+
+  private skip(symbol: string): boolean {
+    const isThere = this.next?.text === symbol;
+    if (isThere) this.position++;
+    return isThere;
+  }
+
+  private expect(symbol: string): void {
+    if (!this.skip(symbol)) throw misplaced(this.take());
+  }
+
+  private closedBy<T>(symbol: string, content: T): T {
+    this.expect(symbol);
+    return content;
   }
 }
 
-/** The faulty token is the last of the shortest start of the expression that draws the same complaint. */
-function syntaxError(complaint: string, words: readonly string[], tokens: readonly Token[]): ExpressionError {
-  if (complaint.includes("EOF")) return unfinished(tokens);
-  let [low, high] = [0, words.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (compile(words.slice(0, middle + 1)) === complaint) high = middle;
-    else low = middle + 1;
-  }
-  return misplaced(tokens[low] as Token);
+function powerOf(token: Token | undefined): number {
+  return token?.kind === "symbol" ? (POWER[token.text as keyof typeof POWER] ?? 0) : 0;
+}
+
+function isKey(token: Token | undefined): boolean {
+  return token?.kind === "name" || token?.kind === "quoted";
 }
 
 function misplaced(token: Token): ExpressionError {
   return new ExpressionError(`${token.text} cannot stand here`, token);
-}
-
-function unfinished(tokens: readonly Token[]): ExpressionError {
-  const last = tokens.at(-1);
-  return new ExpressionError(last ? "it ends too early" : "it is empty", last ?? { start: 0, end: 0 });
-}
-
-function convert(node: PackageNode | undefined, tokens: readonly Token[], depth = 0): Expression {
-  if (!node) throw unfinished(tokens);
-  const whole = { start: 0, end: tokens.at(-1)?.end ?? 0 };
-  if (depth > LIMITS.nesting)
-    throw new ExpressionError(`it nests past task-lint's limit of ${LIMITS.nesting}`, whole, "too-large");
-  const tokenOf = (word: unknown): Token => {
-    const token = tokens[Number(String(word).slice(1))];
-    if (token) return token;
-    throw new ExpressionError("only a function's name can stand before (", whole);
-  };
-  const parts = (node.children ?? []) as readonly PackageNode[];
-  const children = (nodes = parts): Expression[] => nodes.map((child) => convert(child, tokens, depth + 1));
-  switch (node.type) {
-    case "Field": {
-      const token = tokenOf(node.name);
-      return { type: "Field", name: String(valueOfToken(token)), isQuoted: token.kind === "quoted", span: token };
-    }
-    case "Literal": {
-      const token = tokenOf(node.value);
-      if (token.kind === "variable") return { type: "Variable", name: token.text.slice(1) };
-      return token.text === "@" ? { type: "Identity" } : { type: "Literal", value: valueOfToken(token) };
-    }
-    case "Slice":
-      return { type: "Slice", bounds: node.children as (number | null)[] };
-    case "Function":
-      return call(tokenOf(node.name), children());
-    case "MultiSelectHash": {
-      const keys = parts.map(({ name }) => String(valueOfToken(tokenOf(name))));
-      return { type: "MultiSelectHash", keys, children: children(parts.map(({ value }) => value as PackageNode)) };
-    }
-    case "MultiSelectList":
-      if (parts.length === 0) throw unfinished(tokens);
-      return { type: "MultiSelectList", children: children() };
-    default:
-      return (node.children ? { ...node, children: children() } : node) as Expression;
-  }
-}
-
-function call(span: Token, children: Expression[]): Expression {
-  const name = span.text;
-  const known = FUNCTIONS.get(name);
-  if (!known) {
-    const hint = didYouMean(name, FUNCTIONS.keys()).replace(/^ D(.*)/, " (d$1)");
-    throw new ExpressionError(`there is no function ${name}()${hint}`, span);
-  }
-  const { length } = known.takes;
-  if (known.isVariadic ? children.length < length : children.length !== length) {
-    const wanted = `${known.isVariadic ? "at least " : ""}${countOf(length, "argument")}`;
-    throw new ExpressionError(`${name}() takes ${wanted}, and is given ${children.length}`, span);
-  }
-  return { type: "Function", name, span, children };
 }

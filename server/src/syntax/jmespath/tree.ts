@@ -4,7 +4,7 @@ export type Comparator = "EQ" | "NE" | "GT" | "GTE" | "LT" | "LTE";
 
 type Pair = readonly [Expression, Expression];
 
-/** The tree of the `jmespath` package, with the place of each name and literal, and with variables. */
+/** A parsed expression, with the place of each name. */
 export type Expression =
   | { readonly type: "Field"; readonly name: string; readonly isQuoted: boolean; readonly span: Span }
   | { readonly type: "Literal"; readonly value: unknown }

@@ -1,7 +1,7 @@
-import { cached } from "../base/collections.ts";
-import type { Candidate } from "./baseline-candidates.ts";
-import type { BaselineEntry } from "./baseline-file.ts";
-import { bySeverity } from "./finding.ts";
+import { cached } from "../../base/collections.ts";
+import { bySeverity } from "../finding.ts";
+import type { Candidate } from "./candidates.ts";
+import type { BaselineEntry } from "./file.ts";
 
 export interface Match {
   readonly fresh: Candidate[];

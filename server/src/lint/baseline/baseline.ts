@@ -1,20 +1,20 @@
 // Stage 7 of a lint: leave out the findings that a baseline knows.
 
-import { absolutePath } from "../base/absolute-path.ts";
-import { cached, groupBy, unique } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
-import { query } from "../base/query.ts";
-import { ConfigError } from "../project/config.ts";
-import { departsFromConfig } from "../project/flags.ts";
-import { projectAt, projectOf, repositoryAt } from "../project/governing.ts";
-import { isRealFile } from "../project/location.ts";
-import type { Workspace } from "../project/workspace.ts";
-import { folderHolding, givenPath } from "../project/workspace.ts";
-import { candidatesOf, entryOf } from "./baseline-candidates.ts";
-import { BASELINE_NAME, type BaselineEntry, formatBaseline, readBaseline } from "./baseline-file.ts";
-import { flagsRecordedIn } from "./baseline-flags.ts";
-import { match } from "./baseline-match.ts";
-import type { Finding } from "./finding.ts";
+import { absolutePath } from "../../base/absolute-path.ts";
+import { cached, groupBy, unique } from "../../base/collections.ts";
+import { UsageError } from "../../base/errors.ts";
+import { query } from "../../base/query.ts";
+import { ConfigError } from "../../project/config.ts";
+import { departsFromConfig } from "../../project/flags.ts";
+import { projectAt, projectOf, repositoryAt } from "../../project/governing.ts";
+import { isRealFile } from "../../project/location.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import { folderHolding, givenPath } from "../../project/workspace.ts";
+import type { Finding } from "../finding.ts";
+import { candidatesOf, entryOf } from "./candidates.ts";
+import { BASELINE_NAME, type BaselineEntry, formatBaseline, readBaseline } from "./file.ts";
+import { flagsRecordedIn } from "./flags.ts";
+import { match } from "./match.ts";
 
 /** What a lint found before any baseline, and how far it looked. */
 export interface FullLint {

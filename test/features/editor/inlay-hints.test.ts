@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inlayHints } from "../../../server/src/features/editor/hints.ts";
+import { inlayHints } from "../../../server/src/features/editor/inlay-hints.ts";
 import { atCursor } from "../../support/cursor.ts";
 
 /** The file with its hints written in. The cursor only picks the file. */

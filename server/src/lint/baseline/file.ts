@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
-import { absolutePath, dirname } from "../base/absolute-path.ts";
-import { UsageError } from "../base/errors.ts";
-import { describeFailure, type FileReader } from "../base/file-reader.ts";
-import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
-import { LIMITS } from "../base/limits.ts";
-import { withoutBom } from "../base/text.ts";
-import { isRealFile, pathFrom } from "../project/location.ts";
-import type { Severity } from "../project/project.ts";
-import { SEVERITIES } from "./finding.ts";
+import { absolutePath, dirname } from "../../base/absolute-path.ts";
+import { UsageError } from "../../base/errors.ts";
+import { describeFailure, type FileReader } from "../../base/file-reader.ts";
+import { formatKeyPath, type KeyPath } from "../../base/key-path.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { withoutBom } from "../../base/text.ts";
+import { isRealFile, pathFrom } from "../../project/location.ts";
+import type { Severity } from "../../project/project.ts";
+import { SEVERITIES } from "../finding.ts";
 
 export const BASELINE_NAME = "task-lint-baseline.json";
 

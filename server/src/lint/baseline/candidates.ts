@@ -1,13 +1,13 @@
 // What a baseline records of a finding, to know it again after lines have moved and to tell it from a new one.
-import { groupBy, lazy } from "../base/collections.ts";
-import type { FileReader } from "../base/file-reader.ts";
-import { type Key, parseKeyPath } from "../base/key-path.ts";
-import { LIMITS } from "../base/limits.ts";
-import { LineIndex } from "../base/text.ts";
-import { childKeys, childNode, nodeAt, toPlain, type YamlNode } from "../yaml/nodes.ts";
-import { parseYaml } from "../yaml/parse.ts";
-import type { BaselineEntry } from "./baseline-file.ts";
-import type { Finding } from "./finding.ts";
+import { groupBy, lazy } from "../../base/collections.ts";
+import type { FileReader } from "../../base/file-reader.ts";
+import { type Key, parseKeyPath } from "../../base/key-path.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { LineIndex } from "../../base/text.ts";
+import { childKeys, childNode, nodeAt, toPlain, type YamlNode } from "../../yaml/nodes.ts";
+import { parseYaml } from "../../yaml/parse.ts";
+import type { Finding } from "../finding.ts";
+import type { BaselineEntry } from "./file.ts";
 
 /** A cap is tighter when it is lower, even where the finding's level stays the same. */
 const CAP = /run_limits\.max_\w+$/;

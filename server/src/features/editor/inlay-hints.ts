@@ -10,12 +10,12 @@ import { shortValue } from "../short-value.ts";
 import { type EditorFile, editorFile } from "./file.ts";
 import { plansAt, subjectFor } from "./plans.ts";
 
-export interface Hint {
+export interface InlayHint {
   readonly offset: number;
   readonly label: string;
 }
 
-export function inlayHints(workspace: Workspace, path: string): Hint[] {
+export function inlayHints(workspace: Workspace, path: string): InlayHint[] {
   const file = editorFile(workspace, path);
   if (!file?.framework) return [];
   const { root, kind } = file.source;
@@ -30,7 +30,7 @@ export function inlayHints(workspace: Workspace, path: string): Hint[] {
 }
 
 /** Beside `run_limits`, or in a task without it beside the task's id. */
-function inheritedLimits(file: EditorFile, limits: Origin): Hint | undefined {
+function inheritedLimits(file: EditorFile, limits: Origin): InlayHint | undefined {
   const anchor = limits.node || file.source.kind !== "task" ? limits : file.source.root.child("task_id");
   const offset = endOfHead(anchor);
   if (offset === undefined) return undefined;
@@ -46,7 +46,7 @@ function inheritedLimits(file: EditorFile, limits: Origin): Hint | undefined {
   return parts.length > 0 ? { offset, label: `inherits ${parts.join(", ")}` } : undefined;
 }
 
-function turnUnit(file: EditorFile, cap: Origin): Hint | undefined {
+function turnUnit(file: EditorFile, cap: Origin): InlayHint | undefined {
   const [subject, offset] = [subjectFor(file), endOfHead(cap)];
   if (!subject || offset === undefined || cap.node?.kind !== "scalar" || cap.node.datum.type !== "int")
     return undefined;

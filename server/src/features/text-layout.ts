@@ -1,12 +1,12 @@
+// Wrapping and grids for text in a terminal.
+import stringWidth from "fast-string-width";
+
 export const WIDTH = 100;
 
 /** The columns that a text takes in a terminal. */
 export function widthOf(text: string): number {
-  if (!/[^ -~]/.test(text)) return text.length;
-  // Here and not at the top, because making this regex is slow and most runs never need it.
-  const wide =
-    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
-  return [...text].length + (text.match(wide)?.length ?? 0);
+  // A control character is shown as one mark, and a tab as a space.
+  return /[^ -~]/.test(text) ? stringWidth(text.replace(/\p{Cc}/gu, " ")) : text.length;
 }
 
 export function padded(text: string, width: number): string {

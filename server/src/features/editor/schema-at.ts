@@ -16,7 +16,7 @@ import type { EditorFile } from "./file.ts";
 import { plansAt } from "./plans.ts";
 
 /** What the field descriptions say of one place in a file. */
-export interface Place {
+export interface KeySchema {
   readonly shape: Shape;
   /** Unset for an item of a list or of a free mapping. */
   readonly field?: Field;
@@ -25,15 +25,15 @@ export interface Place {
   readonly picks?: UnionShape;
 }
 
-export function placeOf(origin: Origin, file: EditorFile): Place | undefined {
+export function schemaAt(origin: Origin, file: EditorFile): KeySchema | undefined {
   const { parent, key } = origin;
   if (!parent) return { shape: file.shape };
-  const holder = placeOf(parent, file);
+  const holder = schemaAt(parent, file);
   if (!holder) return undefined;
   const shape = formOf(holder.shape, parent.node);
   if (shape.kind === "list") return typeof key === "number" ? { shape: shape.item, role: holder.role } : undefined;
   if (typeof key !== "string") return undefined;
-  if (configTopicOf(parent) === "overrides") return overridePlace(key, file);
+  if (configTopicOf(parent) === "overrides") return overrideSchema(key, file);
   if (shape.kind === "dictionary" && !shape.afterMerge) return { shape: shape.item };
   const fields = modelsAt(shape, parent, file).flatMap((model) => [...fieldsAt(model, file.release)]);
   const known = fields.find(([name, { alias }]) => name === key || alias === key)?.[1];
@@ -43,7 +43,7 @@ export function placeOf(origin: Origin, file: EditorFile): Place | undefined {
 }
 
 /** A key of a run's `set` is a dotted path into a task. */
-function overridePlace(dotted: string, { release }: EditorFile): Place | undefined {
+function overrideSchema(dotted: string, { release }: EditorFile): KeySchema | undefined {
   const path = dotted.split(".");
   const holder = shapeAt(task, path.slice(0, -1), release);
   const field = holder && fieldIn(holder, path.at(-1) ?? "", release);
