@@ -17,6 +17,7 @@ import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
 import type { TaskSummary } from "../rules/scopes.ts";
 import type { FileReports } from "./file-rules.ts";
 import { runFileRules } from "./file-rules.ts";
+import { doubtingGuessedRuns } from "./guessed-runs.ts";
 import type { Obstacles } from "./obstacles.ts";
 import { obstaclesOf } from "./obstacles.ts";
 
@@ -44,8 +45,10 @@ export const checkFile = query(
   "checked file",
   (workspace: Workspace, file: string): FileResult | undefined => {
     const source = openFile(workspace, file);
-    const subject = source && subjectOf(workspace, source);
-    return subject && resultOf(subject, runFileRules(subject, workspace));
+    if (!source) return undefined;
+    const subject = subjectOf(workspace, source);
+    const said = runFileRules(subject, workspace);
+    return resultOf(subject, { ...said, reports: doubtingGuessedRuns(said.reports, subject, workspace) });
   },
   { isStored: true },
 );
@@ -94,6 +97,7 @@ function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSum
     at,
     mayShareId: ignores.some((comment) => suppresses(comment, duplicateTaskId.id, at)),
     runs: runs.map((run) => run.id),
+    sureRuns: runs.flatMap((run) => (run.isGuessed ? [] : run.id)),
     hasDeclaredRun: runs.some(({ isDeclared }) => isDeclared),
     rowIds: rows?.map((row) => row.id),
   };

@@ -52,7 +52,7 @@ function placeKey({ file, key, start }: Location): string {
 }
 
 function toFinding(all: readonly Report[]): Finding {
-  const certain = all.filter(({ assumes }) => !assumes.some(({ that }) => that === "this harness is used"));
+  const certain = all.filter(({ assumes }) => !assumes.some((each) => doubtOf(each).isGuess));
   const group = (certain.length > 0 ? certain : all).toSorted((left, right) =>
     bySeverity(left.severity, right.severity),
   );

@@ -129,8 +129,14 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
     .items()
     .flatMap(({ value }) => value ?? []);
   const runs = runsOfTask(workspace, project, framework.release, source.path, tags);
+  return underRuns({ role: "task", task, rows, criteria, refusals: [...task.refusals, ...refusals], ...base }, runs);
+}
+
+/** A loaded task, resolved for these runs. */
+export function underRuns(loaded: Omit<TaskSubject, "runs" | "plans">, runs: readonly Run[]): TaskSubject {
+  const { task, criteria, framework } = loaded;
   const plans = runs.flatMap((run) => resolvePlans(task, criteria, run, framework));
-  return { role: "task", task, runs, rows, criteria, refusals: [...task.refusals, ...refusals], plans, ...base };
+  return { ...loaded, runs, plans, derived: new Map() };
 }
 
 function inheritedPlans(

@@ -10,13 +10,26 @@ export interface Doubt {
   caveat?(other: string, checked: Release): string;
   /** There is no doubt where the runs are declared, or the suite has no experiments. */
   readonly needsExperiments?: boolean;
+  /** The report is dropped where one that is no guess stands at the same place. */
+  readonly isGuess?: boolean;
   /** Its fixes are unsafe, or for the editor only, with that reason. */
   readonly fixes?: "unsafe" | { readonly needsChoice: string };
 }
 
 export const ASSUMPTIONS = {
   /** Nothing names a harness, and the report is about one other than the packaged default's. */
-  "this harness is used": { atMost: "info", fixes: { needsChoice: "nothing says that this harness is used" } },
+  "this harness is used": {
+    atMost: "info",
+    isGuess: true,
+    fixes: { needsChoice: "nothing says that this harness is used" },
+  },
+  /** `init` could not tell which tasks a run takes, and the report would not hold under another run on its harness. */
+  "the guessed run takes the task": {
+    atMost: "info",
+    isGuess: true,
+    caveat: () => "That holds only if a guessed run takes this task.",
+    fixes: { needsChoice: "it rests on a guessed run" },
+  },
   /** The task has `skip: true`. */
   "the task runs": { atMost: "info" },
   /** No run is declared, and the report points to a packaged value that an experiment could replace. */

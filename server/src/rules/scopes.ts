@@ -52,7 +52,9 @@ export interface TaskSummary {
   readonly at: Location;
   /** An ignore comment allows another task to have its id. */
   readonly mayShareId: boolean;
+  /** The ids of the runs that take it, and of those among them that are not guessed. */
   readonly runs: readonly string[];
+  readonly sureRuns: readonly string[];
   readonly hasDeclaredRun: boolean;
   readonly rowIds?: readonly string[];
 }

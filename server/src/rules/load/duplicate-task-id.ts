@@ -2,6 +2,7 @@ import { dirname } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
 import { quoted } from "../../base/words.ts";
 import { pathFrom } from "../../project/location.ts";
+import type { Assumption } from "../assumptions.ts";
 import { defineRule } from "../rule.ts";
 import type { TaskSummary } from "../scopes.ts";
 
@@ -38,12 +39,17 @@ export const duplicateTaskId = defineRule({
           message: `${pathFrom(dirname(task.at.file), first.at.file)}, a task of the same run, has the id ${quoted(task.id)} too. coder-eval stops the whole run.`,
           effect: "aborts",
           related: [{ at: first.at, message: "the other task" }],
-          assumes: task.hasDeclaredRun ? [] : [{ that: "all tasks share a run" }],
+          assumes: assumptionsAbout(task, first),
         });
       }
     },
   },
 });
+
+function assumptionsAbout(one: TaskSummary, other: TaskSummary): Assumption[] {
+  if (!one.hasDeclaredRun) return [{ that: "all tasks share a run" }];
+  return one.sureRuns.some((run) => other.sureRuns.includes(run)) ? [] : [{ that: "the guessed run takes the task" }];
+}
 
 /** A dataset row's id is `task/row`. */
 function collide(one: TaskSummary, other: TaskSummary): boolean {
