@@ -141,7 +141,7 @@ describe("the command", () => {
     [{ "requirements.txt": "coder-eval==0.9.4 \\\r\n  --hash=sha256:ab\r\n" }, [], "still pins 0.9.4: it is generated"],
   ])("--fix leaves a pin that it should not rewrite (%#)", (files, paths, message) => {
     const { run, read } = suite(files);
-    expect(run("0.10.2", "--fix", ...paths).stderr).toContain(message);
+    expect(run("0.10.2", "--fix", ...paths)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
     for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);
   });
 

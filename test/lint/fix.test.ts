@@ -55,6 +55,12 @@ test("follows an alias into a key that only holds anchors", () => {
   expect(after["task.yaml"]).toContain("x-limits: &limits { max_turns: 40 }\nrun_limits: *limits\n");
 });
 
+test("does not change a key that the team reads through an alias", () => {
+  const fixture = "run_limits: &limits { max_turns: 4 }\nbudget: *limits\n# file: task-lint.yaml\nown-keys: [budget]";
+  const { reason } = plan(fixture, { op: "set", file: TASK, path: ["run_limits", "max_turns"], value: 40 });
+  expect(reason).toBe("it would also change budget.max_turns");
+});
+
 test("copies a file, but never onto another", () => {
   const fixture = "# file: a.txt\nA\n# file: b.txt\nB";
   const copyTo = (to) => plan(fixture, { op: "copy-file", file: `${ROOT}/${to}`, from: `${ROOT}/a.txt` });

@@ -50,7 +50,7 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   if (options.diff) {
     const migration = migrate(await open(disk), paths, { unsafe });
     noteMigration(migration, version, options);
-    return failIfStranded(migration, showDiff(migration, options));
+    return failIfUnfinished(migration, showDiff(migration, options));
   }
   const migration = await changeFiles(async (files, whyLocked) =>
     migrateAndCompare(await open(files), paths, { unsafe, whyLocked }),
@@ -59,11 +59,13 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   const rewritten = migration.pins.find(({ reason }) => !reason);
   if (rewritten && migration.stranded.length === 0 && migration.upgrade.findings.length > 0)
     note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
-  return failIfStranded(migration, report(migration.upgrade, migration.workspace, options));
+  return failIfUnfinished(migration, report(migration.upgrade, migration.workspace, options));
 }
 
-function failIfStranded({ stranded }: Migration, exitCode: ExitCode): ExitCode {
-  return stranded.length > 0 && exitCode === Exit.clean ? Exit.errors : exitCode;
+/** A migration that waits is not done, and neither is one whose tasks need a pin that the user has yet to move. */
+function failIfUnfinished({ stranded, pins, applied }: Migration, exitCode: ExitCode): ExitCode {
+  const isUnfinished = stranded.length > 0 || (applied.length > 0 && pins.some(({ reason }) => reason));
+  return isUnfinished && exitCode === Exit.clean ? Exit.errors : exitCode;
 }
 
 function noteMigration(migration: Migration, version: string, options: FixOptions): void {

@@ -57,7 +57,10 @@ function block(finding: Finding, linesOf: (file: string) => LineIndex): string {
       `  ${colors.dim(`${placeOf(place)}:`)} ${inert(place.message)}`,
       ...frameOf(place, (width) => colors.dim("-".repeat(width))),
     ]),
-    ...finding.fixes.map(({ title, safe }) => `  ${colors.green(safe ? "fix:" : "unsafe fix:")} ${inert(title)}`),
+    ...finding.fixes.map(
+      ({ title, safe, needsChoice }) =>
+        `  ${colors.green(needsChoice ? "editor fix:" : safe ? "fix:" : "unsafe fix:")} ${inert(title)}`,
+    ),
   ].join("\n");
 }
 

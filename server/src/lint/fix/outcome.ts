@@ -62,7 +62,9 @@ function edited(workspace: Workspace, file: string, operations: readonly Operati
   const changes = operations.filter((operation): operation is Change & Operation => "path" in operation);
   if (changes.length === 0) return text;
   if (projectOf(workspace, file).configFile === file) return editYaml(text, changes, { dialect: "yaml-1.2" });
+  const ownKeys = projectOf(workspace, file).config.get("own-keys").value ?? [];
   const isScratch = (key: string | number): boolean =>
+    !ownKeys.includes(String(key)) &&
     !changes.some(({ path }) => path[0] === key) &&
     [task, experiment].every((model) => historyOf(model, String(key)).length === 0);
   return editYaml(text, changes, { isScratch });
