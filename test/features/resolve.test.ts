@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { resolveTask } from "../../server/src/features/resolve.ts";
 import { renderResolution } from "../../server/src/features/resolve-text.ts";
@@ -86,19 +87,47 @@ test.each([
     (rare) => `\\u${rare.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   const task = `${TASK}pre_run: [{command: ${escaped}}]\nagent: {allowed_tools: [${escaped}]}\n`;
-  const { root, problems } = parseYaml(renderResolution(resolved({ "task.yaml": task }), String));
+  const { root, problems } = parseYaml(renderResolution(resolved({ "task.yaml": task }), String).text);
   expect(problems).toEqual([]);
   expect(toPlain(nodeAt(root, ["pre_run", 0, "command"]))).toBe(text);
   expect(toPlain(nodeAt(root, ["agent", "allowed_tools"]))).toEqual([text]);
 });
 
-test("people see one row, with the place of each value", () => {
+test("people see one row, the first", () => {
   const { status, stdout } = command({ "task.yaml": TASK + ROWS }, []);
   expect(status).toBe(0);
   expect(stdout.match(/^---.*/gm)).toEqual([
     "--- # no experiment, variant default, on claude-code, row x (2 rows in all)",
   ]);
-  expect(stdout).toMatch(/^description: d +# task, task\.yaml:2$/m);
+});
+
+test("the text names each file once, and gives an origin only where that is not the task", () => {
+  const config = "runs:\n  - { name: nightly, experiment: e.yaml, harnesses: [codex], model-from-cli: true }";
+  const files = {
+    "task.yaml": TASK,
+    "e.yaml": EXPERIMENT.replace(/ {2}- variant_id: plain\n/, ""),
+    "task-lint.yaml": config,
+  };
+  const { text, links } = renderResolution(resolved(files), basename);
+  expect(text.match(/[\w-]+\.yaml/g)).toEqual(["task.yaml", "task-lint.yaml", "e.yaml"]);
+  expect(text.split("\n").map((line) => line.trim().replace(/ +/g, " "))).toEqual(
+    expect.arrayContaining([
+      "--- # run nightly: e.yaml, variant polite, on codex",
+      "description: d",
+      "skip: false # default",
+      "model: (not known) # from --model",
+      "permission_mode: acceptEdits # packaged default",
+    ]),
+  );
+  expect(links.slice(3).map(({ start, end, file, line }) => [text.slice(start, end), basename(file), line])).toEqual([
+    ["prompt mutation, line 6", "e.yaml", 6],
+    ["experiment, line 3", "e.yaml", 3],
+    ["run, line 2", "task-lint.yaml", 2],
+  ]);
+});
+
+test("a model that the flag gives is shown", () => {
+  expect(command({ "task.yaml": TASK }, ["--model", "big"]).stdout).toMatch(/model: big +# from --model$/m);
 });
 
 test("JSON keeps a large integer exact, and has null for infinity", () => {
@@ -112,7 +141,7 @@ test("JSON keeps a large integer exact, and has null for infinity", () => {
 
 test("it reads the environment, and shows its values only as JSON", () => {
   const files = { "task.yaml": `${TASK}sandbox: {template_sources: [{type: template_dir, path: $FIXTURES/a}]}` };
-  expect(command(files, [], { FIXTURES: "/data" }).stdout).toContain("path: $FIXTURES/a ");
+  expect(command(files, [], { FIXTURES: "/data" }).stdout).toContain("path: $FIXTURES/a\n");
   expect(command(files, ["--format", "json"], { FIXTURES: "/data" }).stdout).toContain('"path": "/data/a"');
   expect(command(files, [])).toMatchObject({ status: 1, stderr: expect.stringContaining("$FIXTURES") });
 });

@@ -1,7 +1,10 @@
+// A resolution as YAML for people, for the terminal and for the editor's tab.
+
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { countOf } from "../base/words.ts";
 import { isRealFile } from "../project/location.ts";
 import { block, inline } from "../yaml/edit-write.ts";
+import { joinLines, type LinkedText, type Phrase } from "./linked-text.ts";
 import type { Resolution, ResolvedRun, ResolveRefusal, ValueOrigin } from "./resolve.ts";
 
 /** Turns an absolute path into the one that the reader knows. */
@@ -9,42 +12,89 @@ type ShowPath = (file: string) => string;
 
 interface Line {
   readonly text: string;
-  readonly origin?: ValueOrigin;
+  /** Where the value comes from, unless that is the task. */
+  readonly source?: Phrase;
 }
 
-const COMMENT_COLUMN = 48;
+const COMMENT_COLUMN = 40;
 
-/**
- * A resolution as YAML for people: a document for each run, with each value's layer, file and line in a comment. It
- * shows the first dataset row, and leaves out defaults that are null or lists.
- */
-export function renderResolution({ release, rows, runs, refusals }: Resolution, showPath: ShowPath): string {
+const LAYERS: Record<ValueOrigin["layer"], string> = {
+  default: "packaged default",
+  "experiment-defaults": "experiment",
+  task: "task",
+  variant: "variant",
+  cli: "run",
+  mutation: "prompt mutation",
+};
+
+/** A document for each run. It shows the first dataset row, and leaves out defaults that are null or lists. */
+export function renderResolution(resolution: Resolution, showPath: ShowPath): LinkedText {
+  const { rows, runs, refusals } = resolution;
   const documents = runs
     .filter(({ row }) => row === runs[0]?.row)
-    .map((run) => [
-      `--- # ${comment(headingOf(run, rows, showPath))}`,
-      ...entryLines(run.config, [], run).map((line) => annotate(line, showPath)),
+    .flatMap((run) => [
+      [],
+      headingOf(run, rows, showPath),
+      ...entryLines(shownConfig(run), [], run).map(({ text, source }) =>
+        source ? [`${text.padEnd(COMMENT_COLUMN)} # `, source] : [text],
+      ),
     ]);
-  const preface = [
-    `# Resolved as by coder-eval ${release}. A value without a comment is its field's default.`,
-    ...refusals.map((refusal) => `# Refused: ${comment(describeRefusal(refusal, showPath))}`),
-  ];
-  return `${[preface, ...documents].map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  return joinLines([
+    ...prefaceOf(resolution, showPath),
+    ...refusals.map((refusal) => [
+      "# Refused: ",
+      linkTo(refusal.file, refusal.start.line, describeRefusal(refusal, showPath)),
+    ]),
+    ...documents,
+  ]);
 }
 
 export function describeRefusal({ file, start, message, rule }: ResolveRefusal, showPath: ShowPath): string {
   return `${isRealFile(file) ? `${showPath(file)}:${start.line}:${start.column}` : file}: ${message} [${rule}]`;
 }
 
-function headingOf({ experiment, variant, harness, row }: ResolvedRun, rows: number | null, show: ShowPath): string {
-  const sample = row === null ? "" : `, row ${row} (${countOf(rows ?? 0, "row")} in all)`;
-  return `${experiment === null ? "no experiment" : show(experiment)}, variant ${variant}, on ${harness}${sample}`;
+function prefaceOf({ file, release, runs }: Resolution, showPath: ShowPath): Phrase[][] {
+  const isExperiment = runs.some(({ experiment }) => experiment === file);
+  const name = linkTo(file, 1, showPath(file));
+  const config = runs
+    .flatMap(({ origin }) => Object.values(origin))
+    .find(({ layer, line }) => layer === "cli" && line)?.file;
+  return [
+    isExperiment
+      ? ["# What ", name, ` gives a task that sets nothing, on coder-eval ${release}.`]
+      : ["# ", name, ` as coder-eval ${release} resolves it. A value without a comment is the task's own.`],
+    ...(config ? [["# The runs are those of ", linkTo(config, 1, showPath(config)), "."]] : []),
+  ];
 }
 
-function annotate({ text, origin }: Line, showPath: ShowPath): string {
-  if (!origin) return text;
+function headingOf(run: ResolvedRun, rows: number | null, showPath: ShowPath): Phrase[] {
+  const { experiment, variant, harness, row, launch } = run;
+  const sample = row === null ? "" : `, row ${row} (${countOf(rows ?? 0, "row")} in all)`;
+  return [
+    comment(`--- # ${launch.name === undefined ? "" : `run ${launch.name}: `}`),
+    experiment === null ? "no experiment" : linkTo(experiment, 1, showPath(experiment)),
+    comment(`, variant ${variant}, on ${harness}${sample}`),
+  ];
+}
+
+/** A model that the run replaces is never used, so it is not shown. */
+function shownConfig({ config, launch }: ResolvedRun): object {
+  return launch.hidesModel ? { ...config, agent: { ...(config.agent as object), model: "(not known)" } } : config;
+}
+
+/** The heading names the experiment and the preface the config, so a comment needs only the line. */
+function sourceOf(key: string, origin: ValueOrigin | undefined, { launch }: ResolvedRun): Phrase | undefined {
+  const isFlag = origin?.layer === "cli" && origin.line === null;
+  if (key === "agent.model" && (launch.hidesModel || (isFlag && launch.modelFromCli))) return "from --model";
+  if (isFlag) return "from the command line";
+  if (!origin) return "default";
   const { layer, file, line } = origin;
-  return `${text.padEnd(COMMENT_COLUMN)} # ${layer}, ${comment(line === null ? file : `${showPath(file)}:${line}`)}`;
+  if (layer === "task") return undefined;
+  return line === null ? LAYERS[layer] : linkTo(file, line, `${LAYERS[layer]}, line ${line}`);
+}
+
+function linkTo(file: string, line: number, text: string): Phrase {
+  return isRealFile(file) ? { text: comment(text), file, line } : comment(text);
 }
 
 function comment(text: string): string {
@@ -63,7 +113,8 @@ function valueLines(lead: string, value: unknown, path: KeyPath, run: ResolvedRu
   const origin = Object.hasOwn(run.origin, name) ? run.origin[name] : undefined;
   if (origin || typeof value !== "object") {
     const { head, body } = Array.isArray(value) ? { head: ` ${inline(value, false)}`, body: [] } : block(value, 2);
-    return origin || lead !== "-" ? [{ text: lead + head, origin }, ...body.map((text) => ({ text }))] : [];
+    const source = sourceOf(name, origin, run);
+    return origin || lead !== "-" ? [{ text: lead + head, source }, ...body.map((text) => ({ text }))] : [];
   }
   if (value === null) return [];
   const inner = Array.isArray(value)

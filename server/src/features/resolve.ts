@@ -15,7 +15,7 @@ import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "../project/config.ts";
 import { pinAt } from "../project/governing.ts";
 import { isRealFile, type Location, locate } from "../project/location.ts";
-import { openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
+import { type ExperimentSubject, openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
 import { toPlain } from "../yaml/nodes.ts";
@@ -41,6 +41,13 @@ export interface ResolvedRun {
   readonly config: Readonly<Record<string, unknown>>;
   /** Where each written value comes from, by key path. A value without an entry is its field's default. */
   readonly origin: Readonly<Record<string, ValueOrigin>>;
+  /** For the text alone. The JSON leaves it out. */
+  readonly launch: Launch;
+}
+
+interface Launch extends Pick<Run, "name" | "modelFromCli"> {
+  /** `--model` replaces the model in `config` with one that we do not know. */
+  readonly hidesModel: boolean;
 }
 
 export interface ValueOrigin {
@@ -80,8 +87,19 @@ export function resolveTask(workspace: Workspace, path: string, options: Resolve
   }
 }
 
+/** What an experiment gives a task that sets nothing. */
+export function resolveExperiment(subject: ExperimentSubject): Resolution {
+  const plans = blocking(subject).length > 0 ? [] : subject.plans.filter((plan) => blocking(plan).length === 0);
+  return {
+    file: subject.source.path,
+    release: subject.framework.release,
+    rows: null,
+    runs: plans.map((plan) => ({ ...describePlan(plan), row: null, ...inheritedConfigOf(plan) })),
+    refusals: refusalsIn([subject, ...subject.plans]),
+  };
+}
+
 function resolveSubject(subject: TaskSubject, { maxRows, keepsVariables }: ResolveOptions): Resolution {
-  const refusals = [subject, ...subject.runs.map((run) => run.experiment), ...subject.plans].flatMap(blocking);
   const rows = subject.rows?.slice(0, maxRows);
   return {
     file: subject.source.path,
@@ -90,11 +108,15 @@ function resolveSubject(subject: TaskSubject, { maxRows, keepsVariables }: Resol
     runs: launchesOf(subject).flatMap((launch) =>
       (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row, keepsVariables)),
     ),
-    refusals: uniqueBy(refusals.map(locateRefusal), (refusal) => JSON.stringify(refusal)),
+    refusals: refusalsIn([subject, ...subject.runs.map((run) => run.experiment), ...subject.plans]),
   };
 }
 
-function blocking({ refusals }: { readonly refusals: readonly Refusal[] }): Refusal[] {
+function refusalsIn(parts: readonly Pick<Plan, "refusals">[]): ResolveRefusal[] {
+  return uniqueBy(parts.flatMap(blocking).map(locateRefusal), (refusal) => JSON.stringify(refusal));
+}
+
+function blocking({ refusals }: Pick<Plan, "refusals">): Refusal[] {
   return refusals.filter(isBlocking);
 }
 
@@ -117,14 +139,35 @@ function runsOf(
   row: Row | undefined,
   keepsVariables = false,
 ): ResolvedRun[] {
-  const experiment = launch.experiment.source.path;
   return resolvePlans(row ? taskForRow(task, row, framework) : task, [], launch, framework).map((plan) => ({
-    experiment: isRealFile(experiment) ? experiment : null,
-    variant: plan.variant.get("variant_id").value ?? "",
-    harness: plan.harness ?? "",
+    ...describePlan(plan),
     row: row?.id ?? null,
     ...configOf(plan, keepsVariables),
   }));
+}
+
+function describePlan(plan: Plan): Omit<ResolvedRun, "row" | "config" | "origin"> {
+  const { run, variant, harness } = plan;
+  const experiment = run.experiment.source.path;
+  return {
+    experiment: isRealFile(experiment) ? experiment : null,
+    variant: variant.get("variant_id").value ?? "",
+    harness: harness ?? "",
+    launch: {
+      name: run.name,
+      modelFromCli: run.modelFromCli,
+      hidesModel: run.modelFromCli && plan.config.get("agent").get("model").origin.layer !== "cli",
+    },
+  };
+}
+
+function inheritedConfigOf({ config, variant }: Plan): Pick<ResolvedRun, "config" | "origin"> {
+  const origin: Record<string, ValueOrigin> = {};
+  const parts = [...(config.children ?? []), ["prompt_mutations", variant.get("prompt_mutations")] as const];
+  const entries = parts
+    .filter(([, { value, origin }]) => value && (typeof value === "object" || origin.source.kind === "experiment"))
+    .map(([key, setting]) => [key, trace(setting, setting.value, [key], origin, true)]);
+  return { config: Object.fromEntries(entries), origin };
 }
 
 function configOf(plan: Plan, keepsVariables: boolean): Pick<ResolvedRun, "config" | "origin"> {

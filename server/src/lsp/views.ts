@@ -23,6 +23,6 @@ export function serveViews(connection: Connection, workspace: Workspace): void {
     });
   };
   const showPath = (file: string): string => relative(workspace.options.cwd, file);
-  serve(RESOLVE_REQUEST, (path) => renderResolution(resolveTask(workspace, path, { maxRows: 1 }), showPath));
+  serve(RESOLVE_REQUEST, (path) => renderResolution(resolveTask(workspace, path, { maxRows: 1 }), showPath).text);
   serve(PARITY_REQUEST, (path) => renderParity(parity(workspace, path)));
 }

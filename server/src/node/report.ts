@@ -36,7 +36,7 @@ export function resolveReport(resolution: Resolution, cwd: string): Public.Resol
   return {
     version: 1,
     ...seenFrom(cwd, resolution),
-    runs: resolution.runs.map((run) => ({
+    runs: resolution.runs.map(({ launch: _, ...run }) => ({
       ...run,
       experiment: run.experiment && pathFrom(cwd, run.experiment),
       origin: Object.fromEntries(Object.entries(run.origin).map(([key, place]) => [key, seenFrom(cwd, place)])),

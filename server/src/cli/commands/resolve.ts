@@ -21,7 +21,7 @@ export function addResolveCommand(session: Session): void {
       const resolution = resolveTask(workspace, path, isJson ? {} : { maxRows: 1, keepsVariables: true });
       if (isJson) print(stringifyExactly(resolveReport(resolution, cwd)));
       else if (resolution.runs.length > 0)
-        print(renderResolution({ ...resolution, refusals: [] }, relativePath).replace(/[^\n]+/g, inert));
+        print(renderResolution({ ...resolution, refusals: [] }, relativePath).text.replace(/[^\n]+/g, inert));
       for (const refusal of resolution.refusals) printError(describeRefusal(refusal, relativePath));
       session.exitCode = resolution.refusals.length > 0 ? Exit.errors : Exit.clean;
     });
