@@ -25,3 +25,10 @@ export function foldersAbove(path: string): string[] {
 export function prefixOf(folder: string): string {
   return folder.endsWith("/") ? folder : `${folder}/`;
 }
+
+/** Also true of the folder itself. */
+export function isWithin(folder: string, path: string): boolean {
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"))
+  );
+}

@@ -1,13 +1,12 @@
 // Stage 1 of a lint: which files the paths ask to have checked.
 
 import { basename } from "pathe";
-import { dirname } from "../base/absolute-path.ts";
+import { dirname, isWithin } from "../base/absolute-path.ts";
 import { groupBy, unique } from "../base/collections.ts";
 import { query } from "../base/query.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import { pathsMeantBy } from "../project/files/named-paths.ts";
 import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-files.ts";
-import { isWithin } from "../project/globs.ts";
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import type { Workspace } from "../project/workspace.ts";

@@ -1,5 +1,5 @@
 import { type ClientCapabilities, type Connection, DidChangeWatchedFilesNotification } from "vscode-languageserver";
-import { isWithin } from "../project/globs.ts";
+import { isWithin } from "../base/absolute-path.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Pacer } from "./pacer.ts";
 import { pathsOf } from "./uris.ts";

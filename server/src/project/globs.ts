@@ -1,12 +1,6 @@
 import picomatch from "picomatch/posix.js";
-import { absolutePath } from "../base/absolute-path.ts";
+import { absolutePath, isWithin } from "../base/absolute-path.ts";
 import { pathFrom } from "./location.ts";
-
-export function isWithin(folder: string, path: string): boolean {
-  return (
-    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"))
-  );
-}
 
 /** A glob that matches just this path. */
 export function literalGlob(path: string): string {

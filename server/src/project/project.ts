@@ -1,9 +1,9 @@
-import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { absolutePath, dirname, isWithin } from "../base/absolute-path.ts";
 import type { CustomHarness } from "../framework/matrix/matrix.ts";
 import type { Setting } from "../framework/setting.ts";
 import type { Config, Policy } from "./config-fields.ts";
 import { REASONS, type Reason } from "./files/reasons.ts";
-import { Globs, isWithin } from "./globs.ts";
+import { Globs } from "./globs.ts";
 import { type Pin, pinFromFile } from "./pin.ts";
 
 export type Severity = "error" | "warning" | "info";

@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { BOM } from "../../base/text.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
@@ -7,7 +7,6 @@ import { task } from "../../framework/fields/task.ts";
 import { Source } from "../../framework/origin.ts";
 import type { FileRole } from "../../project/files/recognize.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
-import { isWithin } from "../../project/globs.ts";
 import { pinAt, projectOf, suiteRootOf } from "../../project/governing.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";

@@ -1,10 +1,10 @@
 // Finds each `coder-eval run` that a repository's files can start.
 
+import { isWithin } from "../../base/absolute-path.ts";
 import { cached } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { withoutBom } from "../../base/text.ts";
 import { filesIn } from "../../project/files/other-files.ts";
-import { isWithin } from "../../project/globs.ts";
 import { repositoryAt } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Invocation, type Repository, Shell } from "./flow/shell.ts";

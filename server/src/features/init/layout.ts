@@ -1,4 +1,4 @@
-import { dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -7,7 +7,7 @@ import { filesIn } from "../../project/files/other-files.ts";
 import { SAMPLE_FOLDER } from "../../project/files/reasons.ts";
 import { isTemplate, mayBeOurs } from "../../project/files/recognize.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
-import { isWithin, literalGlob } from "../../project/globs.ts";
+import { literalGlob } from "../../project/globs.ts";
 import { projectAt, projectOf } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
 import { openFile } from "../../project/subject.ts";

@@ -1,8 +1,8 @@
 // From one launch to an entry of the config's `runs`.
-import { absolutePath } from "../../base/absolute-path.ts";
+import { absolutePath, isWithin } from "../../base/absolute-path.ts";
 import { refuseOverridePath } from "../../framework/overrides.ts";
 import { AS_WRITTEN } from "../../project/config-fields.ts";
-import { Globs, isWithin, literalGlob } from "../../project/globs.ts";
+import { Globs, literalGlob } from "../../project/globs.ts";
 import { pathFrom } from "../../project/location.ts";
 import { toPlain } from "../../yaml/nodes.ts";
 import { parseYaml } from "../../yaml/parse.ts";

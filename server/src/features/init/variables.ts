@@ -1,8 +1,7 @@
 import { isAbsolute } from "pathe";
-import { absolutePath, foldersAbove } from "../../base/absolute-path.ts";
+import { absolutePath, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { isWithin } from "../../project/globs.ts";
 import { repositoryAt } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";

@@ -1,6 +1,5 @@
-import { dirname } from "../../base/absolute-path.ts";
+import { dirname, isWithin } from "../../base/absolute-path.ts";
 import { unique } from "../../base/collections.ts";
-import { isWithin } from "../../project/globs.ts";
 import { repositoryAt } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { givenPath } from "../../project/workspace.ts";

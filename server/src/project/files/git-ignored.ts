@@ -1,10 +1,9 @@
 // What git ignores. Only git is asked: no .gitignore is interpreted here.
 
-import { absolutePath, dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { absolutePath, dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { holds } from "../../base/file-reader.ts";
-import { isWithin } from "../globs.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { PACKAGES_FOLDER } from "./reasons.ts";

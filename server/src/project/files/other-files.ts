@@ -1,8 +1,7 @@
 // Plain searches that pay no heed to what a config includes.
 
-import { dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { holds } from "../../base/file-reader.ts";
-import { isWithin } from "../globs.ts";
 import { projectAt, repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { ignoredAmong, ignoredNearTop } from "./git-ignored.ts";

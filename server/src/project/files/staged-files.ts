@@ -1,11 +1,10 @@
 // A task-shaped file that a task hands to its agent or its judge is that task's data, and no task of the suite.
 
 import { basename } from "pathe";
-import { absolutePath, dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { absolutePath, dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
 import { query } from "../../base/query.ts";
 import { expandVariables } from "../../framework/paths.ts";
-import { isWithin } from "../globs.ts";
 import { projectOf, suiteRootAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { glanceAt, stagedPathsIn } from "./glance.ts";

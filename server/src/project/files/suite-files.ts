@@ -1,9 +1,8 @@
 // Which files under a folder belong to the suite: what the search finds, less what git ignores and what tasks stage.
 
-import { dirname, foldersAbove } from "../../base/absolute-path.ts";
+import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { query } from "../../base/query.ts";
 import { CONFIG_NAME } from "../config.ts";
-import { isWithin } from "../globs.ts";
 import { projectOf, suiteRootOf } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { ignoredAmong } from "./git-ignored.ts";

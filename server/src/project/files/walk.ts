@@ -1,6 +1,5 @@
-import { prefixOf } from "../../base/absolute-path.ts";
+import { isWithin, prefixOf } from "../../base/absolute-path.ts";
 import type { FileReader, FolderEntry } from "../../base/file-reader.ts";
-import { isWithin } from "../globs.ts";
 
 /** What a walk does on its way. `State` is handed down from each folder to what lies in it. */
 export interface Visitor<State> {

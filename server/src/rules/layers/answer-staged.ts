@@ -1,9 +1,9 @@
 import { basename, relative } from "pathe";
+import { isWithin } from "../../base/absolute-path.ts";
 import { listOf } from "../../base/words.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
 import { folderOf, resolvePath } from "../../framework/paths.ts";
 import { templateFolder } from "../../framework/staging.ts";
-import { isWithin } from "../../project/globs.ts";
 import type { TaskSubject } from "../../project/subject.ts";
 import { commandsOf } from "../inputs/commands.ts";
 import { launchesOf } from "../inputs/launches.ts";

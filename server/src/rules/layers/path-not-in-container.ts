@@ -1,12 +1,11 @@
 import { join, relative } from "pathe";
-import { dirname } from "../../base/absolute-path.ts";
+import { dirname, isWithin } from "../../base/absolute-path.ts";
 import { groupBy, memoized } from "../../base/collections.ts";
 import { countOf } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { type Absence, CONTAINER_TASK_DIR, Container } from "../../framework/container.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
-import { isWithin } from "../../project/globs.ts";
 import { hooksOf } from "../inputs/commands.ts";
 import { type HostPath, hostPathsOf, pathsOfHook, showPath } from "../inputs/host-paths.ts";
 import { launchesOf, passesVariable } from "../inputs/launches.ts";

@@ -1,11 +1,11 @@
 import { isAbsolute, join, normalize } from "pathe";
+import { isWithin } from "../../base/absolute-path.ts";
 import { quoted } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
 import { awaitsRow } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
-import { isWithin } from "../../project/globs.ts";
 import { declaresSystem, shellOf } from "../inputs/commands.ts";
 import { JUDGE_HOST_FILE } from "../inputs/host-paths.ts";
 import { launchesOf } from "../inputs/launches.ts";

@@ -1,11 +1,10 @@
 import { basename, relative } from "pathe";
-import { absolutePath, dirname } from "../../base/absolute-path.ts";
+import { absolutePath, dirname, isWithin } from "../../base/absolute-path.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Setting } from "../../framework/setting.ts";
-import { isWithin } from "../../project/globs.ts";
 import type { Subject } from "../../project/subject.ts";
 import { toPlain } from "../../yaml/nodes.ts";
 import { type Fix, type Operation, rename, set, unsafe } from "../fix.ts";
