@@ -1,5 +1,6 @@
 // What a quick look at a YAML file suggests, without parsing it. A hit is read in full before anything rests on it.
 
+import { unique } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { query } from "../../base/query.ts";
@@ -18,8 +19,9 @@ export interface Glance {
 const ID_KEY = /(?:^|[\xBF\x85\xA8\xA9])["']?task_id\b/gm;
 /** The way that nearly every task writes its id: one word, and then a line that does not continue it. */
 const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)[\r\n]+(?:\S| +#)/m;
-const FOLDER_KEY = /\b(?:path|directory)["']?:\s*(\S.*)/g;
-const SIMPLE_PATH = /^(["']?)([\w./$-]+)\1\s*(?:$|[#,}])/;
+const FOLDER_KEY = /\b(?:path|directory)["']?:\s*["']?([^"'#,\r\n]*)/g;
+/** A block scalar, an alias, an anchor, a tag, an escape or a character beyond ASCII. */
+const NEEDS_PARSER = /^(?:[|>&!]|\*\w)|[\\\x80-\uffff]/;
 /** A mapping's keys stand closer together than this many characters, comments between them included. */
 const NEARBY = 500;
 
@@ -28,7 +30,7 @@ export const glanceAt = query(
   ({ reader }, file: string): Glance => {
     const text = reader.skim(file);
     const simpleId = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
-    const paths = pathsNear(text, /template_dir|directory["']?:/g);
+    const paths = pathsNear(text, ["template_dir", "reference:", 'reference":']);
     // The copy lets go of the text, which a slice of it would keep in memory.
     return structuredClone({
       taskId: simpleId ?? (text.includes("task_id") ? parsedIdOf(reader, file) : undefined),
@@ -50,18 +52,15 @@ export function stagedPathsIn(reader: FileReader, file: string): string[] {
 }
 
 /** Undefined if one of the paths is written in a way that takes a parser. */
-function pathsNear(text: string, mark: RegExp): string[] | undefined {
-  const paths = new Set<string>();
-  for (const { index } of text.matchAll(mark)) {
-    for (const [, rest = ""] of text
-      .slice(Math.max(0, index - NEARBY), lineEnd(text, index + NEARBY))
-      .matchAll(FOLDER_KEY)) {
-      const path = SIMPLE_PATH.exec(rest)?.[2];
-      if (path === undefined) return undefined;
-      paths.add(path);
+function pathsNear(text: string, marks: readonly string[]): string[] | undefined {
+  const paths: string[] = [];
+  for (const mark of marks) {
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
+      const nearby = text.slice(Math.max(0, at - NEARBY), lineEnd(text, at + NEARBY));
+      for (const [, path = ""] of nearby.matchAll(FOLDER_KEY)) paths.push(path.replace(/[\s}\]]+$/, ""));
     }
   }
-  return [...paths];
+  return paths.some((path) => NEEDS_PARSER.test(path)) ? undefined : unique(paths);
 }
 
 function parsedIdOf(reader: FileReader, file: string): string | undefined {
