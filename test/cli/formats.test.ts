@@ -19,7 +19,7 @@ test("the pretty format marks a value in the columns that a terminal gives it", 
 describe("the github format", () => {
   test("has one command a finding, errors first", () => {
     const files = { "a.yaml": task("a", "run_limits: { max_turns: 60 }"), "b.yaml": task("b", "tags: [Bad]") };
-    const { status, stdout } = run(files, "--format", "github", ...ON_CODEX);
+    const { status, stdout } = run(files, "--format", "github", "--level", "info", ...ON_CODEX);
     expect(stdout.split("\n").slice(0, 3)).toEqual([
       expect.stringMatching(
         /^::error file=b.yaml,line=5,endLine=5,col=8,endColumn=11,title=task-lint \(invalid-value\)::b.yaml:5:8: /,

@@ -63,14 +63,14 @@ describe("bad input exits 2 with its cause", () => {
 describe("the pretty format", () => {
   const five = (extra) => Object.fromEntries([..."abcde"].map((id) => [`${id}.yaml`, task(id, extra)]));
 
-  test("shows three frames of a rule, and then a line for each error", () => {
+  test("shows one cause once, and names every place of an error", () => {
     const { stdout } = inFolder(five("tags: [Smoke]"));
-    expect(stdout.match(/\^{5}/g)).toHaveLength(3);
-    expect(stdout.match(/^[de]\.yaml:5:8: error\[invalid-value\]/gm)).toHaveLength(2);
+    expect(stdout.match(/\^{5}/g)).toHaveLength(1);
+    expect(stdout.match(/also at [b-e]\.yaml:5:8/g)).toHaveLength(4);
   });
 
   test("counts further warnings", () => {
-    expect(inFolder(five("owner: qa")).stdout).toContain("warning[unknown-key] 2 more in 2 files");
+    expect(inFolder(five("owner: qa")).stdout).toContain("also 4 more in 4 files");
   });
 
   test("shows the experiment's line that a value comes from", () => {

@@ -16,6 +16,9 @@ const placesOf = ({ findings }) =>
   findings.map(({ file, start, rule }) => `${file.slice(ROOT.length + 1)}:${start.line} ${rule}`);
 const entriesOf = (text) => JSON.parse(text).findings.map(({ file, rule }) => `${file} ${rule}`);
 
+/** Earlier releases recorded info too. It is still held back, and an update drops it. */
+const withoutInfo = (text) => text.replace(/^.*"level":"info".*\n/gm, "");
+
 /** The files with the baselines that an update writes. */
 function recorded(files, paths = [], flags = FLAGS) {
   const { workspace } = openFixture(files, flags);
@@ -38,7 +41,7 @@ describe("a known finding", () => {
     ["lines move", withCriteria(bad("old")), `# a note\n\n${withCriteria(bad("old"))}`],
     ["a criterion is added above", withCriteria(bad("old")), withCriteria(criterion("new"), bad("old"))],
     ["its criterion is edited", withCriteria(bad("old")), withCriteria(bad("renamed"))],
-    ["the file gets a BOM and CRLF", capped(60), `\uFEFF${capped(60).replaceAll("\n", "\r\n")}`],
+    ["the file gets a BOM and CRLF", capped(6), `\uFEFF${capped(6).replaceAll("\n", "\r\n")}`],
     ["the criterion around its value is edited", withCriteria(matching("a", "(")), withCriteria(matching("b", "("))],
     ["the value of its unknown key is edited", task("a", "owner: x"), task("a", "owner: y")],
     ["its cap is raised", capped(5), capped(60)],
@@ -103,9 +106,9 @@ describe("a known finding", () => {
 
   test("comes back for a new harness, and not for fewer", () => {
     const on = (...types) => ({ ...FLAGS, types });
-    const files = recorded({ "a.yaml": capped(60) }, [], on("codex", "antigravity"));
+    const files = recorded({ "a.yaml": capped(6) }, [], on("codex", "antigravity"));
     expect(lintOf(files, [], on("codex")).findings).toEqual([]);
-    const narrow = recorded({ "a.yaml": capped(60) }, [], on("codex"));
+    const narrow = recorded({ "a.yaml": capped(6) }, [], on("codex"));
     expect(lintOf(narrow, [], on("codex", "antigravity")).findings).toMatchObject([
       { harnesses: ["codex", "antigravity"] },
     ]);
@@ -242,12 +245,12 @@ describe("the file", () => {
   test("of version 1 holds back a finding whose criterion was edited, and an update keeps it", () => {
     const files = { ...frozenTask(bad("renamed")), [BASELINE]: FROZEN };
     expect(lintOf(files).findings).toEqual([]);
-    expect(entriesOf(recorded(files)[BASELINE])).toEqual(entriesOf(FROZEN));
+    expect(entriesOf(recorded(files)[BASELINE])).toEqual(entriesOf(withoutInfo(FROZEN)));
   });
 
   test("is written sorted, one entry a line, and the same each time", () => {
     const files = recorded(frozenTask(bad("old")));
-    expect(files[BASELINE].replace(/,"(?:beside|flags)".*(?=\})/g, "")).toBe(FROZEN);
+    expect(files[BASELINE].replace(/,"(?:beside|flags)".*(?=\})/g, "")).toBe(withoutInfo(FROZEN));
     expect(recorded(files)[BASELINE]).toBe(files[BASELINE]);
   });
 
@@ -255,7 +258,7 @@ describe("the file", () => {
     const tasks = frozenTask(criterion("new"), matching("old", "a("));
     const files = { ...tasks, [BASELINE]: readFileSync(join(import.meta.dirname, "baseline-v1-digests.txt"), "utf8") };
     expect(lintOf(files)).toMatchObject({ findings: [], baselines: [{ hidden: 2, stale: [] }] });
-    expect(recorded(tasks)[BASELINE]).toBe(files[BASELINE]);
+    expect(recorded(tasks)[BASELINE]).toBe(withoutInfo(files[BASELINE]));
   });
 
   test("may be saved with a BOM and CRLF", () => {

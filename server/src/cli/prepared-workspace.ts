@@ -57,7 +57,11 @@ async function openCache(workspace: Workspace, folder: string): Promise<{ save()
   const { loadCache, saveCache } = await import("../node/cache.ts");
   const { reader, options } = workspace;
   const root = suiteRootAt(workspace, folder) ?? folder;
-  const identity = JSON.stringify([fileVersion(__filename), process.version, { ...options, baseline: undefined }]);
+  const identity = JSON.stringify([
+    fileVersion(__filename),
+    process.version,
+    { ...options, baseline: undefined, rules: undefined },
+  ]);
   const file: CacheFile = { folder: `${root}/${CACHE_FOLDER}`, identity };
   const earlier = loadCache(file);
   reader.useStore(storeOf(earlier));

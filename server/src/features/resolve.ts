@@ -13,6 +13,7 @@ import { resolvePlans } from "../framework/resolve.ts";
 import { awaitsRow, taskForRow } from "../framework/rows.ts";
 import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "../project/config.ts";
+import { REASONS } from "../project/files/reasons.ts";
 import { pinAt } from "../project/governing.ts";
 import { isRealFile, type Location, locate } from "../project/location.ts";
 import { type ExperimentSubject, openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
@@ -78,6 +79,7 @@ export function resolveTask(workspace: Workspace, path: string, options: Resolve
   if (typeof source === "string") throw new UsageError(cannotRead(file, source));
   try {
     const subject = subjectOf(workspace, source);
+    if (!subject.isSelected) throw new UsageError(`${file} is ${REASONS.notSelected}.`);
     if (subject.role !== "task") throw new UsageError(`${file} is an experiment. Name a task, and give this with -e.`);
     return resolveSubject(subject, options);
   } catch (error) {

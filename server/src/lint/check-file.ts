@@ -40,13 +40,14 @@ export interface FileResult extends FileReports {
   readonly isPartial: boolean;
 }
 
-/** Undefined for a file that is no task or experiment. */
+/** Undefined for a file that is no task or experiment, or that the flags leave out. */
 export const checkFile = query(
   "checked file",
   (workspace: Workspace, file: string): FileResult | undefined => {
     const source = openFile(workspace, file);
     if (!source) return undefined;
     const subject = subjectOf(workspace, source);
+    if (!subject.isSelected) return undefined;
     const said = runFileRules(subject, workspace);
     return resultOf(subject, { ...said, reports: doubtingGuessedRuns(said.reports, subject, workspace) });
   },

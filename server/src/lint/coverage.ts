@@ -1,11 +1,14 @@
 // What a lint did not check, and where its silence proves that a finding is gone.
 
-import { uniqueBy } from "../base/collections.ts";
+import { unique, uniqueBy } from "../base/collections.ts";
+import { UsageError } from "../base/errors.ts";
+import { didYouMean, quoted } from "../base/words.ts";
 import { leftOutIn, unreadableFoldersIn } from "../project/files/left-out.ts";
 import type { LeftOut } from "../project/files/reasons.ts";
 import { REASONS } from "../project/files/reasons.ts";
-import { isTemplate } from "../project/files/recognize.ts";
+import { isTemplate, mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
+import { narrowsSuite } from "../project/flags.ts";
 import { projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
@@ -28,15 +31,17 @@ export function leftOutOf(
   const isUnseen = (file: string): boolean => !seen.has(file);
   const withReason = (file: string): LeftOut => {
     if (!isYamlFile(file)) return { file, reason: REASONS.foreign };
-    const unrecognized = isTemplate(file, workspace.reader.skim(file)) ? REASONS.placeholder : REASONS.foreign;
-    return { file, reason: (selection.named.has(file) ? whyLeftOut(workspace, file) : undefined) ?? unrecognized };
+    const reason = selection.named.has(file) ? whyLeftOut(workspace, file) : undefined;
+    const text = workspace.reader.skim(file);
+    if (reason || isTemplate(file, text)) return { file, reason: reason ?? REASONS.placeholder };
+    return { file, reason: narrowsSuite(workspace.options) && mayBeOurs(text) ? REASONS.notSelected : REASONS.foreign };
   };
   const all = [
     ...[...selection.named].filter(isUnseen).map(withReason),
     ...selection.files
       .filter(isUnseen)
       .map(withReason)
-      .filter(({ file, reason }) => reason === REASONS.placeholder || projectOf(workspace, file).claims(file)),
+      .filter(({ file, reason }) => reason !== REASONS.foreign || projectOf(workspace, file).claims(file)),
     ...selection.folders.flatMap((folder) => leftOutIn(workspace, folder)).filter(({ file }) => isUnseen(file)),
   ];
   return uniqueBy(all, ({ file }) => file).sort((left, right) => (left.file < right.file ? -1 : 1));
@@ -65,11 +70,13 @@ export function lookedAt(
 ): (entry: BaselineEntry) => boolean {
   const { results, supporting, partlySeen } = checked;
   const byFile = new Map(results.map((result) => [result.file, result]));
-  return ({ file, level, harnesses }) => {
+  return ({ file, rule, level, harnesses }) => {
+    if (!isReported(workspace, rule)) return false;
     const own = byFile.get(file);
     // A file that has left a checked folder counts, and so do the config and the command line.
     if (!own)
       return (
+        !narrowsSuite(workspace.options) &&
         !supporting.some((result) => result.file === file) &&
         (isRealFile(file) ? isInFolders(selection, file) : selection.folders.length > 0)
       );
@@ -84,4 +91,20 @@ export function lookedAt(
       ),
     );
   };
+}
+
+/** Whether `--rule` lets a rule's findings through. */
+export function isReported({ options: { rules } }: Workspace, rule: string): boolean {
+  return !rules?.length || rules.includes(rule);
+}
+
+/** A misspelt `--rule` would report nothing, and pass. */
+export function refuseUnknownRules(workspace: Workspace, { results }: CheckedFiles): void {
+  for (const rule of results.length > 0 ? (workspace.options.rules ?? []) : []) {
+    const policies = unique(results.map(({ file }) => projectOf(workspace, file))).flatMap(
+      (project) => project.policies,
+    );
+    const known = [...workspace.ruleIds, ...policies.map(({ id }) => id)];
+    if (!known.includes(rule)) throw new UsageError(`There is no rule ${quoted(rule)}.${didYouMean(rule, known)}`);
+  }
 }

@@ -32,6 +32,11 @@ export interface ReportsFrom {
   readonly reports: readonly Report[];
 }
 
+/** A report whose level is final, with the tasks whose checks gave it. */
+export interface LeveledReport extends Report {
+  readonly tasks: readonly string[];
+}
+
 /** What the user sees: all reports of one rule at one place. */
 export interface Finding extends Location {
   readonly rule: string;
@@ -41,6 +46,8 @@ export interface Finding extends Location {
   readonly related: readonly RelatedLocation[];
   readonly fixes: readonly Fix[];
   readonly effect?: Effect;
+  /** The checked tasks that it holds for. A finding in an experiment may reach many. */
+  readonly tasks: readonly string[];
   /** Where aliases or merge keys show the value under several key paths: the finding as it is at each. */
   readonly atEachKey?: readonly Finding[];
 }

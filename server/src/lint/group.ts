@@ -7,13 +7,13 @@ import { doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import { ruleById } from "../rules/registry.ts";
 import type { Case, Cases } from "../rules/rule.ts";
-import { bySeverity, type Finding, type Report } from "./finding.ts";
+import { bySeverity, type Finding, type LeveledReport } from "./finding.ts";
 import { ruleFailure } from "./run-rules.ts";
 
 const MAX_RELATED = 3;
 
 /** One finding for one cause, however many tasks, harnesses and aliases it reaches. */
-export function groupReports(reports: readonly Report[]): { findings: Finding[]; failures: string[] } {
+export function groupReports(reports: readonly LeveledReport[]): { findings: Finding[]; failures: string[] } {
   const groups = groupBy(reports, ({ rule, at, topic }) => `${rule} ${placeKey(at)} ${topic ?? ""}`);
   const failures: string[] = [];
   const findings = [...groups.values()].flatMap((group) => {
@@ -51,12 +51,12 @@ function placeKey({ file, key, start }: Location): string {
   return `${file}:${start.line}:${start.column} ${key.slice(key.lastIndexOf(".") + 1)}`;
 }
 
-function toFinding(all: readonly Report[]): Finding {
+function toFinding(all: readonly LeveledReport[]): Finding {
   const certain = all.filter(({ assumes }) => !assumes.some((each) => doubtOf(each).isGuess));
   const group = (certain.length > 0 ? certain : all).toSorted((left, right) =>
     bySeverity(left.severity, right.severity),
   );
-  const first = group[0] as Report;
+  const first = group[0] as LeveledReport;
   const { rule, severity, says, release, assumes } = first;
   const message = "message" in says ? says.message : ruleById(rule)?.describe?.(casesOf(group), release);
   const caveats = assumes.map((each) => doubtOf(each).caveat?.(each.release ?? "", release));
@@ -70,13 +70,14 @@ function toFinding(all: readonly Report[]): Finding {
       group.flatMap(({ related }) => related),
       placeKey,
     ).slice(0, MAX_RELATED),
+    tasks: unique(group.flatMap(({ tasks }) => tasks)),
     fixes: commonFixes(group),
     ...(first.effect && { effect: first.effect }),
   };
 }
 
 /** Each harness speaks once, through its most severe report. */
-function casesOf(group: readonly Report[]): Cases<unknown> {
+function casesOf(group: readonly LeveledReport[]): Cases<unknown> {
   const voices = uniqueBy(group, ({ harness }) => harness);
   const cases = [...groupBy(voices, ({ says }) => JSON.stringify(says)).values()].map((alike): Case<unknown> => {
     const { says } = alike[0];
@@ -89,7 +90,7 @@ function casesOf(group: readonly Report[]): Cases<unknown> {
 }
 
 /** A fix has to suit every task and harness of the finding. It does what each of them needs, and is safe if all are. */
-function commonFixes(group: readonly Report[]): Fix[] {
+function commonFixes(group: readonly LeveledReport[]): Fix[] {
   return (group[0]?.fixes ?? []).flatMap(({ title, fallbacks }) => {
     const offers = group.map(({ fixes }) => fixes.find((fix) => fix.title === title)).filter(isDefined);
     if (offers.length < group.length) return [];

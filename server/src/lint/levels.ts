@@ -14,7 +14,7 @@ import type { Doubt } from "../rules/assumptions.ts";
 import { doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import type { CheckedFiles } from "./check-files.ts";
-import type { Report, ReportsFrom } from "./finding.ts";
+import type { LeveledReport, Report, ReportsFrom } from "./finding.ts";
 import { lowest } from "./finding.ts";
 import type { Selection } from "./select.ts";
 
@@ -26,18 +26,21 @@ export function applyLevels(
   { isAlone }: Selection,
   { results, supporting }: CheckedFiles,
   batches: readonly ReportsFrom[],
-): { reports: Report[]; usedIgnores: UsedIgnores } {
+): { reports: LeveledReport[]; usedIgnores: UsedIgnores } {
   const ignoresIn = new Map([...results, ...supporting].map(({ file, ignores }) => [file, ignores]));
   const usedIgnores = new Map<IgnoreComment, Set<string>>();
   // A file that is checked alone may well have some, and a level had better rise later than fall.
   const expectsExperiments = isAlone || results.some(({ role }) => role === "experiment");
-  const seen = new Set<Report>();
-  const reports: Report[] = [];
+  const taskFiles = new Set(results.flatMap(({ role, file }) => (role === "task" ? file : [])));
+  const tasksOf = new Map<Report, string[]>();
+  const reports: LeveledReport[] = [];
   for (const { file, reports: own } of batches) {
     for (const report of own) {
       // The tasks of an experiment share the reports that lie in it.
-      if (seen.has(report)) continue;
-      seen.add(report);
+      const isNew = !tasksOf.has(report);
+      const tasks = cached(tasksOf, report, () => []);
+      if (taskFiles.has(file)) tasks.push(file);
+      if (!isNew) continue;
       const { rule, at } = report;
       const level = projectOf(workspace, file).levelOf(rule, at.file) ?? report.severity;
       if (level === "off") continue;
@@ -52,7 +55,13 @@ export function applyLevels(
       );
       const doubts = assumes.map(doubtOf);
       const severity = lowest(level, ...doubts.map(({ atMost }) => atMost));
-      reports.push({ ...report, severity, assumes, fixes: report.fixes.map((fix) => doubts.reduce(doubted, fix)) });
+      reports.push({
+        ...report,
+        tasks,
+        severity,
+        assumes,
+        fixes: report.fixes.map((fix) => doubts.reduce(doubted, fix)),
+      });
     }
   }
   return { reports, usedIgnores };

@@ -14,7 +14,7 @@ import type { BaselineUse, FullLint } from "./baseline/baseline.ts";
 import { applyBaselines } from "./baseline/baseline.ts";
 import type { FileResult } from "./check-file.ts";
 import { checkFiles, reportsOfFiles } from "./check-files.ts";
-import { failuresOf, leftOutOf, lookedAt } from "./coverage.ts";
+import { failuresOf, isReported, leftOutOf, lookedAt, refuseUnknownRules } from "./coverage.ts";
 import type { Finding } from "./finding.ts";
 import { withConditionsChecked } from "./fix/conditions.ts";
 import { groupReports, inHarnessOrder } from "./group.ts";
@@ -34,6 +34,8 @@ export interface LintResult {
   /** The releases checked against, the most used first. */
   readonly pins: readonly Pin[];
   readonly harnesses: readonly string[];
+  /** For some file nothing names a harness, so rules were asked about all. */
+  readonly guessesHarnesses: boolean;
   /** What could not be read, and rules that threw. With any, the result is incomplete. */
   readonly failures: readonly string[];
   readonly baselines: readonly BaselineUse[];
@@ -60,6 +62,7 @@ export function lintBeforeBaseline(
   selection: Selection,
 ): FullLint & Omit<LintResult, "baselines"> {
   const checked = checkFiles(workspace, selection);
+  refuseUnknownRules(workspace, checked);
   const ofSuites = runSuiteRules(workspace, "suite", indexSuites(workspace, selection, checked));
   const { reports, usedIgnores } = applyLevels(workspace, selection, checked, [
     ...withConditionsChecked(workspace, checked, reportsOfFiles(checked)),
@@ -80,12 +83,13 @@ export function lintBeforeBaseline(
   );
   if (results.length === 0 && failures.length === 0) refuseEmptyFolder(selection, leftOut);
   return {
-    findings: grouped.findings,
+    findings: grouped.findings.filter(({ rule }) => isReported(workspace, rule)),
     files: results.map(({ file }) => file),
     leftOut,
     skipped: leftOut.flatMap(({ file }) => (selection.named.has(file) ? file : [])),
     pins: results.length > 0 ? pinsOf(results) : [pinAt(workspace, workspace.options.cwd)],
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
+    guessesHarnesses: results.some(({ role, guessedHarnesses }) => role === "task" && guessedHarnesses.length > 0),
     failures,
     hasLookedAt: failures.length === 0 ? lookedAt(workspace, selection, checked) : () => false,
   };

@@ -14,6 +14,14 @@ export interface Options {
   readonly config?: string;
   /** `-e` */
   readonly experiment?: string;
+  /** `--run` */
+  readonly runs?: readonly string[];
+  /** `--tags` */
+  readonly tags?: readonly string[];
+  /** `--exclude-tags` */
+  readonly excludeTags?: readonly string[];
+  /** `--driver` */
+  readonly driver?: string;
   /** `--type` */
   readonly types?: readonly string[];
   /** `--model` */
@@ -23,6 +31,8 @@ export interface Options {
 }
 
 export interface LintOptions extends Options {
+  /** `--rule` */
+  readonly rules?: readonly string[];
   /** `--baseline`, or false for `--no-baseline` */
   readonly baseline?: string | false;
 }

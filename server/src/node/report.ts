@@ -24,7 +24,7 @@ export function lintReport(result: LintResult, cwd: string): Public.LintReport {
   };
 }
 
-export function reportedFinding({ atEachKey: _, ...finding }: Finding, cwd: string): Public.Finding {
+export function reportedFinding({ atEachKey: _, tasks: __, ...finding }: Finding, cwd: string): Public.Finding {
   return {
     ...seenFrom(cwd, finding),
     related: finding.related.map((place) => seenFrom(cwd, place)),

@@ -1,6 +1,7 @@
 import { isDefined } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
+import { quoted } from "../base/words.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
 /** The flags that all commands share. Paths may be relative to the working folder. */
@@ -8,14 +9,25 @@ export interface Flags {
   readonly release?: string;
   readonly config?: string;
   readonly experiment?: string;
+  /** The names of the config's runs to keep. */
+  readonly runs?: readonly string[];
+  readonly tags?: readonly string[];
+  readonly excludeTags?: readonly string[];
+  readonly driver?: string;
   readonly types?: readonly string[];
   readonly model?: string;
   readonly defines?: readonly string[];
+  /** The only rules and policies to report. */
+  readonly rules?: readonly string[];
   /** In place of the project's baseline; false for none. */
   readonly baseline?: string | false;
 }
 
-export function refuseBadFlags({ types, release }: Flags): void {
+export function refuseBadFlags({ types, release, runs, experiment, driver }: Flags): void {
+  if (runs?.length && experiment !== undefined)
+    throw new UsageError("-e replaces the config's runs, so --run cannot be used with it.");
+  if (driver !== undefined && !/^(?:tempdir|docker)$/i.test(driver))
+    throw new UsageError(`--driver takes tempdir or docker, not ${quoted(driver)}.`);
   const joined = types?.find((type) => type.includes(","));
   if (joined !== undefined) {
     const flags = joined.split(",").flatMap((type) => (type.trim() ? `--type ${type.trim()}` : []));
@@ -34,6 +46,21 @@ export function pinOfFlag(version: string): Pin {
 
 /** Whether the flags check a project under other runs or another release than its config describes. */
 export function departsFromConfig(flags: Flags, { config }: Project): boolean {
-  const { experiment, types = [], model, defines = [], release } = flags;
-  return [experiment, model, release, ...types, ...defines].some(isDefined) && config.get("runs").isSet;
+  const { experiment, types = [], model, driver, defines = [], release } = flags;
+  const changesRuns = [experiment, model, driver, release, ...types, ...defines].some(isDefined);
+  return narrowsSuite(flags) || (changesRuns && config.get("runs").isSet);
+}
+
+/** Whether the flags leave some of the suite's tasks or runs out. */
+export function narrowsSuite({ runs, tags, excludeTags }: Flags): boolean {
+  return Boolean(runs?.length || tags?.length || excludeTags?.length);
+}
+
+/** coder-eval's filter by tags: a task needs one of the wanted, if there are any, and none of the unwanted. */
+export function passesTags(
+  tags: readonly string[],
+  wanted?: readonly string[] | null,
+  unwanted?: readonly string[] | null,
+): boolean {
+  return (!wanted?.length || wanted.some((tag) => tags.includes(tag))) && !unwanted?.some((tag) => tags.includes(tag));
 }

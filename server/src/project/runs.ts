@@ -1,7 +1,10 @@
+import { basename } from "pathe";
+import { isDefined, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
 import { RELEASES, type Release } from "../base/release.ts";
+import { listOf, quoted } from "../base/words.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
 import type { Loaded } from "../framework/load.ts";
 import type { Source } from "../framework/origin.ts";
@@ -12,7 +15,9 @@ import type { Setting } from "../framework/setting.ts";
 import { ConfigError } from "./config.ts";
 import { AS_WRITTEN, type RunConfig } from "./config-fields.ts";
 import { roleOf } from "./files/recognize.ts";
+import { YAML_NAME } from "./files/search.ts";
 import type { Flags } from "./flags.ts";
+import { passesTags } from "./flags.ts";
 import { projectOfConfig } from "./governing.ts";
 import type { Project } from "./project.ts";
 import { experimentFor, experimentSource, frameworkFor } from "./shared-layers.ts";
@@ -27,17 +32,19 @@ export interface DeclaredRun {
   takes(file: string, tags: readonly string[]): boolean;
 }
 
-/** The runs of a project with the flags applied: `-e` replaces them, and `--type`, `--model` and `-D` change them. */
+/** The runs of a project with the flags applied: `-e` replaces them, `--run` picks among them, and the others change them. */
 export const declaredRuns = query(
   "declared runs",
   (workspace: Workspace, configFile: string | undefined, release: Release): readonly DeclaredRun[] => {
     const project = projectOfConfig(workspace, configFile);
     const { experiment } = workspace.options;
-    if (experiment === undefined)
-      return project.config
+    if (experiment === undefined) {
+      const all = project.config
         .get("runs")
         .items()
         .map((entry) => configuredRun(entry, workspace, project, release));
+      return workspace.options.runs?.length ? runsNamed(workspace.options.runs, all) : all;
+    }
     const path = givenPath(workspace, experiment);
     if (isTask(experimentSource(workspace, path)))
       throw new UsageError(`-e takes an experiment, and ${experiment} is a task. Give it without -e.`);
@@ -46,7 +53,19 @@ export const declaredRuns = query(
   },
 );
 
-/** The runs that take a task. One in no run is checked over the packaged default. */
+function runsNamed(names: readonly string[], all: readonly DeclaredRun[]): DeclaredRun[] {
+  const nameOf = ({ launch, experiment }: DeclaredRun): string | undefined =>
+    launch.name ?? (experiment && basename(experiment).replace(YAML_NAME, ""));
+  const known = unique(all.map(nameOf).filter(isDefined));
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    const choice = known.length > 0 ? `It has ${listOf(known)}.` : "Give a run a name in task-lint.yaml.";
+    throw new UsageError(`The config has no run ${quoted(unknown)}. ${choice}`);
+  }
+  return all.filter((run) => names.includes(nameOf(run) ?? ""));
+}
+
+/** The runs that take a task. One in no run is checked over the packaged default, unless `--run` names the runs. */
 export function runsOfTask(
   workspace: Workspace,
   { configFile }: Project,
@@ -57,7 +76,8 @@ export function runsOfTask(
   const indexes = declaredRuns(workspace, configFile, release).flatMap(({ takes }, index) =>
     takes(file, tags) ? index : [],
   );
-  return (indexes.length > 0 ? indexes : [NO_RUN]).map((index) => loadedRun(workspace, configFile, release, index));
+  const isInNoRun = indexes.length === 0 && !workspace.options.runs?.length;
+  return (isInNoRun ? [NO_RUN] : indexes).map((index) => loadedRun(workspace, configFile, release, index));
 }
 
 const NO_RUN = -1;
@@ -80,9 +100,10 @@ export function runOf(experiment: Loaded<Experiment>, flags: Flags, release: Rel
 }
 
 function launchOfFlags(flags: Flags, release: Release): Omit<Run, "id" | "experiment"> {
-  const { types = [], model, defines = [] } = flags;
+  const { types = [], model, driver, defines = [] } = flags;
   const overrides = [
     ...(model === undefined ? [] : [flagValue("--model", "agent.model", model)]),
+    ...(driver === undefined ? [] : [flagValue("--driver", "sandbox.driver", driver.toLowerCase())]),
     ...defines.map(parseDefine),
   ];
   return {
@@ -137,10 +158,7 @@ function configuredRun(
   );
   const [wanted, unwanted] = [entry.get("tags").value, entry.get("exclude-tags").value];
   const takes = (file: string, tags: readonly string[]): boolean =>
-    (!wanted?.length || wanted.some((tag) => tags.includes(tag))) &&
-    !unwanted?.some((tag) => tags.includes(tag)) &&
-    (files?.matches(file) ?? true) &&
-    !excludedFiles?.matches(file);
+    passesTags(tags, wanted, unwanted) && (files?.matches(file) ?? true) && !excludedFiles?.matches(file);
   return { experiment, launch: run, takes };
 }
 

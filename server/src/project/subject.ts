@@ -19,6 +19,7 @@ import { type CriterionInstance, expandRows } from "../framework/rows.ts";
 import { glanceAt } from "./files/glance.ts";
 import { isPlainlyATask, isTemplate, mayBeOurs, roleOf } from "./files/recognize.ts";
 import { isYamlFile } from "./files/suite-files.ts";
+import { passesTags } from "./flags.ts";
 import { pinAt, projectOf } from "./governing.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
@@ -34,6 +35,8 @@ interface SubjectBase {
   /** What is wrong with the file alone. */
   readonly refusals: readonly Refusal[];
   readonly plans: readonly Plan[];
+  /** False where `--run`, `--tags` or `--exclude-tags` leaves the file out. */
+  readonly isSelected: boolean;
   /** What rules have derived from this file. See `perFile`. */
   readonly derived: Map<unknown, unknown>;
 }
@@ -119,6 +122,9 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
       role: "experiment",
       experiment,
       refusals: experiment.refusals,
+      isSelected:
+        !workspace.options.runs?.length ||
+        declaredRuns(workspace, project.configFile, framework.release).some((run) => run.experiment === source.path),
       plans: inheritedPlans(workspace, experiment, base),
     };
   }
@@ -129,7 +135,14 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
     .items()
     .flatMap(({ value }) => value ?? []);
   const runs = runsOfTask(workspace, project, framework.release, source.path, tags);
-  return underRuns({ role: "task", task, rows, criteria, refusals: [...task.refusals, ...refusals], ...base }, runs);
+  // A task whose tags cannot be read may be one of those that are meant.
+  const hasTags = source.document.problems.length === 0 && task.view.get("tags").value !== undefined;
+  const isSelected =
+    !hasTags || (runs.length > 0 && passesTags(tags, workspace.options.tags, workspace.options.excludeTags));
+  return underRuns(
+    { role: "task", isSelected, task, rows, criteria, refusals: [...task.refusals, ...refusals], ...base },
+    isSelected ? runs : [],
+  );
 }
 
 /** A loaded task, resolved for these runs. */

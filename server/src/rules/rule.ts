@@ -29,8 +29,17 @@ export interface Rule<Data = unknown> extends Check<Data> {
   readonly docs: RuleDocs;
   /** For a rule outside the Parity group that speaks on some harnesses only. */
   readonly dependsOnHarness?: boolean;
+  /** For a rule that may speak of hundreds of tasks: what its findings on these harnesses and at this key have in common. */
+  inBrief?(harnesses: readonly string[], key: string): Brief;
   /** The message for all reports at one place. A rule without it reports a `message`. */
   describe?(cases: Cases<Data>, release: Release): string;
+}
+
+export interface Brief {
+  /** A clause without a full stop: "codex ignores allowed_tools". */
+  readonly fact: string;
+  /** A short sentence on what to do. */
+  readonly advice: string;
 }
 
 export interface RuleDocs {

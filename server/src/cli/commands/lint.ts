@@ -4,16 +4,20 @@ import { UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline/file.ts";
+import { SEVERITIES } from "../../lint/finding.ts";
 import { lint } from "../../lint/lint.ts";
 import { appendWhole } from "../../node/write-whole.ts";
+import type { Severity } from "../../project/project.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { addFixOptions, type FixOptions, fixFiles, fixInput, showDiff, wantsFixes } from "../fix-step.ts";
-import { FORMATS, type FormatName } from "../formats/index.ts";
+import { defaultLevelOf, FORMATS, type FormatName } from "../formats/index.ts";
 import { jobSummary } from "../formats/job-summary.ts";
+import { listingOf } from "../formats/listing.ts";
 import { openInput } from "../input.ts";
 import { preparedWorkspace } from "../prepared-workspace.ts";
 import {
   type BaselineOptions,
+  collect,
   type ExitCode,
   exitCodeOf,
   flagsOf,
@@ -26,6 +30,7 @@ import { updateBaselines } from "../update-baselines.ts";
 
 interface LintOptions extends FixOptions, BaselineOptions {
   readonly format: FormatName;
+  readonly level?: Severity;
   readonly cache: boolean;
   readonly strict?: boolean;
   readonly exitZero?: boolean;
@@ -50,6 +55,12 @@ export function addLintCommand(session: Session): void {
     .description("Checks coder-eval tasks and experiments for what each harness and release will do with them.")
     .argument("[paths...]", "files and folders to check (default: the working folder)")
     .addOption(formatOption("pretty", ...Object.keys(FORMATS).filter((name) => name !== "pretty")))
+    .addOption(
+      new Option("--level <level>", "the lowest level to list (default: warning; info for json and concise)").choices(
+        SEVERITIES,
+      ),
+    )
+    .option("--rule <id>", "report and fix only this rule or policy; repeat it for several", collect)
     .option("--strict", "fail on warnings too")
     .option("--exit-zero", "exit 0 whatever is found")
     .option("--no-cache", "neither read nor write the results of earlier runs")
@@ -95,12 +106,13 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
 function finish(workspace: Workspace, paths: readonly string[], options: LintOptions): ExitCode {
   if (options.updateBaseline) return updateBaselines(workspace, paths, options);
   const result = lint(workspace, paths);
+  const listing = listingOf(result, options.level ?? defaultLevelOf(options.format));
   // "No findings" would mislead where nothing could be checked. JSON and SARIF carry the failures themselves.
   const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
   if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
-    print(FORMATS[options.format](result, workspace));
+    print(FORMATS[options.format](listing, workspace));
   const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
-  if (jobSummaryFile) appendWhole(jobSummaryFile, jobSummary(result));
+  if (jobSummaryFile) appendWhole(jobSummaryFile, jobSummary(listing));
   for (const failure of result.failures) printError(failure);
   return exitCodeOf(result, options);
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections.ts";
+import { UsageError } from "../../base/errors.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import { compare, openReleases, type Releases, type Upgrade, withoutPins } from "../../features/upgrade/compare.ts";
@@ -9,6 +10,7 @@ import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFinding } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
+import { narrowsSuite } from "../../project/flags.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { note, noteOutcome } from "../fix-report.ts";
 import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
@@ -46,6 +48,8 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
     const releases = await open(disk);
     return report(compare(releases, paths), releases.target, options);
   }
+  if (narrowsSuite(flags))
+    throw new UsageError("A pin moves for all of its tasks and runs, so a migration takes no --run or tags.");
   const unsafe = options.unsafeFixes;
   if (options.diff) {
     const migration = migrate(await open(disk), paths, { unsafe });

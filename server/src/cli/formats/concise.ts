@@ -1,7 +1,7 @@
 import type { Finding } from "../../lint/finding.ts";
-import type { LintResult } from "../../lint/lint.ts";
 import type { Severity } from "../../project/project.ts";
 import { colors, inert, placeOf } from "../terminal.ts";
+import type { Listing } from "./listing.ts";
 import { summary } from "./summary.ts";
 
 export const PAINT: Record<Severity, (text: string) => string> = {
@@ -10,7 +10,7 @@ export const PAINT: Record<Severity, (text: string) => string> = {
   info: colors.cyan,
 };
 
-export function concise(result: LintResult): string {
+export function concise(result: Listing): string {
   return `${[...result.findings.map(oneLiner), summary(result)].join("\n")}\n`;
 }
 

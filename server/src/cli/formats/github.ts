@@ -1,13 +1,13 @@
 import { bySeverity, type Finding } from "../../lint/finding.ts";
-import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile } from "../../project/location.ts";
 import { checkoutPath, inert, placeOf } from "../terminal.ts";
+import type { Listing } from "./listing.ts";
 import { summary } from "./summary.ts";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" } as const;
 
 /** Workflow commands, which GitHub shows on the changed lines of a pull request. */
-export function github(result: LintResult): string {
+export function github(result: Listing): string {
   // The runner takes `::` at the start of a line, and `##[` anywhere in one, for a command.
   const ending = summary(result).replace(/^/gm, "task-lint: ").replaceAll("##[", "## [");
   return `${[...mostSevereFirst(result.findings).map(annotation), ending].join("\n")}\n`;

@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/collections.ts";
 import { literalBlock, literalText } from "../../features/literal-markdown.ts";
 import type { Finding } from "../../lint/finding.ts";
-import type { LintResult } from "../../lint/lint.ts";
 import { inert, placeOf } from "../terminal.ts";
 import { mostSevereFirst } from "./github.ts";
+import type { Listing } from "./listing.ts";
 import { summary } from "./summary.ts";
 
 /** GitHub drops a summary of more than 1 MiB. */
@@ -11,7 +11,7 @@ const MAX_ROWS = 100;
 const MAX_CELL = 1000;
 
 /** The Markdown page of a workflow run. */
-export function jobSummary(result: LintResult): string {
+export function jobSummary(result: Listing): string {
   const findings = mostSevereFirst(result.findings);
   const counts = [...groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`).values()].map((alike) => [
     alike[0].severity,

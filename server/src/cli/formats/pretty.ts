@@ -1,49 +1,91 @@
-import { cached, groupBy } from "../../base/collections.ts";
+import { groupBy, memoized } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
 import { countOf } from "../../base/words.ts";
 import { widthOf } from "../../features/text-layout.ts";
 import { bySeverity, type Finding } from "../../lint/finding.ts";
-import type { LintResult } from "../../lint/lint.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { RULE_IDS } from "../../rules/registry.ts";
 import { colors, inert, placeOf, wrap } from "../terminal.ts";
 import { label, oneLiner, PAINT } from "./concise.ts";
+import { briefOf, digestOf } from "./digest.ts";
+import type { Listing } from "./listing.ts";
 import { summary } from "./summary.ts";
 
-const FRAMES_PER_RULE = 3;
+const CAUSES_PER_RULE = 3;
+const PLACES_PER_WARNING = 2;
 const FRAME_WIDTH = 92;
+/** With more findings than this the report outgrows a screen, and opens with where to start. */
+const MANY = 10;
 
-export function pretty(result: LintResult, workspace: Workspace): string {
-  return `${[...findingBlocks(result.findings, workspace), summary(result)].join("\n\n")}\n`;
+export function pretty(listing: Listing, workspace: Workspace): string {
+  const parts = [
+    firstSteps(listing),
+    ...findingBlocks(listing.findings, workspace, listing.level === "info" || Boolean(workspace.options.rules?.length)),
+    infoDigest(listing),
+    summary(listing),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Rule by rule, the most severe and the parity rules first. */
-export function findingBlocks(findings: readonly Finding[], { reader }: Workspace): string[] {
-  const indexes = new Map<string, LineIndex>();
-  const linesOf = (file: string): LineIndex =>
-    cached(indexes, file, () => new LineIndex(reader.read(file, LIMITS.yamlBytes).text ?? ""));
+function firstSteps({ findings }: Listing): string {
+  const failing = findings.filter(({ severity }) => severity !== "info");
+  if (failing.length <= MANY) return "";
+  const errors = failing.filter(({ severity }) => severity === "error").length;
+  const fixable = failing.filter(({ fixes }) => fixes.some(({ safe, needsChoice }) => safe && !needsChoice)).length;
+  const steps = [
+    errors > 0 &&
+      `Mend the ${countOf(errors, "error")}, which ${errors === 1 ? "fails" : "fail"} the build. Errors come first below.`,
+    fixable > 0 && `task-lint --fix safely mends ${countOf(fixable, "finding")}.`,
+    "task-lint --rule ID names every place of one rule, and task-lint explain ID says why it matters.",
+    "task-lint --update-baseline accepts what is left, so that only new findings show.",
+  ];
+  return [colors.bold("Where to start"), ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join(
+    "\n",
+  );
+}
+
+function infoDigest({ unlisted, level, guessesHarnesses }: Listing): string {
+  if (level !== "warning" || unlisted.length === 0) return "";
+  const guess = "Nothing says which harnesses you run, so all were asked. task-lint init declares yours.";
+  return [
+    `${colors.bold("Info, in brief")} (--level info lists it)`,
+    ...digestOf(unlisted),
+    ...(guessesHarnesses ? [guess] : []),
+  ].join("\n");
+}
+
+/** Rule by rule, the most severe and the parity rules first. Findings with one cause and one remedy share a block. */
+export function findingBlocks(findings: readonly Finding[], { reader }: Workspace, namesEveryPlace = false): string[] {
+  const linesOf = memoized((file: string) => new LineIndex(reader.read(file, LIMITS.yamlBytes).text ?? ""));
   const ranks = new Map(RULE_IDS.map((id, index) => [id, index]));
   const rank = ({ rule }: Finding): number => ranks.get(rule) ?? ranks.size;
   const sorted = findings.toSorted(
     (left, right) => bySeverity(left.severity, right.severity) || rank(left) - rank(right),
   );
-  return [...groupBy(sorted, ({ rule }) => rule).values()].flatMap((group) => {
-    const rest = group.slice(FRAMES_PER_RULE);
-    const tail = [...groupBy(rest, ({ severity }) => severity).values()].flatMap((alike) =>
-      alike[0].severity === "error" ? alike.map(oneLiner) : [countLine(alike)],
-    );
+  return [...groupBy(sorted, ({ severity, rule }) => `${severity} ${rule}`).values()].flatMap((ofRule) => {
+    const isInFull = namesEveryPlace || ofRule[0].severity === "error";
+    const causeOf = (finding: Finding): string => (isInFull ? undefined : briefOf(finding)?.fact) ?? finding.message;
+    const causes = [...groupBy(ofRule, causeOf).values()];
+    const rest = causes.slice(CAUSES_PER_RULE).flat();
     return [
-      ...group.slice(0, FRAMES_PER_RULE).map((finding) => block(finding, linesOf)),
-      ...(tail.length > 0 ? [tail.join("\n")] : []),
+      ...causes
+        .slice(0, CAUSES_PER_RULE)
+        .map(([first, ...others]) => [block(first, linesOf), ...otherPlaces(others, isInFull)].join("\n")),
+      ...(rest[0] ? [isInFull ? rest.map(oneLiner).join("\n") : `${label(rest[0])} ${howToSee(rest)}`] : []),
     ];
   });
 }
 
-function countLine(alike: readonly [Finding, ...Finding[]]): string {
-  const files = new Set(alike.map(({ file }) => file)).size;
-  return `${label(alike[0])} ${alike.length} more in ${countOf(files, "file")}; --format concise lists them.`;
+function otherPlaces(others: readonly Finding[], isInFull: boolean): string[] {
+  if (isInFull || others.length <= PLACES_PER_WARNING) return others.map((finding) => `  also at ${placeOf(finding)}`);
+  return [`  also ${howToSee(others)}`];
+}
+
+function howToSee(findings: readonly Finding[]): string {
+  const files = new Set(findings.map(({ file }) => file)).size;
+  return `${findings.length} more in ${countOf(files, "file")}; --format concise lists them.`;
 }
 
 function block(finding: Finding, linesOf: (file: string) => LineIndex): string {

@@ -1,15 +1,16 @@
 import { groupBy } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import type { BaselineUse } from "../../lint/baseline/baseline.ts";
-import type { LintResult } from "../../lint/lint.ts";
 import type { LeftOut } from "../../project/files/reasons.ts";
 import type { Pin } from "../../project/pin.ts";
 import { colors, inert, relativePath } from "../terminal.ts";
+import type { Listing } from "./listing.ts";
 
 const STALE_SHOWN = 10;
 const LEFT_OUT_SHOWN = 2;
 
-export function summary({ findings, files, leftOut, pins, harnesses, baselines }: LintResult): string {
+export function summary({ files, leftOut, pins, harnesses, baselines, ...listing }: Listing): string {
+  const findings = [...listing.findings, ...listing.unlisted];
   const count = (level: string): number => findings.filter(({ severity }) => severity === level).length;
   const counts = `${countOf(count("error"), "error")}, ${countOf(count("warning"), "warning")}, ${count("info")} info`;
   const lines = [

@@ -110,6 +110,7 @@ class Reporter {
       const source = openFile(workspace, path);
       if (source?.kind !== "task") continue;
       const subject = subjectOf(workspace, source);
+      if (!subject.isSelected) continue;
       const { file, tables, ...report } = this.task(subject);
       pinned.push(report.release);
       const why = whyNotCompared(subject, tables);

@@ -88,6 +88,7 @@ export function groupShifts(shifts: readonly Shift[]): Finding[] {
       harnesses: harnessesOf(group),
       related: [],
       fixes: [],
+      tasks: [],
     };
   });
   return findings.sort(byPlace);

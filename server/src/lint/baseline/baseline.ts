@@ -88,12 +88,19 @@ export function applyBaselines(
   return { findings: lint.findings.filter((finding) => !known.has(finding)), baselines };
 }
 
-/** The baselines with every finding in them. An entry stays for as long as some flags that recorded it have not settled it. */
+/**
+ * The baselines with every error and warning in them, and no info, which fails no build.
+ * An entry stays for as long as some flags that recorded it have not settled it.
+ */
 export function updatedBaselines(workspace: Workspace, lint: FullLint, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, lint, named).map((baseline) => {
     const { path, flags, entries: before = [] } = baseline;
-    const candidates = candidatesOf(baseline.findings, workspace.reader);
+    const candidates = candidatesOf(
+      baseline.findings.filter(({ severity }) => severity !== "info"),
+      workspace.reader,
+    );
     const kept = before.flatMap((entry) => {
+      if (entry.level === "info") return [];
       if (!isSettled(entry, baseline, lint, workspace)) return entry;
       const others = isDeleted(entry, workspace) ? [] : (entry.flags ?? []).filter((each) => each !== flags);
       return others.length > 0 ? { ...entry, flags: others } : [];

@@ -7,10 +7,24 @@ import { digest } from "./candidates.ts";
 
 /** The flags that decide what a lint finds, written the same from any folder and in any order. Empty if none is given. */
 export function flagsRecordedIn(baseline: string, workspace: Workspace): string {
-  const { release, experiment, types = [], model, defines = [] } = workspace.options;
-  const words: Record<Exclude<keyof Flags, "config" | "baseline">, string | string[] | undefined> = {
+  const {
+    release,
+    experiment,
+    runs = [],
+    tags = [],
+    excludeTags = [],
+    types = [],
+    model,
+    driver,
+    defines = [],
+  } = workspace.options;
+  const words: Record<Exclude<keyof Flags, "config" | "baseline" | "rules">, string | string[] | undefined> = {
     release: release && `--coder-eval ${release}`,
     experiment: experiment && `-e ${pathFrom(dirname(baseline), givenPath(workspace, experiment))}`,
+    runs: runs.map((name) => `--run ${name}`).sort(),
+    tags: tags.map((tag) => `--tags ${tag}`).sort(),
+    excludeTags: excludeTags.map((tag) => `--exclude-tags ${tag}`).sort(),
+    driver: driver && `--driver ${driver}`,
     types: types.map((type) => `--type ${type}`).sort(),
     model: model && `--model ${model}`,
     // A baseline is committed, and a value may be a secret.

@@ -1,10 +1,12 @@
 // Checks what a fix takes for granted about files other than its own. Where that does not hold, the fix becomes a choice.
+
 import { memoized } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
 import type { Experiment } from "../../framework/fields/experiment.ts";
 import type { Loaded } from "../../framework/load.ts";
 import { yamlFilesIn } from "../../project/files/suite-files.ts";
+import { narrowsSuite } from "../../project/flags.ts";
 import { projectOf, suiteRootOf } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
 import { experimentFor } from "../../project/shared-layers.ts";
@@ -28,6 +30,7 @@ export function withConditionsChecked(
   function whyNot(condition: Condition, report: Report, from: string): string | undefined {
     if (workspace.options.experiment !== undefined && projectOf(workspace, from).config.get("runs").isSet)
       return "-e hides the other runs of the config. Leave it out";
+    if (narrowsSuite(workspace.options)) return "the flags hide some of the suite. Leave them out";
     if (condition.kind === "all-tasks-checked") {
       const task = uncheckedTaskUnder(report.at.file);
       return task && `${named(task)} inherits it too. Fix the whole suite at once`;

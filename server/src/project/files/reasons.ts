@@ -12,6 +12,7 @@ export const REASONS = {
   excluded: "excluded by the config",
   notIncluded: "outside the config's include",
   nestedSuite: "the config of another suite, outside include",
+  notSelected: "not selected by --run, --tags or --exclude-tags",
   gitIgnored: "ignored by git",
   otherCheckout: "in another git checkout",
   packages: "among installed packages",

@@ -24,6 +24,10 @@ export const unreachableTurnTimeout = defineRule({
     good: "run_limits: { turn_timeout: 1200, task_timeout: 1500 }",
     fix: "Sets `task_timeout` beside it. Unsafe, since tasks can then run longer. Only the editor offers to overrule a `task_timeout` that someone has written.",
   },
+  inBrief: () => ({
+    fact: "task_timeout ends the task before turn_timeout can",
+    advice: "Raise the one or lower the other.",
+  }),
   on: {
     file(subject, { report }) {
       const all = launchesOf(subject).map(timeoutsOf);

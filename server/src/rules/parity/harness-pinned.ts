@@ -17,6 +17,10 @@ export const harnessPinned = defineRule({
     good: "agent: { model: null }",
     flags: { types: ["codex"] },
   },
+  inBrief: () => ({
+    fact: "--type replaces the type that is written",
+    advice: "Remove it, or give such tasks a run of their own.",
+  }),
   on: {
     plan({ config, agentBeforeFlags, harness, run, layersAt }, { subject, report }) {
       for (const key of ["type", "model"] as const) {

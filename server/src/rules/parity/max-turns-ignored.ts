@@ -15,6 +15,7 @@ export const maxTurnsIgnored = defineRule<{ mended?: string }>({
     releases: "up to 0.9.6",
     flags: { release: "0.9.6", types: ["codex"] },
   },
+  inBrief: (harnesses) => ({ fact: `${theyDo(harnesses, "ignore")} max_turns`, advice: "Rely on the timeouts." }),
   on: {
     plan({ config, harness }, { matrix, report }) {
       const cap = config.get("run_limits").get("max_turns");

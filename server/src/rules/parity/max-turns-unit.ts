@@ -34,6 +34,10 @@ export const maxTurnsUnit = defineRule<Count>({
     releases: "0.10.1 to 0.12.12",
     flags: { release: "0.11.2", types: ["claude-code", "codex"] },
   },
+  inBrief: (harnesses) => ({
+    fact: `${theyDo(harnesses, "count")} max_turns in another unit`,
+    advice: "task-lint audit shows where a cap was hit.",
+  }),
   on: {
     plan({ config, harness }, context) {
       const { matrix, release, subject, report } = context;

@@ -18,6 +18,10 @@ export const permissionModeIgnored = defineRule<{ mode: string }>({
     good: "agent: { permission_mode: bypassPermissions }",
     flags: { release: "0.12.16", types: ["codex"] },
   },
+  inBrief: (harnesses) => ({
+    fact: `${theyDo(harnesses, "ignore")} permission_mode`,
+    advice: "Guard what matters with criteria.",
+  }),
   on: {
     plan(plan, { matrix, subject, report }) {
       const setting = plan.config.get("agent").get("permission_mode");

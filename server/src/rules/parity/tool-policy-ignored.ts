@@ -33,6 +33,10 @@ export const toolPolicyIgnored = defineRule<Loss>({
         - { type: command_not_executed, description: No shell., tool_name: Bash }`,
     flags: { release: "0.12.16", types: ["codex"] },
   },
+  inBrief: (harnesses, key) => ({
+    fact: `${theyDo(harnesses, "ignore")} ${key}`,
+    advice: "Guard what matters with criteria.",
+  }),
   on: {
     plan(plan, context) {
       checkList("disallowed_tools", plan, context);
