@@ -1,4 +1,4 @@
-# Node for Windows, and Wine to run it as on Windows 10.
+# Node for Windows, and Wine to run it as on Windows 10. Node 24 does not start under Wine 8.
 if [ ! -x /usr/lib/wine/wine64 ]; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine64 >/dev/null
