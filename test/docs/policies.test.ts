@@ -11,18 +11,18 @@ const examples = [...page.matchAll(/^### (.+)$[^#]*?^```yaml\n([\s\S]*?)^```$/gm
 ]);
 
 test("every example of the page is run", () => {
-  expect(examples).toHaveLength(5);
-  expect(page.match(/^```yaml/gm)).toHaveLength(5);
+  expect(examples).toHaveLength(9);
+  expect(page.match(/^```yaml/gm)).toHaveLength(9);
 });
 
 test.each(examples)("%s", (_, yaml) => {
   const { "task.yaml": _implied, "task-lint.yaml": config, ...shown } = exampleFiles(yaml);
   const tasks = Object.entries(shown).map(([path, text], index) => [
     path,
-    exampleFiles(`${text}task_id: task-${index}`)["task.yaml"],
+    path.startsWith("tasks/") ? exampleFiles(text)["task.yaml"].replace("id: example", `id: task-${index}`) : text,
   ]);
-  const [, id] = /id: (.+)/.exec(config);
-  const [, message] = /message: (.+)/.exec(config);
+  const [, id] = /- id: (.+)/.exec(config);
+  const [, message] = / message: (.+)/.exec(config);
   const expected = tasks.flatMap(([path, text]) =>
     text
       .split("\n")

@@ -19,6 +19,10 @@ describe("an expression", () => {
     ["forbid: constructor", "tags: [a]"],
     ["require: task_id == $name && $path == 'task.yaml' && !$folder && !$folders", "task_id: task"],
     ["forbid: description == '$name'", "description: task"],
+    ["require: matches(task_id, '^skill-')", "task_id: a-skill-b #! error"],
+    ["require: matches(task_id, '(?i)SKILL-\\d\\Z')", "task_id: a-skill-1"],
+    ["forbid: matches(agent.model, 'opus')", "tags: [a missing key matches nothing]"],
+    ["require: matches(agent.model, '')", "tags: [a] #! error"],
     ["forbid: agent.type", "tags: [a default is not written]"],
   ])("%s on %s", (condition, task) => void check(task, [condition]));
 
@@ -34,6 +38,115 @@ describe("an expression", () => {
   test("does not see experiments, or a task that does not parse", () => {
     check("tags: [a]\n# file: experiment.yaml\nexperiment_id: e\nvariants: [{ variant_id: v }]", ["require: tags"]);
     expect(lintFixture(`tags: [a\n${config(["require: tags"])}`).map(({ rule }) => rule)).toEqual(["yaml-syntax"]);
+  });
+});
+
+test("matches() gives up on a regex that would hang, and is no function of json_check", () => {
+  const [finding] = check(`description: ${"a".repeat(40)} #! error`, ["forbid: matches(description, '(a+)+b')"]);
+  expect(finding.message).toContain("too many steps");
+  checkRule(
+    "jmespath-invalid",
+    `success_criteria:
+  - type: json_check
+    description: d
+    path: a.json
+    assertions: [{ expression: "matches(a, 'b')", operator: exists }] #! error`,
+  );
+});
+
+test("$task is the whole task inside each", () => {
+  const keys = ["each: pre_run", "forbid: contains($task.tags, 'windows') && command == 'ls'"];
+  check("tags: [windows]\npre_run:\n  - command: ls #! error\n  - command: dir", keys);
+  check("tags: [linux]\npre_run:\n  - command: ls", keys);
+});
+
+test("exclude takes files out again", () => {
+  check("tags: [draft]", [...NO_DRAFTS, "files: ['*.yaml']", "exclude: [task.yaml]"]);
+  check("tags: [draft] #! error", [...NO_DRAFTS, "exclude: [old]"]);
+});
+
+test("on: experiment checks experiments, and no task", () => {
+  const experiment =
+    "# file: experiment.yaml\nexperiment_id: e\nvariants:\n  - variant_id: e\n  - variant_id: v #! error";
+  check(experiment, ["on: experiment", "each: variants", "require: variant_id == $experiment.experiment_id"]);
+  check("# file: experiment.yaml\nexperiment_id: e #! error\nvariants: [{ variant_id: v }]", [
+    "on: experiment",
+    "require: description",
+  ]);
+});
+
+describe("$inherited", () => {
+  const SAME = ["forbid: run_limits.max_turns == $inherited.run_limits.max_turns", "at: run_limits.max_turns"];
+  const experiment = (name, turns, variant = "") =>
+    `\n# file: ${name}.yaml\nexperiment_id: ${name}\ndefaults: { run_limits: { max_turns: ${turns} } }\nvariants: [{ variant_id: v${variant} }]`;
+  const BOTH = "runs: [{ experiment: a.yaml }, { experiment: b.yaml }]";
+
+  test("reports only what holds in every run", () => {
+    check(`run_limits: { max_turns: 50 } #! error${experiment("a", 50)}${experiment("b", 50)}`, SAME, BOTH);
+    check(`run_limits: { max_turns: 50 }${experiment("a", 50)}${experiment("b", 60)}`, SAME, BOTH);
+  });
+
+  test("leaves out variants and flags, which lie above the task", () => {
+    const above = experiment("a", 50, ", run_limits: { max_turns: 7 }");
+    const runs = "runs: [{ experiment: a.yaml, set: { run_limits.max_turns: 8 } }]";
+    check(`run_limits: { max_turns: 50 } #! error${above}`, SAME, runs);
+    for (const turns of [7, 8]) check(`run_limits: { max_turns: ${turns} }${above}`, SAME, runs);
+  });
+
+  test("has the packaged values and the fields' defaults", () => {
+    check("run_limits: { max_turns: 100 } #! error", SAME);
+    check("sandbox: { driver: tempdir } #! error", ["forbid: sandbox.driver == $inherited.sandbox.driver"]);
+  });
+
+  test("proves little where no run says which experiment applies, and nothing where that one is broken", () => {
+    check(`run_limits: { max_turns: 100 } #! info${experiment("a", 50)}`, SAME);
+    check(
+      `run_limits: { max_turns: 50 }${experiment("a", "many")}`,
+      ["require: $inherited"],
+      "runs: [{ experiment: a.yaml }]",
+    );
+  });
+});
+
+describe("a name that no release has", () => {
+  const warnings = (keys, more) =>
+    lintFixture(config(keys, more), { release: "0.12.16" }).filter(({ rule }) => rule === "policy-unknown-name");
+
+  test.each([
+    [["forbid: sandbox.drivr == 'tempdir'"], "4:21", 'key "drivr" here, so this is always null. Did you mean driver?'],
+    [["forbid: sandbox.driver == 'tmpdir'"], "4:31", "Did you mean tempdir?"],
+    [["forbid: sandbox.driver == tempdir"], "4:31", "own-keys"],
+    [["forbid: success_criteria[?type == 'llm_jugde']"], "4:39", "Did you mean llm_judge?"],
+    [["forbid: contains(success_criteria[].type, 'judge')"], "4:47", '"judge"'],
+    [["each: success_criteria", "forbid: contains(['llm_judge', 'agent_jugde'], type)"], "5:36", "agent_judge?"],
+    [["each: success_criteria", "forbid: wieght > `1`", "at: wieght"], "5:13", "weight?"],
+    [["forbid: success_criteria.type"], "4:30", "write [] before the dot"],
+    [["forbid: tags[?name == 'a']"], "4:19", "single value"],
+    [["forbid: sort_by(pre_run || `[]`, &timout)"], "4:39", "timeout?"],
+    [["forbid: $inherited.run_limits.max_turn"], "4:35", "max_turns?"],
+    [["forbid: agent.type == 'claude'"], "4:27", "claude-code?"],
+    [["forbid: type", "each: agent.plugin"], "5:5", "plugins?"],
+    [["on: experiment", "forbid: variants[?agent.modl]"], "5:29", "model?"],
+  ])("%j is a warning at %s", (keys, place, words) => {
+    const found = warnings(keys).map(({ start, severity, message }) => [
+      `${start.line}:${start.column}`,
+      severity,
+      message,
+    ]);
+    expect(found).toEqual([[place, "warning", expect.stringContaining(words)]]);
+  });
+
+  test.each([
+    ["reference.file || reference.directory || max_iterations"],
+    ["success_criteria[?type == 'command_not_executed' || ends_with(type, '_judge') || contains(type, 'file')]"],
+    ["agent.sdk_options.anything.below || dataset.rows[0].any || sandbox.*.any"],
+    ["(sandbox.template_sources || `[]`)[?type == 'template_dir'].path | [0]"],
+    ["agent.additional_ignore_patterns || merge(agent, run_limits).max_turns || {a: tags}.a"],
+    ["contains('tempdir docker', sandbox.driver)"],
+    ["owner.name", "own-keys: [owner]"],
+    ["agent.type == 'ours' && agent.region", "custom-harnesses: { ours: {} }"],
+  ])("is not seen in %s", (expression, more) => {
+    expect(warnings([`forbid: ${JSON.stringify(expression)}`], more)).toEqual([]);
   });
 });
 
@@ -118,9 +231,18 @@ test.each([
   [["require: contains(tags)"], "4:14: require is not valid JMESPath: contains() takes 2 arguments, and is given 1."],
   [
     ["require: $dir"],
-    "4:14: require is not valid JMESPath: there is no variable $dir, only $path, $name, $folder and $folders.",
+    "4:14: require is not valid JMESPath: there is no variable $dir, only $path, $name, $folder, $folders, $task and $inherited.",
   ],
   [["forbid: skip == true"], "4:21: JMESPath reads this as the name of a key. For the value, write `true`."],
+  [["require: matches(task_id, '(')"], "4:31: This is no valid regex: this ( is never closed."],
+  [
+    ["require: $inherited", "on: experiment"],
+    "4:14: require is not valid JMESPath: there is no variable $inherited, only $path, $name, $folder, $folders and $experiment.",
+  ],
+  [
+    ["require: a", "on: experiment", "each: varaints"],
+    "6:5: An experiment has no key varaints. Did you mean variants?",
+  ],
   [["require: ''"], "4:14: require is not valid JMESPath: it is empty."],
   [["require: a", "forbid: b"], "4:5: forbid and require exclude each other. Keep one."],
   [["require: a", "each: tags[*]"], "5:5: each takes a key path, such as agent.plugins, and no other expression."],

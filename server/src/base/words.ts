@@ -91,3 +91,7 @@ export function letters(word: string): string {
 export function withArticle(name: string): string {
   return `${"aeio".includes(name.charAt(0)) ? "an" : "a"} ${name}`;
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -26,16 +26,17 @@ export function explainRule({ id, severity, summary, docs }: Rule): string {
 }
 
 /** What a project's config says of one of its policies. The team's own words stand in code blocks, so they stay text. */
-export function explainPolicy({ id, severity, message, forbid, require, each, files }: Policy): string {
+export function explainPolicy({ id, on, severity, message, forbid, require, each, files, exclude }: Policy): string {
   const block = (text: string): string => text.trim().replace(/^/gm, "    ");
   const sections = [
     `# ${id}`,
-    `A policy of this project's ${CONFIG_NAME}. Level: ${severity}.`,
+    `A policy of this project's ${CONFIG_NAME}, for each ${on}. Level: ${severity}.`,
     block(message),
     `## ${forbid === null ? "Requires" : "Forbids"}`,
     block(forbid ?? require ?? ""),
     ...(each === null ? [] : ["## For each item of", block(each)]),
     ...(files === null ? [] : ["## Only in", block(files.join("\n"))]),
+    ...(exclude === null ? [] : ["## Not in", block(exclude.join("\n"))]),
   ];
   return `${sections.join("\n\n")}\n`;
 }

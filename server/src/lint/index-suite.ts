@@ -27,6 +27,7 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
       tasks,
       uncheckedNamesakes: root && !selection.isAlone ? namesakesOf(tasks, root, workspace, selection) : [],
       unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
+      project: isWhole ? project : undefined,
     };
   });
 }

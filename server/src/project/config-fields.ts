@@ -52,28 +52,21 @@ const customHarness = model("a custom harness", {
   fields: optional(fieldStates, "Where it differs."),
 });
 
+const EXPRESSION_DOC =
+  "A JMESPath expression over the file as written. It can use `matches()`, `$task`, `$inherited`, `$path`, `$name`, `$folder` and `$folders`.";
+
 const policy = model(
   "a policy",
   {
     id: required(text, "Its name in findings, rule levels and ignore comments."),
     message: required(nonBlank, "What a finding says."),
-    forbid: optional(
-      text,
-      "A JMESPath expression over the task as written. A true result is a finding. It can use `$path`, `$name`, `$folder` and `$folders`.",
-      {
-        role: "jmespath",
-      },
-    ),
-    require: optional(
-      text,
-      "A JMESPath expression over the task as written. A false or empty result is a finding. It can use `$path`, `$name`, `$folder` and `$folders`.",
-      {
-        role: "jmespath",
-      },
-    ),
+    on: defaulted(oneOf("task", "experiment"), "task", "The kind of file that it checks."),
+    forbid: optional(text, `${EXPRESSION_DOC} A true result is a finding.`, { role: "jmespath" }),
+    require: optional(text, `${EXPRESSION_DOC} A false or empty result is a finding.`, { role: "jmespath" }),
     each: optional(text, "The key path of a list to check item by item. The expression then sees one item."),
     at: optional(text, "The key path to report at; with `each`, inside the item."),
-    files: optional(globs, "The tasks that it applies to. Unset means all."),
+    files: optional(globs, "The files that it applies to. Unset means all."),
+    exclude: optional(globs, "Files that it does not apply to."),
     severity: defaulted(oneOf("error", "warning", "info"), "error", "The level of its findings."),
   },
   { check: (setting, checker) => checker.exactlyOne(setting.get("forbid"), setting.get("require")) },

@@ -152,15 +152,17 @@ export function underRuns(loaded: Omit<TaskSubject, "runs" | "plans">, runs: rea
   return { ...loaded, runs, plans, derived: new Map() };
 }
 
+/** A task that sets nothing. */
+export function blankTask(framework: Framework): Loaded<Task> {
+  return loadTask(new Source(BLANK_TASK, "packaged", "task_id: any\ndescription: any\ninitial_prompt: any"), framework);
+}
+
 function inheritedPlans(
   workspace: Workspace,
   experiment: Loaded<Experiment>,
   { project, framework }: Pick<Subject, "project" | "framework">,
 ): Plan[] {
-  const blank = loadTask(
-    new Source(BLANK_TASK, "packaged", "task_id: any\ndescription: any\ninitial_prompt: any"),
-    framework,
-  );
+  const blank = blankTask(framework);
   const declared = declaredRuns(workspace, project.configFile, framework.release)
     .filter((run) => run.experiment === experiment.source.path)
     .map(({ launch }) => ({ ...launch, experiment }));

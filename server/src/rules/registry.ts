@@ -2,13 +2,14 @@ import { CRITERION_RULES } from "./criteria/index.ts";
 import { LAYER_RULES } from "./layers/index.ts";
 import { LOAD_RULES } from "./load/index.ts";
 import { PARITY_RULES } from "./parity/index.ts";
+import { policyUnknownName } from "./policy/policy-unknown-name.ts";
 import type { Rule } from "./rule.ts";
 import { SHELL_RULES } from "./shell/index.ts";
 
 /** In the order in which docs and reports list them. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   Parity: PARITY_RULES,
-  Load: LOAD_RULES,
+  Load: [...LOAD_RULES, policyUnknownName],
   Layers: LAYER_RULES,
   Criteria: CRITERION_RULES,
   Commands: SHELL_RULES,

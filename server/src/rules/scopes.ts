@@ -6,6 +6,7 @@ import type { Setting } from "../framework/setting.ts";
 import type { UnmatchedGlob } from "../project/files/unmatched-globs.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
 import type { Location } from "../project/location.ts";
+import type { Project } from "../project/project.ts";
 import type { ExperimentSubject, Subject, TaskSubject } from "../project/subject.ts";
 import type { CommandInput } from "./inputs/commands.ts";
 import type { RegexInput } from "./inputs/regexes.ts";
@@ -67,6 +68,8 @@ export interface SuiteInput {
   readonly uncheckedNamesakes: readonly TaskSummary[];
   /** Empty unless the config, or the whole folder that holds it, is being checked. */
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
+  /** Unset unless its config is being checked, in the same sense. */
+  readonly project: Project | undefined;
 }
 
 export interface IgnoreInput {

@@ -9,7 +9,7 @@ export interface UnmatchedGlob {
   readonly text: string;
 }
 
-/** The entries of a config's `include`, and of its runs' `tasks`, that match no YAML file. */
+/** The entries of a config's `include`, of its runs' `tasks` and of its policies' `files` that match no YAML file. */
 export function unmatchedGlobsOf(workspace: Workspace, project: Project): UnmatchedGlob[] {
   const { config, root = "" } = project;
   const lists = [
@@ -18,6 +18,10 @@ export function unmatchedGlobsOf(workspace: Workspace, project: Project): Unmatc
       .get("runs")
       .items()
       .map((run) => run.get("tasks")),
+    ...config
+      .get("policies")
+      .items()
+      .map((policy) => policy.get("files")),
   ];
   return lists
     .flatMap((list) => list.items())

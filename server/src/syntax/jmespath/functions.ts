@@ -1,5 +1,8 @@
 import { parseFloatText } from "../../base/python.ts";
 import { listOf } from "../../base/words.ts";
+import { codePointsOf, Matcher, TooManySteps } from "../regex/matcher.ts";
+import { parseRegex } from "../regex/parse.ts";
+import { RegexError } from "../regex/tree.ts";
 import { compare, EvaluationError, isEqual, type JsonType, typeOf } from "./values.ts";
 
 /** `function` is an `&expression`; a type with `[]` is a list of it. */
@@ -87,8 +90,26 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
   }),
 );
 
+/** Python's `re.search`. A missing key matches nothing, so that it needs no default. */
+function matches(text: string | null, pattern: string): boolean {
+  const regex = parseRegex(pattern);
+  if (regex instanceof RegexError) throw new EvaluationError(`matches() is given no valid regex: ${regex.message}`);
+  try {
+    return text !== null && new Matcher(codePointsOf(text)).search(regex.branches, 0, false) !== undefined;
+  } catch (error) {
+    if (!(error instanceof TooManySteps || error instanceof RangeError)) throw error;
+    throw new EvaluationError("the regex of matches() takes too many steps");
+  }
+}
+
+export const POLICY_FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(FUNCTIONS).set("matches", {
+  takes: [["string", "null"], TEXT],
+  gives: "boolean",
+  run: matches,
+});
+
 export function callFunction(name: string, args: readonly unknown[]): unknown {
-  const { takes, run } = FUNCTIONS.get(name) as Builtin;
+  const { takes, run } = POLICY_FUNCTIONS.get(name) as Builtin;
   for (const [index, value] of args.entries()) {
     const allowed = takes[index] ?? takes[0] ?? "any";
     const fits = (type: string): boolean =>

@@ -2,7 +2,7 @@ import { type Expression, subexpressions } from "./tree.ts";
 
 type Field = Extract<Expression, { type: "Field" }>;
 
-const SEARCHES = ["contains", "starts_with", "ends_with"];
+const SEARCHES = ["contains", "starts_with", "ends_with", "matches"];
 const BOOLEAN = /^(?:[Tt]rue|[Ff]alse)$/;
 
 /** The keys that stand where a value is meant, as in `state == "done"`, from left to right. */

@@ -1,7 +1,7 @@
 // A Pratt parser that accepts what Python's `jmespath` does. No package gives the place of each name, which findings need.
 import { LIMITS } from "../../base/limits.ts";
 import { countOf, didYouMean, listOf } from "../../base/words.ts";
-import { FUNCTIONS } from "./functions.ts";
+import { type Builtin, FUNCTIONS, POLICY_FUNCTIONS } from "./functions.ts";
 import { type Token, tokenize, valueOfToken } from "./tokens.ts";
 import { type Comparator, type Expression, ExpressionError } from "./tree.ts";
 
@@ -25,12 +25,12 @@ const POWER = {
 const PROJECTION_ENDS = 10;
 const IDENTITY: Expression = { type: "Identity" };
 
-/** Accepts what Python's `jmespath` can evaluate, and `$name` for each of `variables`. */
+/** Accepts what Python's `jmespath` can evaluate. With `variables` it is a policy's: it has those, and `matches()`. */
 export function parseExpression(text: string, variables: readonly string[] = []): Expression | ExpressionError {
   try {
     const tokens = tokenize(text);
     for (const token of tokens) checkToken(token, variables);
-    return new Parser(tokens).whole();
+    return new Parser(tokens, variables.length > 0 ? POLICY_FUNCTIONS : FUNCTIONS).whole();
   } catch (error) {
     if (error instanceof ExpressionError) return error;
     throw error;
@@ -51,7 +51,10 @@ class Parser {
   private position = 0;
   private depth = 0;
 
-  constructor(private readonly tokens: readonly Token[]) {}
+  constructor(
+    private readonly tokens: readonly Token[],
+    private readonly functions: ReadonlyMap<string, Builtin>,
+  ) {}
 
   whole(): Expression {
     const tree = this.expression(0);
@@ -75,7 +78,7 @@ class Parser {
     const { kind, text } = token;
     if (kind === "name" || kind === "quoted")
       return { type: "Field", name: String(valueOfToken(token)), isQuoted: kind === "quoted", span: token };
-    if (kind === "raw" || kind === "json") return { type: "Literal", value: valueOfToken(token) };
+    if (kind === "raw" || kind === "json") return { type: "Literal", value: valueOfToken(token), span: token };
     if (kind === "variable") return { type: "Variable", name: text.slice(1) };
     switch (text) {
       case "@":
@@ -203,9 +206,9 @@ class Parser {
       this.skip(",");
     }
     const { name, span } = callee;
-    const known = FUNCTIONS.get(name);
+    const known = this.functions.get(name);
     if (!known) {
-      const hint = didYouMean(name, FUNCTIONS.keys()).replace(/^ D(.*)/, " (d$1)");
+      const hint = didYouMean(name, this.functions.keys()).replace(/^ D(.*)/, " (d$1)");
       throw new ExpressionError(`there is no function ${name}()${hint}`, span);
     }
     const { length } = known.takes;

@@ -7,7 +7,7 @@ type Pair = readonly [Expression, Expression];
 /** A parsed expression, with the place of each name. */
 export type Expression =
   | { readonly type: "Field"; readonly name: string; readonly isQuoted: boolean; readonly span: Span }
-  | { readonly type: "Literal"; readonly value: unknown }
+  | { readonly type: "Literal"; readonly value: unknown; readonly span: Span }
   | { readonly type: "Variable"; readonly name: string }
   | { readonly type: "Identity" }
   | { readonly type: "Index"; readonly value: number }
