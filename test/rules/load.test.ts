@@ -109,3 +109,14 @@ test("an ignored block is told which key it looks like", () => {
   const [{ message }] = checkRule("unknown-key", "setup: [{ command: make }] #! warning");
   expect(message).toContain("looks like pre_run or post_run");
 });
+
+test.each(["Say ${row.id} and ${row.txt}, or ${row.txt}.", '"Say\\t${row.txt}"', "|\n  Say\n  this: ${row.txt}"])(
+  "a wrong row reference is underlined by itself, once, in %j",
+  (prompt) => {
+    const text = `initial_prompt: ${prompt}\ndataset: { rows: [{ id: a, text: b }] }`;
+    const marked = lintFixture(text)
+      .filter(({ rule }) => rule === "invalid-dataset")
+      .map(({ start, end }) => text.split("\n")[start.line - 1].slice(start.column - 1, end.column - 1));
+    expect(marked).toEqual(["${row.txt}"]);
+  },
+);

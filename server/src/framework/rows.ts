@@ -1,5 +1,7 @@
 import { cached, lookUp, unique, uniqueBy } from "../base/collections.ts";
+import type { Span } from "../base/text.ts";
 import { didYouMean, quoted } from "../base/words.ts";
+import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import { type Row, readDataset } from "./dataset.ts";
 import { diagnose } from "./diagnose.ts";
 import { type Criterion, criterion as criterionShape } from "./fields/criteria.ts";
@@ -94,15 +96,18 @@ class DistinctRows {
     const rows = cached(this.byNames, names.join(), () =>
       uniqueBy(this.rows, (row) => JSON.stringify(names.map((name) => textOf(row, name) ?? 0))),
     );
-    for (const { at, name } of uses) {
-      const row = rows.find((candidate) => textOf(candidate, name) === undefined);
-      if (!row) continue;
+    const faults = uses.flatMap((use) => {
+      const row = rows.find((candidate) => textOf(candidate, use.name) === undefined);
+      return row ? { ...use, row } : [];
+    });
+    for (const { at, name, within, row } of uniqueBy(faults, ({ at }) => at)) {
       const fault = Object.hasOwn(row.cells, name)
         ? `a list or a mapping under ${quoted(name)}, which cannot go into a text.`
         : `no ${quoted(name)}.${didYouMean(name, Object.keys(row.cells))}`;
       this.checker.report({
         kind: "invalid-dataset",
         at: at.origin,
+        span: spanOf(at, within),
         message: `Row ${row.id} has ${fault}`,
         effect: "aborts",
       });
@@ -116,9 +121,20 @@ function textOf({ cells }: Row, name: string): string | undefined {
   return cell === null ? "" : typeof cell === "string" ? cell : undefined;
 }
 
-function references(at: Setting): { at: Setting; name: string }[] {
-  if (at.datum?.type === "string")
-    return [...at.datum.value.matchAll(ROW_REFERENCE)].map(([, name = ""]) => ({ at, name }));
+/** Undefined for a text that is not written there, as with a prompt from a file. */
+function spanOf({ origin: { node, source }, datum }: Setting, within: Span): Span | undefined {
+  const isAsWritten = node?.kind === "scalar" && !node.alias && node.datum.value === datum?.value;
+  return isAsWritten ? spanInScalar(source.text, node, within) : undefined;
+}
+
+function references(at: Setting): { at: Setting; name: string; within: Span }[] {
+  if (at.datum?.type === "string") {
+    return [...at.datum.value.matchAll(ROW_REFERENCE)].map(({ 0: whole, 1: name = "", index }) => ({
+      at,
+      name,
+      within: { start: index, end: index + whole.length },
+    }));
+  }
   return [...(at.children?.values() ?? (at as Setting<unknown[]>).items())].flatMap(references);
 }
 

@@ -2,6 +2,7 @@
 
 import { unique } from "../base/collections.ts";
 import { query } from "../base/query.ts";
+import type { Source } from "../framework/origin.ts";
 import { isBlocking } from "../framework/problem.ts";
 import type { FileRole } from "../project/files/recognize.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
@@ -45,14 +46,17 @@ export const checkFile = query(
   "checked file",
   (workspace: Workspace, file: string): FileResult | undefined => {
     const source = openFile(workspace, file);
-    if (!source) return undefined;
-    const subject = subjectOf(workspace, source);
-    if (!subject.isSelected) return undefined;
-    const said = runFileRules(subject, workspace);
-    return resultOf(subject, { ...said, reports: doubtingGuessedRuns(said.reports, subject, workspace) });
+    return source && checkSource(workspace, source);
   },
   { isStored: true },
 );
+
+export function checkSource(workspace: Workspace, source: Source): FileResult | undefined {
+  const subject = subjectOf(workspace, source);
+  if (!subject.isSelected) return undefined;
+  const said = runFileRules(subject, workspace);
+  return resultOf(subject, { ...said, reports: doubtingGuessedRuns(said.reports, subject, workspace) });
+}
 
 /** For an experiment that is only there for its tasks. Of its own reports, only what coder-eval refuses counts. */
 export const checkSupportingExperiment = query(

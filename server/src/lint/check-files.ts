@@ -5,7 +5,7 @@ import { UsageError } from "../base/errors.ts";
 import { ConfigError } from "../project/config.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { FileResult } from "./check-file.ts";
-import { checkFile, checkSupportingExperiment } from "./check-file.ts";
+import { checkFile, checkSource, checkSupportingExperiment } from "./check-file.ts";
 import type { ReportsFrom } from "./finding.ts";
 import type { Selection } from "./select.ts";
 
@@ -23,6 +23,7 @@ export function checkFiles(workspace: Workspace, selection: Selection): CheckedF
   const unread = new Map<string, string>();
   const check = (file: string): FileResult | [] => {
     try {
+      if (file === selection.newFile?.path) return checkSource(workspace, selection.newFile) ?? [];
       return checkFile(workspace, file) ?? [];
     } catch (error) {
       // A broken config stops the lint, and a broken file only its own check.

@@ -4,6 +4,7 @@ import { basename } from "pathe";
 import { dirname, isWithin } from "../base/absolute-path.ts";
 import { groupBy, unique } from "../base/collections.ts";
 import { query } from "../base/query.ts";
+import type { Source } from "../framework/origin.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import { pathsMeantBy } from "../project/files/named-paths.ts";
 import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-files.ts";
@@ -26,6 +27,8 @@ export interface Selection {
   readonly standIns: ReadonlySet<string>;
   /** The rest of the suite is not looked at. */
   readonly isAlone?: boolean;
+  /** A file that an author has only just begun, and that would not be recognized yet. */
+  readonly newFile?: Source;
 }
 
 export function isInFolders({ folders }: Selection, file: string): boolean {

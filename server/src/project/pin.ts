@@ -116,7 +116,7 @@ function pinInFile(reader: FileReader, file: string, read: Read, folder: string)
   const content = reader.read(file, LIMITS.fileBytes);
   const text = asciiOf(content);
   if (!VERSION_FILE.test(basename(file)) && !namesPackage(text)) return undefined;
-  if (content.failure) throw unreadablePin(file, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
+  if (content.failure) throw new PinError(file, undefined, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
   const mentions = mentionsIn(file, text, read);
   const { version } = mentions.find((mention) => !isRange(mention)) ?? {};
   if (version === undefined) return rangePin(mentions, file);
@@ -133,13 +133,19 @@ function mentionsIn(file: string, text: string, read: Read): Mention[] {
     return read(text);
   } catch (error) {
     const { line } = error as { line?: number };
-    throw unreadablePin(line ? `${file}:${line}` : file, messageOf(error));
+    throw new PinError(file, line, messageOf(error));
   }
 }
 
 /** To go on with the newest release would check the suite against one that it may not run. */
-function unreadablePin(file: string, reason: string): UsageError {
-  return new UsageError(`The release of coder-eval cannot be told from ${file}: ${reason.split("\n")[0]}.`);
+export class PinError extends UsageError {
+  constructor(
+    readonly file: string,
+    readonly line: number | undefined,
+    reason: string,
+  ) {
+    super(`The release of coder-eval cannot be told from ${file}${line ? `:${line}` : ""}: ${reason.split("\n")[0]}.`);
+  }
 }
 
 /** A range that allows the newest release says no more than having no pin. */

@@ -4,6 +4,7 @@ import { absolutePath, dirname, foldersAbove, isWithin } from "../../base/absolu
 import { groupBy, unique } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { holds } from "../../base/file-reader.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { PACKAGES_FOLDER } from "./reasons.ts";
@@ -23,13 +24,7 @@ export function ignoredAmong(workspace: Workspace, start: string, candidates: re
   const ignored = new Set<Candidate>();
   for (const [repository, own] of groupBy(candidates, ({ around }) => around.repository)) {
     if (!repository) continue;
-    // git reads these files itself. Reading no byte of them here ties this result to them.
-    const inherited = foldersAbove(start).filter((folder) => isWithin(repository, folder));
-    const inputs = [
-      ...inherited.map((folder) => absolutePath(folder, ".gitignore")),
-      ...search(workspace, start).ignoreFiles,
-    ];
-    for (const file of [...inputs, `${repository}/.git/index`, `${repository}/.git/info/exclude`]) reader.read(file, 0);
+    dependOnGit(reader, repository, start, search(workspace, start).ignoreFiles);
     const pathOf = ({ file, around }: Candidate): string => around.link ?? file;
     const paths = new Set(reader.gitIgnored(repository, own.map(pathOf)));
     const hits = own.filter((each) => paths.has(pathOf(each)));
@@ -52,6 +47,10 @@ export function ignoredNearTop(reader: FileReader, repository: string | undefine
   let level = [start];
   for (let depth = 0; repository && depth < 2; depth++) {
     const folders = level.flatMap((parent) => subfoldersOf(reader, parent));
+    const ignoreFiles = level
+      .filter((folder) => holds(reader.list(folder), ".gitignore"))
+      .map((folder) => absolutePath(folder, ".gitignore"));
+    dependOnGit(reader, repository, start, ignoreFiles);
     const hits = reader.gitIgnored(repository, [...(start === repository ? [] : [start]), ...folders]);
     // A folder that is asked for by name is searched even if git ignores it.
     if (hits.includes(start)) break;
@@ -59,6 +58,20 @@ export function ignoredNearTop(reader: FileReader, repository: string | undefine
     level = folders.filter((folder) => !ignored.has(folder) && !holds(reader.list(folder), ".git"));
   }
   return ignored;
+}
+
+/** git reads these files itself. Asking for their versions ties the running query to them. */
+function dependOnGit(reader: FileReader, repository: string, start: string, ignoreFiles: readonly string[]): void {
+  // In a worktree or a submodule, .git is a file that names the folder.
+  const isLink = reader.list(repository).some(({ name, kind }) => name === ".git" && kind === "file");
+  const link = isLink ? reader.read(`${repository}/.git`, LIMITS.yamlBytes).text : undefined;
+  const [, named = ".git"] = /^gitdir: (.+)/.exec(link ?? "") ?? [];
+  const gitFolder = absolutePath(repository, named);
+  const inherited = foldersAbove(start)
+    .filter((folder) => isWithin(repository, folder))
+    .map((folder) => absolutePath(folder, ".gitignore"));
+  for (const file of [...inherited, ...ignoreFiles, `${gitFolder}/index`, `${gitFolder}/info/exclude`])
+    reader.version?.(file);
 }
 
 function subfoldersOf(reader: FileReader, parent: string): string[] {
