@@ -1,7 +1,22 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 
-await bundle("program", "server/src/cli/start.ts", { minify: true, legalComments: "none" });
+// The names of the parts change with their content, so those of an earlier build would pile up.
+for (const name of existsSync("dist") ? readdirSync("dist") : []) if (name.endsWith(".mjs")) rmSync(`dist/${name}`);
+
+// In parts, so that what is imported on demand, such as the language server, is not even read by a lint.
+await bundle("program", "server/src/cli/start.ts", {
+  format: "esm",
+  splitting: true,
+  outExtension: { ".js": ".mjs" },
+  minify: true,
+  legalComments: "none",
+  // Some of the bundled libraries are CommonJS, and require Node's own modules.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+});
 await build({
   entryPoints: ["server/src/cli/bin.ts"],
   outfile: "dist/cli.cjs",

@@ -5,17 +5,16 @@ import { build } from "esbuild";
 /** The Node build of `yaml` reads process.env for every token, and its browser build does not. The tests take the same. */
 export const ALIASES = { yaml: fileURLToPath(new URL("../node_modules/yaml/browser/index.js", import.meta.url)) };
 
-/** Writes dist/NAME.cjs, and beside it the licences of the libraries that it holds. */
+/** Writes dist/NAME.cjs or .mjs, and beside it the licences of the libraries that it holds. */
 export async function bundle(name, entry, options = {}) {
   const { metafile } = await build({
-    entryPoints: [entry],
-    outfile: `dist/${name}.cjs`,
+    entryPoints: { [name]: entry },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
     target: "node20",
     alias: ALIASES,
-    // In a CommonJS file, require() is the quicker way to load one of Node's modules on demand.
-    supported: { "dynamic-import": false },
     logLevel: "warning",
     metafile: true,
     ...options,

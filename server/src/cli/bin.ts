@@ -3,4 +3,5 @@
 
 // Node has this cache from 22.8. It keeps each version's code apart, in the temporary folder.
 require("node:module").enableCompileCache?.();
-require("./program.cjs");
+// The build writes that file from start.ts.
+import("./program.mjs" as string);

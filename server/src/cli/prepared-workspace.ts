@@ -1,5 +1,6 @@
 // Gets a workspace ready for a quick lint, with the results of the last run and the help of other threads.
 
+import { fileURLToPath } from "node:url";
 import { storeOf } from "../base/database.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { checkFile } from "../lint/check-file.ts";
@@ -58,7 +59,7 @@ async function openCache(workspace: Workspace, folder: string): Promise<{ save()
   const { reader, options } = workspace;
   const root = suiteRootAt(workspace, folder) ?? folder;
   const identity = JSON.stringify([
-    fileVersion(__filename),
+    fileVersion(fileURLToPath(import.meta.url)),
     process.version,
     { ...options, baseline: undefined, rules: undefined },
   ]);

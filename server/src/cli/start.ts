@@ -1,4 +1,4 @@
-// What dist/program.cjs runs: a command, or a helper thread of one.
+// What dist/program.mjs runs: a command, or a helper thread of one.
 import { AS_THREAD, runAsThread } from "../node/threads.ts";
 import { main } from "./main.ts";
 import { Exit } from "./session.ts";

@@ -38,9 +38,10 @@ export async function checkOnThreads(workspaces: readonly Workspace[], files: re
     taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
   };
   const answers = Array.from({ length: count - 1 }, async (): Promise<StoredResults[]> => {
-    const [results = []] = await once(new Worker(__filename, { argv: [AS_THREAD], workerData: job }), "message").catch(
-      () => [],
-    );
+    const [results = []] = await once(
+      new Worker(new URL("cli.cjs", import.meta.url), { argv: [AS_THREAD], workerData: job }),
+      "message",
+    ).catch(() => []);
     return results;
   });
   work(workspaces, job);

@@ -7,7 +7,6 @@ import { holds } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
-import { PACKAGES_FOLDER } from "./reasons.ts";
 import type { Candidate } from "./search.ts";
 import { search } from "./search.ts";
 
@@ -39,25 +38,17 @@ export function ignoredAmong(workspace: Workspace, start: string, candidates: re
 }
 
 /**
- * The folders of the first two levels that git ignores. Knowing them only saves time: large trees of build output and
- * data lie near the top, and to ask about every folder would take longer than to walk it.
+ * The folders beside a `.gitignore` that git ignores. Knowing them only saves time: large trees of build output and data lie
+ * at the top, and to ask about every folder would take longer than to walk it.
  */
-export function ignoredNearTop(reader: FileReader, repository: string | undefined, start: string): Set<string> {
-  const ignored = new Set<string>();
-  let level = [start];
-  for (let depth = 0; repository && depth < 2; depth++) {
-    const folders = level.flatMap((parent) => subfoldersOf(reader, parent));
-    const ignoreFiles = level
-      .filter((folder) => holds(reader.list(folder), ".gitignore"))
-      .map((folder) => absolutePath(folder, ".gitignore"));
-    dependOnGit(reader, repository, start, ignoreFiles);
-    const hits = reader.gitIgnored(repository, [...(start === repository ? [] : [start]), ...folders]);
-    // A folder that is asked for by name is searched even if git ignores it.
-    if (hits.includes(start)) break;
-    for (const folder of hits) ignored.add(folder);
-    level = folders.filter((folder) => !ignored.has(folder) && !holds(reader.list(folder), ".git"));
-  }
-  return ignored;
+export function ignoredAtTop(reader: FileReader, repository: string | undefined, start: string): Set<string> {
+  const entries = reader.list(start);
+  if (!repository || !holds(entries, ".gitignore")) return new Set();
+  const folders = entries.flatMap(({ name, kind }) => (kind === "folder" ? absolutePath(start, name) : []));
+  dependOnGit(reader, repository, start, [absolutePath(start, ".gitignore")]);
+  const ignored = reader.gitIgnored(repository, start === repository ? folders : [start, ...folders]);
+  // A folder that is asked for by name is searched even if git ignores it.
+  return new Set(ignored.includes(start) ? [] : ignored);
 }
 
 /** git reads these files itself. Asking for their versions ties the running query to them. */
@@ -72,12 +63,4 @@ function dependOnGit(reader: FileReader, repository: string, start: string, igno
     .map((folder) => absolutePath(folder, ".gitignore"));
   for (const file of [...inherited, ...ignoreFiles, `${gitFolder}/index`, `${gitFolder}/info/exclude`])
     reader.version?.(file);
-}
-
-function subfoldersOf(reader: FileReader, parent: string): string[] {
-  return reader
-    .list(parent)
-    .filter(({ name, kind, isLink }) => kind === "folder" && !isLink && name !== ".git")
-    .map(({ name }) => absolutePath(parent, name))
-    .filter((folder) => !PACKAGES_FOLDER.test(folder));
 }

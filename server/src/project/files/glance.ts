@@ -23,7 +23,7 @@ const FOLDER_KEY = /\b(?:path|directory)["']?:\s*["']?([^"'#,\r\n]*)/g;
 /** A block scalar, an alias, an anchor, a tag, an escape or a character beyond ASCII. */
 const NEEDS_PARSER = /^(?:[|>&!]|\*\w)|[\\\x80-\uffff]/;
 /** A mapping's keys stand closer together than this many characters, comments between them included. */
-const NEARBY = 500;
+const NEARBY = 300;
 
 export const glanceAt = query(
   "glance",

@@ -3,7 +3,7 @@
 import { LIMITS } from "../../base/limits.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
-import { ignoredAmong, ignoredNearTop } from "./git-ignored.ts";
+import { ignoredAmong, ignoredAtTop, isGitIgnored } from "./git-ignored.ts";
 import { filesUnder, isOwnFolder } from "./other-files.ts";
 import type { LeftOut } from "./reasons.ts";
 import { REASONS } from "./reasons.ts";
@@ -41,10 +41,11 @@ export function unreadableFoldersIn(workspace: Workspace, folder: string): strin
 function nestedConfigsIn(workspace: Workspace, start: string): string[] {
   const outside = search(workspace, start).passedOver.filter(({ reason }) => reason === REASONS.notIncluded);
   if (outside.length === 0) return [];
-  const ignored = ignoredNearTop(workspace.reader, repositoryAt(workspace, start), start);
+  const ignored = ignoredAtTop(workspace.reader, repositoryAt(workspace, start), start);
   const enters = (folder: string): boolean =>
     !ignored.has(folder) && !folder.endsWith("/.github") && isOwnFolder(workspace, folder);
   return outside
     .filter(({ file }) => enters(file))
-    .flatMap(({ file }) => filesUnder(workspace, file, enters, /^task-lint\.yaml$/));
+    .flatMap(({ file }) => filesUnder(workspace, file, enters, /^task-lint\.yaml$/))
+    .filter((file) => !isGitIgnored(workspace, file));
 }

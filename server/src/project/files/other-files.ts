@@ -4,7 +4,7 @@ import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { holds } from "../../base/file-reader.ts";
 import { projectAt, repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
-import { ignoredAmong, ignoredNearTop } from "./git-ignored.ts";
+import { ignoredAmong, ignoredAtTop } from "./git-ignored.ts";
 import { isFinishedRun, PACKAGES_FOLDER, SAMPLE_FOLDER } from "./reasons.ts";
 import { YAML_NAME } from "./search.ts";
 import { walk } from "./walk.ts";
@@ -18,7 +18,7 @@ export function filesIn(
 ): string[] {
   const { reader } = workspace;
   const around = { project: projectAt(workspace, start), repository: repositoryAt(workspace, start) };
-  const ignoredFolders = ignoredNearTop(reader, around.repository, start);
+  const ignoredFolders = ignoredAtTop(reader, around.repository, start);
   const enters = (folder: string): boolean =>
     isOwnFolder(workspace, folder) &&
     !ignoredFolders.has(folder) &&

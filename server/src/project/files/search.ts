@@ -7,7 +7,7 @@ import { CONFIG_NAME } from "../config.ts";
 import { projectAt, repositoryAt } from "../governing.ts";
 import type { Project } from "../project.ts";
 import type { Workspace } from "../workspace.ts";
-import { ignoredNearTop } from "./git-ignored.ts";
+import { ignoredAtTop } from "./git-ignored.ts";
 import {
   isFinishedRun,
   isSubmodule,
@@ -50,7 +50,7 @@ export const search = query("search", (workspace: Workspace, start: string): Sea
     [K in keyof Search]: Search[K][number][];
   };
   const first: Surroundings = { project: projectAt(workspace, start), repository: repositoryAt(workspace, start) };
-  const ignored = first.project.include ? undefined : ignoredNearTop(reader, first.repository, start);
+  const ignored = first.project.include ? undefined : ignoredAtTop(reader, first.repository, start);
   const isSample = (path: string): boolean => SAMPLE_FOLDER.test(path.slice(start.length));
 
   function whyPassedOver(folder: string, entries: readonly FolderEntry[], outer: Surroundings): Reason | undefined {
