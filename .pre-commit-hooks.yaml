@@ -12,7 +12,7 @@
       \.(ya?ml|jsonl)$
       | prompt | instruction
       | baseline[^/]*\.json$
-      | (^|/)(\.coder-eval-version|(uv|poetry|pdm|Pipfile)\.lock|(pylock[^/]*|pyproject)\.toml)$
+      | (^|/)(\.coder-eval-version|task-lint-release\.json|(uv|poetry|pdm|Pipfile)\.lock|(pylock[^/]*|pyproject)\.toml)$
       | (^|/)(Pipfile|(GNU)?makefile|\.?justfile|package\.json)$
       | (requirements/?|constraints)[^/]*\.(txt|in)$
 

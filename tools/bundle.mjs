@@ -15,6 +15,7 @@ export async function bundle(name, entry, options = {}) {
     platform: "node",
     target: "node20",
     alias: ALIASES,
+    loader: { ".py": "text" },
     logLevel: "warning",
     metafile: true,
     ...options,

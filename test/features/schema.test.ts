@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { cached } from "../../server/src/base/collections.ts";
 import { jsonSchemaOf } from "../../server/src/features/schema.ts";
+import { BUILT_IN_MODELS } from "../../server/src/framework/models.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
 
 const validators = new Map();
@@ -15,7 +16,9 @@ const BASES = {
 };
 
 function accepts(kind, yaml, release = "0.12.16") {
-  const validate = cached(validators, `${kind} ${release}`, () => compile(jsonSchemaOf(kind, { release })));
+  const validate = cached(validators, `${kind} ${release}`, () =>
+    compile(jsonSchemaOf(kind, { release, models: BUILT_IN_MODELS })),
+  );
   return validate({ ...BASES[kind], ...parse(yaml) });
 }
 

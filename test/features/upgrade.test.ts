@@ -232,7 +232,7 @@ describe("the command", () => {
   test("needs a pin and a known release", () => {
     expect(suite({}).run("0.12.16")).toMatchObject({ status: 2, stderr: expect.stringContaining("--coder-eval") });
     expect(suite({}).run("0.12.16", "--coder-eval", "0.9.4").status).toBe(1);
-    expect(suite({}).run("9.9.9")).toMatchObject({ status: 2, stderr: expect.stringContaining("9.9.9") });
+    expect(suite({}).run("0.11.99")).toMatchObject({ status: 2, stderr: expect.stringContaining("0.11.99") });
   });
 });
 

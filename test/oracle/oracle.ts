@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { matchRelease } from "../../server/src/base/release.ts";
@@ -38,7 +38,7 @@ export function ourRelease(version) {
 
 /** Runs a script of tools/oracle on a release, and yields the line that it prints for each request. */
 export async function* ask(version, script, requests) {
-  const python = spawn(join(TOOLS, "with-release"), [version, join(TOOLS, script)], {
+  const python = spawn(join(TOOLS, "with-release"), [version, resolve(TOOLS, script)], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const closed = once(python, "close");
@@ -51,6 +51,13 @@ export async function* ask(version, script, requests) {
   } finally {
     python.kill();
   }
+}
+
+/** What `task-lint learn` is told by a release. */
+export async function described(version) {
+  let printed = "";
+  for await (const line of ask(version, join(REPOSITORY, "server/src/features/learn/describe.py"), [])) printed += line;
+  return JSON.parse(printed);
 }
 
 /** Where two plain values first differ, or undefined. */

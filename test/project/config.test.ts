@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lint } from "../../server/src/lint/lint.ts";
 import { declaredRuns } from "../../server/src/project/runs.ts";
+import { frameworkAt } from "../../server/src/project/shared-layers.ts";
 import { openFile, subjectOf } from "../../server/src/project/subject.ts";
 import { lintFixture, openFixture, ROOT } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
@@ -169,7 +170,9 @@ describe("a launch that cannot be meant", () => {
 
 test("a run carries its name, and whether it is guessed", () => {
   const { workspace } = openFixture({ "task-lint.yaml": "runs: [{ name: nightly, guessed: true }, {}]" });
-  expect(declaredRuns(workspace, `${ROOT}/task-lint.yaml`, "0.12.16").map(({ launch }) => launch)).toMatchObject([
+  expect(
+    declaredRuns(workspace, `${ROOT}/task-lint.yaml`, frameworkAt(workspace, ROOT).id).map(({ launch }) => launch),
+  ).toMatchObject([
     { name: "nightly", isGuessed: true },
     { name: undefined, isGuessed: false },
   ]);

@@ -91,14 +91,6 @@ describe("what is not known never fails a build", () => {
     ]);
   });
 
-  test("under a pin newer than ours, an unknown key is a warning", () => {
-    const fixture = "run_limits: {max_coffee: 1, task_timeout: 1}\n# file: .coder-eval-version\n9.0.0";
-    expect(loadFindings(fixture, { release: undefined })).toEqual([
-      "warning unknown-key run_limits.max_coffee skipped",
-      "error invalid-value run_limits.task_timeout skipped",
-    ]);
-  });
-
   test("an unknown harness is a warning, and keeps its own keys", () => {
     const findings = lintFixture("agent: {type: ours, own_key: 1}");
     expect(findings.map(({ rule, severity }) => [rule, severity])).toEqual([["unknown-harness", "warning"]]);

@@ -21,3 +21,12 @@ export function scalarText(value: unknown): string {
 export function isText(value: unknown): value is string {
   return typeof value === "string";
 }
+
+/** JSON with sorted keys, so that equal data gives equal text. */
+export function canonicalJson(data: unknown): string | undefined {
+  return JSON.stringify(data, (_, value: unknown) =>
+    typeof value === "object" && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1)))
+      : value,
+  );
+}

@@ -59,3 +59,8 @@ export function matchRelease(version: string): ReleaseMatch | undefined {
   if (compareVersions(release, number) >= 0) return { release, fit: "exact" };
   return { release, fit: release === NEWEST_RELEASE ? "newer" : "between" };
 }
+
+/** Whether the version came after the release that stands for it, and so may differ in any way. */
+export function isNewer({ fit }: ReleaseMatch): boolean {
+  return fit === "newer" || fit === "between";
+}

@@ -7,6 +7,7 @@ import { isRealFile } from "../project/location.ts";
 import { addAuditCommand } from "./commands/audit.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addInitCommand } from "./commands/init.ts";
+import { addLearnCommand } from "./commands/learn.ts";
 import { addLintCommand } from "./commands/lint.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addParityCommand } from "./commands/parity.ts";
@@ -23,6 +24,7 @@ const COMMANDS = [
   addUpgradeCommand,
   addAuditCommand,
   addInitCommand,
+  addLearnCommand,
   addExplainCommand,
   addSchemaCommand,
   addLspCommand,

@@ -9,6 +9,10 @@ export function pinHere(workspace: Workspace): Pin {
   const { cwd } = workspace.options;
   const { root } = projectAt(workspace, cwd);
   const pin = pinAt(workspace, cwd);
-  const files = pin.source === "assumed" && root ? yamlFilesIn(workspace, root) : [];
-  return files.map((file) => pinAt(workspace, dirname(file))).find(({ source }) => source !== "assumed") ?? pin;
+  const files = !isDeclared(pin) && root ? yamlFilesIn(workspace, root) : [];
+  return files.map((file) => pinAt(workspace, dirname(file))).find(isDeclared) ?? pin;
+}
+
+function isDeclared({ source, file, releaseFile }: Pin): boolean {
+  return source === "flag" || (source === "file" && file !== releaseFile?.path);
 }

@@ -53,7 +53,7 @@ export function describeRefusal({ file, start, message, rule }: ResolveRefusal, 
   return `${isRealFile(file) ? `${showPath(file)}:${start.line}:${start.column}` : file}: ${message} [${rule}]`;
 }
 
-function prefaceOf({ file, release, runs }: Resolution, showPath: ShowPath): Phrase[][] {
+function prefaceOf({ file, release, runs, caveat, doubts = [] }: Resolution, showPath: ShowPath): Phrase[][] {
   const isExperiment = runs.some(({ experiment }) => experiment === file);
   const name = linkTo(file, 1, showPath(file));
   const config = runs
@@ -63,6 +63,11 @@ function prefaceOf({ file, release, runs }: Resolution, showPath: ShowPath): Phr
     isExperiment
       ? ["# What ", name, ` gives a task that sets nothing, on coder-eval ${release}.`]
       : ["# ", name, ` as coder-eval ${release} resolves it. A value without a comment is the task's own.`],
+    ...(caveat ? [[comment(`# ${caveat}`)]] : []),
+    ...doubts.map((doubt) => [
+      "# Perhaps refused: ",
+      linkTo(doubt.file, doubt.start.line, describeRefusal(doubt, showPath)),
+    ]),
     ...(config ? [["# The runs are those of ", linkTo(config, 1, showPath(config)), "."]] : []),
   ];
 }

@@ -4,6 +4,8 @@ import { UsageError } from "../base/errors.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import type { Release } from "../base/release.ts";
 import type { Row } from "../framework/dataset.ts";
+import type { Framework } from "../framework/framework.ts";
+import { compileMutation } from "../framework/mutations.ts";
 import type { Layer, Origin } from "../framework/origin.ts";
 import { cannotRead, readSource } from "../framework/origin.ts";
 import { COMMAND_LINE } from "../framework/overrides.ts";
@@ -12,14 +14,16 @@ import { type Effect, isBlocking, type ProblemKind, type Refusal } from "../fram
 import { resolvePlans } from "../framework/resolve.ts";
 import { awaitsRow, taskForRow } from "../framework/rows.ts";
 import type { Setting } from "../framework/setting.ts";
+import { shownValue } from "../framework/shown-value.ts";
 import { ConfigError } from "../project/config.ts";
 import { REASONS } from "../project/files/reasons.ts";
 import { pinAt } from "../project/governing.ts";
 import { isRealFile, type Location, locate } from "../project/location.ts";
-import { type ExperimentSubject, openFile, subjectOf, type TaskSubject } from "../project/subject.ts";
+import { type ExperimentSubject, openFile, type Subject, subjectOf, type TaskSubject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
 import { toPlain } from "../yaml/nodes.ts";
+import { releaseCaveat } from "./release-caveat.ts";
 
 export interface Resolution {
   readonly file: string;
@@ -30,6 +34,10 @@ export interface Resolution {
   readonly runs: readonly ResolvedRun[];
   /** Why coder-eval refuses the task, in one launch or in all. */
   readonly refusals: readonly ResolveRefusal[];
+  /** Set for a release that is newer than ours. */
+  readonly caveat?: string;
+  /** What the release that we know refuses, and the real one may take. Such a value is shown as it is written. */
+  readonly doubts?: readonly ResolveRefusal[];
 }
 
 export interface ResolvedRun {
@@ -91,13 +99,13 @@ export function resolveTask(workspace: Workspace, path: string, options: Resolve
 
 /** What an experiment gives a task that sets nothing. */
 export function resolveExperiment(subject: ExperimentSubject): Resolution {
-  const plans = blocking(subject).length > 0 ? [] : subject.plans.filter((plan) => blocking(plan).length === 0);
+  const plans = subject.plans.filter((plan) => !isRefused(subject, subject) && !isRefused(plan, subject));
   return {
     file: subject.source.path,
     release: subject.framework.release,
     rows: null,
     runs: plans.map((plan) => ({ ...describePlan(plan), row: null, ...inheritedConfigOf(plan) })),
-    refusals: refusalsIn([subject, ...subject.plans]),
+    ...refusalsIn([subject, ...subject.plans], subject.framework),
   };
 }
 
@@ -110,27 +118,36 @@ function resolveSubject(subject: TaskSubject, { maxRows, keepsVariables }: Resol
     runs: launchesOf(subject).flatMap((launch) =>
       (rows ?? [undefined]).flatMap((row) => runsOf(subject, launch, row, keepsVariables)),
     ),
-    refusals: refusalsIn([subject, ...subject.runs.map((run) => run.experiment), ...subject.plans]),
+    ...refusalsIn([subject, ...subject.runs.map((run) => run.experiment), ...subject.plans], subject.framework),
   };
 }
 
-function refusalsIn(parts: readonly Pick<Plan, "refusals">[]): ResolveRefusal[] {
-  return uniqueBy(parts.flatMap(blocking).map(locateRefusal), (refusal) => JSON.stringify(refusal));
+function refusalsIn(
+  parts: readonly Pick<Plan, "refusals">[],
+  framework: Framework,
+): Pick<Resolution, "refusals" | "caveat" | "doubts"> {
+  const all = parts.flatMap(({ refusals }) => refusals.filter(isBlocking));
+  const located = (isDoubted: boolean): ResolveRefusal[] =>
+    uniqueBy(all.filter((each) => framework.mayAccept(each) === isDoubted).map(locateRefusal), (each) =>
+      JSON.stringify(each),
+    );
+  const [caveat, doubts] = [releaseCaveat(framework), located(true)];
+  return { refusals: located(false), ...(caveat && { caveat }), ...(doubts.length > 0 && { doubts }) };
 }
 
-function blocking({ refusals }: Pick<Plan, "refusals">): Refusal[] {
-  return refusals.filter(isBlocking);
+function isRefused({ refusals }: Pick<Plan, "refusals">, { framework }: Subject): boolean {
+  return refusals.some((refusal) => isBlocking(refusal) && !framework.mayAccept(refusal));
 }
 
 /** The runs that resolve, each with one `--type`. A variant that is refused takes its siblings with it. */
 function launchesOf(subject: TaskSubject): Run[] {
-  if (blocking(subject).length > 0) return [];
+  if (isRefused(subject, subject)) return [];
   const plansByRun = groupBy(subject.plans, (plan) => plan.run);
   return [...plansByRun]
-    .filter(([run]) => blocking(run.experiment).length === 0)
+    .filter(([run]) => !isRefused(run.experiment, subject))
     .flatMap(([run, plans]) =>
       run.types
-        .filter((type) => plans.every((plan) => plan.type !== type || blocking(plan).length === 0))
+        .filter((type) => plans.every((plan) => plan.type !== type || !isRefused(plan, subject)))
         .map((type) => ({ ...run, types: [type] })),
     );
 }
@@ -167,16 +184,22 @@ function inheritedConfigOf({ config, variant }: Plan): Pick<ResolvedRun, "config
   const origin: Record<string, ValueOrigin> = {};
   const parts = [...(config.children ?? []), ["prompt_mutations", variant.get("prompt_mutations")] as const];
   const entries = parts
-    .filter(([, { value, origin }]) => value && (typeof value === "object" || origin.source.kind === "experiment"))
-    .map(([key, setting]) => [key, trace(setting, setting.value, [key], origin, true)]);
+    .map(([key, setting]) => ({ key, setting, value: shownValue(setting) }))
+    .filter(({ setting, value }) => value && (typeof value === "object" || setting.origin.source.kind === "experiment"))
+    .map(({ key, setting, value }) => [key, trace(setting, value, [key], origin, true)]);
   return { config: Object.fromEntries(entries), origin };
 }
 
 function configOf(plan: Plan, keepsVariables: boolean): Pick<ResolvedRun, "config" | "origin"> {
   const origin: Record<string, ValueOrigin> = {};
   const prompt = plan.prompt();
-  if (prompt === undefined) throw new UsageError("A regex of the prompt mutations takes too many steps to run.");
-  const config = trace(plan.config, plan.config.value, [], origin, keepsVariables) as Record<string, unknown>;
+  const config = trace(plan.config, shownValue(plan.config), [], origin, keepsVariables) as Record<string, unknown>;
+  if (prompt === undefined) {
+    // A prompt or a mutation that only a newer release takes leaves the prompt as it is written.
+    const isReadable = plan.mutations.every((each) => typeof compileMutation(each) === "function");
+    if (!isReadable || plan.config.get("initial_prompt").value === undefined) return { config, origin };
+    throw new UsageError("A regex of the prompt mutations takes too many steps to run.");
+  }
   const mutation = plan.mutations.at(-1);
   if (mutation) origin.initial_prompt = { ...describeOrigin(mutation.origin), layer: "mutation" };
   return { config: { ...config, initial_prompt: prompt }, origin };
@@ -191,7 +214,7 @@ function trace(
   keepsVariables: boolean,
 ): unknown {
   const parts = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  const isWhole = parts.length === 0 || isListFromOnePlace(setting);
+  const isWhole = parts.length === 0 || setting.content === "invalid" || isListFromOnePlace(setting);
   if (isWhole && setting.isWritten) origins[formatKeyPath(path)] = describeOrigin(setting.origin);
   const inner = isWhole ? {} : origins;
   if (Array.isArray(value))

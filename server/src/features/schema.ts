@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { groupBy, unique } from "../base/collections.ts";
-import { experiment } from "../framework/fields/experiment.ts";
-import { task } from "../framework/fields/task.ts";
+import type { Vocabulary } from "../framework/models.ts";
 import { boundedNumber } from "../framework/schema/scalars.ts";
 import {
   branchesAt,
+  type DictionaryShape,
   type Field,
   fieldsAt,
+  type ListShape,
   type ModelShape,
   type Shape,
   type UnionShape,
@@ -15,41 +16,55 @@ import type { SchemaContext } from "../framework/schema/validate.ts";
 import { modelsOf } from "../framework/schema/walk.ts";
 import { configShape } from "../project/config-fields.ts";
 
-const SHAPES = { task, experiment, config: configShape };
-
-export type SchemaKind = keyof typeof SHAPES;
-export const SCHEMA_KINDS = Object.keys(SHAPES) as SchemaKind[];
+export const SCHEMA_KINDS = ["task", "experiment", "config"] as const;
+export type SchemaKind = (typeof SCHEMA_KINDS)[number];
 
 type Schema = z.ZodMiniType;
 type Keywords = Record<string, unknown>;
 
-/** JSON Schema (draft 7) for a kind of file. It has keys, types and bounds, but no rule that spans several keys. */
-export function jsonSchemaOf(kind: SchemaKind, context: SchemaContext): object {
-  const composer = new Composer(context);
-  const title = kind === "config" ? configShape.name : `coder-eval ${context.release} ${kind}`;
-  const schema = composer.annotated(composer.schemaOf(SHAPES[kind]), { title });
+type Context = SchemaContext & Vocabulary & { readonly newerVersion?: string };
+
+/**
+ * JSON Schema (draft 7) for a kind of file. It has keys, types and bounds, but no rule that spans several keys.
+ * A schema cannot warn, so for a release whose fields we do not know it only suggests ours, and refuses nothing.
+ */
+export function jsonSchemaOf(kind: SchemaKind, context: Context): object {
+  const { release, newerVersion = release, models, hasUnknownFields } = context;
+  const isLenient = kind !== "config" && hasUnknownFields === true;
+  const composer = new Composer(context, isLenient);
+  const schema = composer.annotated(composer.schemaOf(kind === "config" ? configShape : models[kind]), {
+    title: kind === "config" ? configShape.name : `coder-eval ${newerVersion} ${kind}`,
+    ...(isLenient && { $comment: `It suggests the fields of ${release}, and refuses nothing. Run task-lint learn.` }),
+  });
   return z.toJSONSchema(schema, { target: "draft-7", metadata: composer.keywords });
 }
 
 class Composer {
   readonly keywords = z.registry<Keywords>();
 
-  constructor(private readonly context: SchemaContext) {}
+  constructor(
+    private readonly context: SchemaContext,
+    private readonly isLenient: boolean,
+  ) {}
 
   schemaOf(shape: Shape): Schema {
+    const schema = this.exactSchemaOf(shape);
+    return shape.isConverted ? z.union([schema, z.unknown()]) : schema;
+  }
+
+  private exactSchemaOf(shape: Shape): Schema {
     switch (shape.kind) {
       case "any":
         return z.unknown();
       case "scalar":
-        if (!shape.numeric) return shape.schema();
+        if (!shape.numeric) return shape.lengths ? this.annotated(z.string(), { ...shape.lengths }) : shape.schema();
         return this.annotated(boundedNumber(shape.numeric), shape.numeric.whole ? { type: "integer" } : {});
-      case "list":
-        return z.array(this.schemaOf(shape.item)).check(...(shape.minItems ? [z.minLength(shape.minItems)] : []));
-      case "dictionary": {
-        if (shape.afterMerge) return this.layer(shape.afterMerge);
-        const item = this.schemaOf(shape.item);
-        return z.record(z.string(), shape.nullableItems ? z.nullable(item) : item);
+      case "list": {
+        const { minItems, maxItems } = shape;
+        return this.annotated(z.array(this.itemOf(shape)), { minItems: minItems || undefined, maxItems });
       }
+      case "dictionary":
+        return shape.afterMerge ? this.layer(shape.afterMerge) : z.record(z.string(), this.itemOf(shape));
       case "either":
         return z.union([this.schemaOf(shape.main), this.schemaOf(shape.short)]);
       case "union":
@@ -57,6 +72,10 @@ class Composer {
       case "model":
         return this.model(shape);
     }
+  }
+
+  private itemOf({ item, nullableItems }: ListShape | DictionaryShape): Schema {
+    return nullableItems ? z.nullable(this.schemaOf(item)) : this.schemaOf(item);
   }
 
   /** Wrapped, because the schema of a scalar is shared by all its fields. */
@@ -85,11 +104,11 @@ class Composer {
     const properties: Record<string, Schema> = {};
     for (const [key, field] of fieldsAt(model, this.context.release)) {
       const schema = this.field(field);
-      properties[key] = field.fallback ? z.optional(schema) : schema;
-      if (field.alias)
-        properties[field.alias] = z.optional(this.annotated(schema, { description: `Another name for \`${key}\`.` }));
+      properties[key] = field.fallback || this.isLenient ? z.optional(schema) : schema;
+      for (const alias of field.aliases ?? [])
+        properties[alias] = z.optional(this.annotated(schema, { description: `Another name for \`${key}\`.` }));
     }
-    return (model.extraKeys ? z.looseObject : z.strictObject)({ ...properties, ...replacements });
+    return (model.extraKeys || this.isLenient ? z.looseObject : z.strictObject)({ ...properties, ...replacements });
   }
 
   /** A block of an experiment, which other layers complete: any key of any of its models, and none required. */
@@ -105,7 +124,8 @@ class Composer {
     const tags = z.nullable(z.enum(this.branchesOf(shape).map(([tag]) => tag)));
     const description = shape.untagged && fieldsAt(shape.untagged, release).get("type")?.doc;
     properties.type = z.optional(this.annotated(tags, { description }));
-    return (pluginTypes?.size ? z.looseObject : z.strictObject)(properties);
+    const hasUnknownKeys = [...(pluginTypes?.values() ?? [])].some(({ extraKeys }) => extraKeys);
+    return (hasUnknownKeys ? z.looseObject : z.strictObject)(properties);
   }
 
   private field({ shape, nullable, doc, fallback }: Field): Schema {
@@ -115,6 +135,7 @@ class Composer {
       description: doc,
       ...(value === undefined || typeof value === "object" ? {} : { default: value }),
     };
-    return this.annotated(nullable && shape.kind !== "any" ? z.nullable(schema) : schema, keywords);
+    const exact = nullable && shape.kind !== "any" ? z.nullable(schema) : schema;
+    return this.annotated(this.isLenient ? z.union([exact, z.unknown()]) : exact, keywords);
   }
 }

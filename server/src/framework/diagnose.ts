@@ -2,27 +2,28 @@ import { cached, groupBy, lookUp, memoized } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";
 import { closest, listOf, nearOpposite, quoted } from "../base/words.ts";
-import { experiment } from "./fields/experiment.ts";
-import { task } from "./fields/task.ts";
-import type { Origin, Source } from "./origin.ts";
+import { modelOfFile, type Vocabulary } from "./models.ts";
+import type { Origin } from "./origin.ts";
 import { type ChosenModel, type Effect, type Problem, placeKey, type Refusal } from "./problem.ts";
 import { keysSuiting, keysWrappedBy, mayStandIn, shareKnown, synonymOf } from "./resemblance.ts";
 import { branchesAt, fieldsAt, historyOf, type ModelShape, type Shape } from "./schema/shapes.ts";
 import { fieldIn, modelsOf, shapeAt } from "./schema/walk.ts";
 
 /** A stray key of an experiment turns up again in every task that is merged with it. */
-const explanationsAt = memoized((_: Origin) => new Map<string, Partial<Problem>>());
+const explanationsAt = memoized((_: Vocabulary) => memoized((_: Origin) => new Map<string, Partial<Problem>>()));
 
 /** Gives each problem its effect, says why each stray key is one, and drops problems that only follow from another. */
-export function diagnose(problems: readonly Problem[], release: Release, stageEffect: Effect): Refusal[] {
+export function diagnose(problems: readonly Problem[], vocabulary: Vocabulary, stageEffect: Effect): Refusal[] {
   if (problems.length === 0) return [];
+  const { release } = vocabulary;
   const refusals = problems.map((problem): Refusal => {
     const { strayIn, at } = problem;
     if (!strayIn) return { ...problem, effect: problem.effect ?? stageEffect };
     const effect = strayIn.model.extraKeys === "ignored" ? "ignored" : stageEffect;
-    const explain = (): Partial<Problem> => explainStrayKey(at, strayIn.key, strayIn, release);
-    const place = `${release} ${strayIn.tag} ${strayIn.model.name}`;
-    const explanation = at.source.kind === "experiment" ? cached(explanationsAt(at), place, explain) : explain();
+    const explain = (): Partial<Problem> => explainStrayKey(at, strayIn.key, strayIn, vocabulary);
+    const place = `${strayIn.tag} ${strayIn.model.name}`;
+    const explanation =
+      at.source.kind === "experiment" ? cached(explanationsAt(vocabulary)(at), place, explain) : explain();
     return { ...problem, span: at.keySpan, effect, ...explanation };
   });
   const missing = groupBy(
@@ -79,9 +80,11 @@ function pathsMeantBy({ at, suggestion, belongsAt, strayIn, isMeant }: Refusal, 
   return path ? [path, ...wrapped] : wrapped;
 }
 
-function explainStrayKey(at: Origin, key: string, place: ChosenModel, release: Release): Partial<Problem> {
+function explainStrayKey(at: Origin, key: string, place: ChosenModel, vocabulary: Vocabulary): Partial<Problem> {
+  const { release, models } = vocabulary;
+  const root = modelOfFile(at.source, vocabulary);
   const fields = fieldsAt(place.model, release);
-  const canonical = [...fields].find(([, field]) => field.alias === key)?.[0];
+  const canonical = [...fields].find(([, field]) => field.aliases?.includes(key))?.[0];
   if (canonical)
     return {
       kind: "invalid-combination",
@@ -95,7 +98,7 @@ function explainStrayKey(at: Origin, key: string, place: ChosenModel, release: R
     isUnknownName: true,
     ...more,
   });
-  const synonym = synonymOf(at, place.model, modelOfFile(at.source), release);
+  const synonym = synonymOf(at, place.model, root, release);
   if (synonym) {
     const name = String(synonym.at(-1));
     return fields.has(name)
@@ -103,14 +106,14 @@ function explainStrayKey(at: Origin, key: string, place: ChosenModel, release: R
       : unknown(` Did you mean ${formatKeyPath(synonym)}?`, { isMeant: true });
   }
   const fits = keysSuiting(at, place.model, release);
-  const belongsAt = byContent(at, rightfulPath(at, release), fits, release);
+  const belongsAt = root && byContent(at, rightfulPath(at, root, release), fits, root, release);
   if (belongsAt)
     return {
       kind: "misplaced-key",
       message: `${key} does not belong here. Write it ${belongsAt.join() === key ? "at the top level" : `as ${formatKeyPath(belongsAt)}`}.`,
       belongsAt,
     };
-  if (place.model === task && fieldIn(shapeAt(experiment, ["defaults"], release) ?? experiment, key, release)) {
+  if (place.model === models.task && shapeAt(models.experiment, ["defaults", key], release)) {
     return { kind: "misplaced-key", message: `${key} belongs in an experiment, not in a task.` };
   }
   const wrapped = fits.length === 0 ? keysWrappedBy(at, place.model, release) : [];
@@ -129,6 +132,8 @@ function explainByRelease(
   { model, union, tag }: ChosenModel,
   release: Release,
 ): Partial<Problem> | undefined {
+  if (model.goneKeys?.includes(key))
+    return { kind: "removed-key", message: `${key} is gone from the coder-eval that was learned.` };
   const retired = lookUp(model.retired, key);
   if (retired) return { kind: "removed-key", message: `${key} is left over from before coder-eval 0.8.2. ${retired}` };
   const isUntyped = union !== undefined && tag === undefined;
@@ -173,30 +178,25 @@ function byContent(
   at: Origin,
   byName: KeyPath | undefined,
   [fit]: readonly string[],
+  root: ModelShape,
   release: Release,
 ): KeyPath | undefined {
-  const root = modelOfFile(at.source);
-  const shape = root && byName && shapeAt(root, byName, release);
+  const shape = byName && shapeAt(root, byName, release);
   return fit && shape && shareKnown(at, shape, release) === 0 ? [...at.path.slice(0, -1), fit] : byName;
 }
 
-export function modelOfFile({ kind }: Source): ModelShape | undefined {
-  return kind === "task" ? task : kind === "experiment" ? experiment : undefined;
-}
-
 /** The nearest mapping that has such a key: one below the holder, or at or below one of its ancestors. */
-function rightfulPath(at: Origin, release: Release): KeyPath | undefined {
-  const root = modelOfFile(at.source);
+function rightfulPath(at: Origin, root: ModelShape, release: Release): KeyPath | undefined {
   const key = String(at.key);
   const holder = at.path.slice(0, -1);
   // A key of one item is rarely meant for the file: `timeout` on a criterion is not the sandbox's.
   const nearestItem = holder.findLastIndex((step) => typeof step === "number") + 1;
-  for (let depth = holder.length; root && depth >= nearestItem; depth--) {
+  for (let depth = holder.length; depth >= nearestItem; depth--) {
     const base = holder.slice(0, depth);
     const shape = shapeAt(root, base, release);
     const found =
       shape &&
-      pathsTo(key, shape, release, root === experiment && depth === 0 ? 2 : 1)
+      pathsTo(key, shape, release, at.source.kind === "experiment" && depth === 0 ? 2 : 1)
         .map((path) => [...base, ...path])
         .find((path) => formatKeyPath(path) !== formatKeyPath(at.path));
     if (found) return found;

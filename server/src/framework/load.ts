@@ -1,6 +1,6 @@
 import { diagnose } from "./diagnose.ts";
-import { type Experiment, experiment } from "./fields/experiment.ts";
-import { type Task, task } from "./fields/task.ts";
+import type { Experiment } from "./fields/experiment.ts";
+import type { Task } from "./fields/task.ts";
 import { FileInliner } from "./file-inliner.ts";
 import type { Framework } from "./framework.ts";
 import { Origin, type Source } from "./origin.ts";
@@ -19,7 +19,7 @@ export interface Loaded<T> {
 }
 
 export function loadTask(source: Source, framework: Framework): Loaded<Task> {
-  return load(source, task, framework, "skipped", (written, files) => {
+  return load(source, framework.models.task, framework, "skipped", (written, files) => {
     const sandbox = written.get("sandbox");
     const docker = sandbox.get("docker");
     return changed(written, {
@@ -37,7 +37,7 @@ export function loadTask(source: Source, framework: Framework): Loaded<Task> {
 }
 
 export function loadExperiment(source: Source, framework: Framework): Loaded<Experiment> {
-  return load(source, experiment, framework, "aborts", (written, files) => {
+  return load(source, framework.models.experiment, framework, "aborts", (written, files) => {
     const defaults = written.get("defaults");
     const variants = written
       .get("variants")
@@ -99,7 +99,7 @@ function load<T>(
     source,
     written,
     view,
-    refusals: diagnose([...problems, ...added, ...repeatedKeys(source)], framework.release, effect),
+    refusals: diagnose([...problems, ...added, ...repeatedKeys(source)], framework, effect),
   };
 }
 

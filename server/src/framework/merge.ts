@@ -41,6 +41,7 @@ export function mergeValue(
   patch: Setting,
   release: Release,
 ): Setting | undefined {
+  if (field?.merge === "replace") return patch;
   if (field?.merge) {
     if (patch.content === "absent" || patch.datum?.type === "null") return base;
     if (!Array.isArray(base?.content) || !Array.isArray(patch.content)) return patch;

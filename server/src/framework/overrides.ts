@@ -1,10 +1,9 @@
 import { groupBy } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
-import { NEWEST_RELEASE, type Release } from "../base/release.ts";
 import { didYouMean } from "../base/words.ts";
 import type { Entry, ScalarNode, YamlNode } from "../yaml/nodes.ts";
 import { parseYaml } from "../yaml/parse.ts";
-import { task } from "./fields/task.ts";
+import { NEWEST_VOCABULARY, type Vocabulary } from "./models.ts";
 import { Origin, Source } from "./origin.ts";
 import type { Problem } from "./problem.ts";
 import { fieldsAt, type Shape } from "./schema/shapes.ts";
@@ -44,11 +43,13 @@ export function flagValue(flag: string, path: string, value: string): Override {
 }
 
 /** Why coder-eval would refuse to set this path, if it would. */
-export function refuseOverridePath(path: readonly string[], release: Release = NEWEST_RELEASE): string | undefined {
+export function refuseOverridePath(
+  path: readonly string[],
+  { release, models }: Vocabulary = NEWEST_VOCABULARY,
+): string | undefined {
   const name = path.join(".");
-  if (path.length < 2 || !ROOTS.some((root) => root === path[0]))
-    return `${name} cannot be set: a path starts with agent., run_limits. or sandbox.`;
-  let holder: Shape = task;
+  if (!hasRoot(path)) return rootless(path);
+  let holder: Shape = models.task;
   for (const key of path) {
     if ((holder.kind === "either" ? holder.main : holder).kind === "dictionary") break;
     const field = fieldIn(holder, key, release);
@@ -61,10 +62,25 @@ export function refuseOverridePath(path: readonly string[], release: Release = N
   return undefined;
 }
 
+function hasRoot(path: readonly string[]): boolean {
+  return path.length > 1 && ROOTS.some((root) => root === path[0]);
+}
+
+function rootless(path: readonly string[]): string {
+  return `${path.join(".")} cannot be set: a path starts with agent., run_limits. or sandbox.`;
+}
+
+/** Only under a newer release do such paths get as far as a plan. */
+export function rootlessOverrides(overrides: readonly Override[]): Problem[] {
+  return overrides
+    .filter(({ path }) => !hasRoot(path))
+    .map(({ path, origin }) => ({ kind: "unknown-key", at: origin, message: rootless(path), effect: "aborts" }));
+}
+
 /** The overrides under one root as one layer, or none. A later one replaces what an earlier one put at its path. */
 export function overrideLayers(overrides: readonly Override[], root: OverrideRoot): Setting[] {
   const layer = overrides
-    .filter(({ path }) => path[0] === root)
+    .filter(({ path }) => path[0] === root && hasRoot(path))
     .reduce((held: Setting | undefined, { path, origin }) => assigned(held, path.slice(1), origin), undefined);
   return layer ? [layer] : [];
 }

@@ -44,8 +44,13 @@ export interface Problem {
   readonly fits?: readonly string[];
   /** A stray key says something that the author wants, so removing it is no cure. */
   readonly isMeant?: boolean;
-  /** A key or a type that no release of ours has. A newer release may. */
+  /** A key or a type that no release of ours has. */
   readonly isUnknownName?: boolean;
+  /**
+   * Set where the keys, types and bounds show it, which can be learned of a newer release. Otherwise a validator or
+   * coder-eval's behaviour does. `converted`: they show it, unless a validator changes the value first.
+   */
+  readonly shownBy?: "fields" | "converted";
   /** task-lint stopped reading, so what coder-eval does is not known. */
   readonly isOurLimit?: boolean;
   /** Where a key was not expected; `diagnose` works out why. */

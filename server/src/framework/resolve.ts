@@ -3,15 +3,15 @@ import type { KeyPath } from "../base/key-path.ts";
 import { during } from "../base/release.ts";
 import { diagnose } from "./diagnose.ts";
 import { checkEarlyStop } from "./early-stop.ts";
-import { type Agent, agent as agentShape } from "./fields/agent.ts";
+import type { Agent } from "./fields/agent.ts";
 import type { Mutation, Variant } from "./fields/experiment.ts";
-import { type Task, task as taskShape } from "./fields/task.ts";
+import type { Task } from "./fields/task.ts";
 import { FileInliner } from "./file-inliner.ts";
 import type { Framework } from "./framework.ts";
 import type { Loaded } from "./load.ts";
 import { mergeLayers, mergeValue } from "./merge.ts";
 import { compileMutation } from "./mutations.ts";
-import { type Override, overrideLayers, repeatedOverrides } from "./overrides.ts";
+import { type Override, overrideLayers, repeatedOverrides, rootlessOverrides } from "./overrides.ts";
 import { packagedDefault } from "./packaged-default.ts";
 import type { Plan, Run } from "./plan.ts";
 import { notAmong, type Problem } from "./problem.ts";
@@ -88,14 +88,14 @@ class VariantResolution {
       ? []
       : [...defaults.get("prompt_mutations").items(), ...variant.get("prompt_mutations").items()];
     this.checkMutations(prompt);
-    this.problems.push(...repeatedOverrides(run.overrides));
+    this.problems.push(...repeatedOverrides(run.overrides), ...rootlessOverrides(run.overrides));
   }
 
   plan(type: Override | undefined): Plan {
     const { run, task, framework } = this;
     const flags = agentFlags(run)(type);
-    const agent = mergeLayers(agentShape, [this.agent, ...flags], framework.release) ?? this.agent;
-    const config = framework.validate(changed(this.config, { agent }), taskShape);
+    const agent = mergeLayers(framework.models.agent, [this.agent, ...flags], framework.release) ?? this.agent;
+    const config = framework.validate(changed(this.config, { agent }), framework.models.task);
     const harness = config.get("agent").get("type");
     this.setupProblems ??= checkSetup(config, run.cwd, framework);
     const problems = this.problems.concat(config.problems, checkEarlyStop(config, this.criteria, framework));
@@ -121,8 +121,8 @@ class VariantResolution {
       repeats: this.repeats,
       mutations: this.mutations,
       refusals: [
-        ...diagnose(unique(problems).filter(notAmong(known)), framework.release, effect),
-        ...diagnose(this.setupProblems, framework.release, "setup-error"),
+        ...diagnose(unique(problems).filter(notAmong(known)), framework, effect),
+        ...diagnose(this.setupProblems, framework, "setup-error"),
       ],
       prompt: lazy(() => this.mutate(config.get("initial_prompt").value)),
       layersAt: (path) => this.layersAt(path, flags),
@@ -178,8 +178,8 @@ class VariantResolution {
   }
 
   private mergeAndValidate(key: string, layers: readonly Setting[]): Setting | undefined {
-    const { release } = this.framework;
-    const field = fieldsAt(taskShape, release).get(key);
+    const { release, models } = this.framework;
+    const field = fieldsAt(models.task, release).get(key);
     const merged = field && mergeLayers(field.shape, layers, release);
     if (!field || !merged) return undefined;
     const checked = this.framework.validate(merged, field.shape);
@@ -192,15 +192,15 @@ class VariantResolution {
     const file = agent.get("system_prompt_file");
     if (!file.isSet || file.origin.layer === "task") return agent;
     const inlined = new FileInliner(this.framework, this.problems).inline(file, "system_prompt");
-    const checked = this.framework.validate(changed(agent, inlined), agentShape);
+    const checked = this.framework.validate(changed(agent, inlined), this.framework.models.agent);
     for (const problem of checked.problems.filter(notAmong(agent.problems))) this.problems.push(problem);
     return checked;
   }
 
   private hooks(key: "pre_run" | "post_run"): Setting {
-    const { release } = this.framework;
+    const { release, models } = this.framework;
     const [shared, own] = [this.run.experiment.view.get("defaults").get(key), this.task.view.get(key)];
-    return mergeValue(fieldsAt(taskShape, release).get(key), shared.isSet ? shared : undefined, own, release) ?? own;
+    return mergeValue(fieldsAt(models.task, release).get(key), shared.isSet ? shared : undefined, own, release) ?? own;
   }
 
   private checkMutations(prompt: Setting<string | null>): void {

@@ -4,8 +4,8 @@ import { didYouMean, quoted } from "../base/words.ts";
 import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import { type Row, readDataset } from "./dataset.ts";
 import { diagnose } from "./diagnose.ts";
-import { type Criterion, criterion as criterionShape } from "./fields/criteria.ts";
-import { type Task, task as taskShape } from "./fields/task.ts";
+import type { Criterion } from "./fields/criteria.ts";
+import type { Task } from "./fields/task.ts";
 import { checkCriteriaInTask } from "./fields/task-checks.ts";
 import type { Framework } from "./framework.ts";
 import type { Loaded } from "./load.ts";
@@ -50,14 +50,14 @@ export function expandRows({ view, refusals }: Loaded<Task>, framework: Framewor
     const rows = distinct.for(template);
     if (!rows) return [{ criterion: template }];
     return rows.map((row) => {
-      const criterion = framework.validate(substituteRow(template, row), criterionShape);
+      const criterion = framework.validate(substituteRow(template, row), framework.models.criterion);
       const own = new Checker(framework.release, [...criterion.problems]);
       checkCriteriaInTask([criterion], view, own);
       for (const problem of own.problems.filter(isNew)) checker.report(inRow(problem, row));
       return { criterion, row };
     });
   });
-  return { rows: dataset.rows, criteria, refusals: diagnose(checker.problems, framework.release, "skipped") };
+  return { rows: dataset.rows, criteria, refusals: diagnose(checker.problems, framework, "skipped") };
 }
 
 /** The task that coder-eval makes for one row. */
@@ -72,7 +72,7 @@ export function taskForRow(task: Loaded<Task>, row: Row, framework: Framework): 
     row_id: view.get("dataset").derive(row.id),
     dataset: view.get("dataset").derive(null),
   });
-  return { ...task, view: framework.validate(expanded, taskShape) };
+  return { ...task, view: framework.validate(expanded, framework.models.task) };
 }
 
 function inRow(problem: Problem, row: Row): Problem {

@@ -182,6 +182,7 @@ export class Setting<T = unknown> {
     if (!this.children) return this.datum?.value;
     const value: Record<string, unknown> = {};
     if (typing?.model) {
+      if (typing.model.goneKeys) return undefined;
       for (const [key, field] of fieldsAt(typing.model, typing.release)) {
         value[key] = this.children.has(key) ? null : field.fallback?.(typing.release);
         if (value[key] === undefined) return undefined;

@@ -8,8 +8,9 @@ import type { Project } from "../project/project.ts";
 import type { Subject } from "../project/subject.ts";
 import { isSkippedTask, perFile } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { restsOnRelease } from "../rules/any-release.ts";
 import type { Assumption } from "../rules/assumptions.ts";
-import { doubtOf } from "../rules/assumptions.ts";
+import { doubtOf, unchangedIn } from "../rules/assumptions.ts";
 import { originOf } from "../rules/fix.ts";
 import { commandsOf } from "../rules/inputs/commands.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
@@ -122,6 +123,9 @@ function assumptionsOf(
   const all = [...assumes];
   if (rule.speculates && harness !== undefined && !subject.plans.some((plan) => plan.harness === harness))
     all.push({ that: "this harness is used" });
+  const { framework } = subject;
+  // A rule that reports what coder-eval refuses tells this for each refusal.
+  if (framework.newerVersion && restsOnRelease(rule.id) && !rule.on.refusal) all.push(unchangedIn(framework));
   if (!rule.isLoadRule && isSkippedTask(subject)) all.push({ that: "the task runs" });
   if (related.some(({ at }) => originOf(at).source.kind === "packaged")) all.push({ that: "the packaged value stays" });
   const knowsExperiments = subject.role === "experiment" || subject.plans.some(({ run }) => run.isDeclared);

@@ -3,7 +3,7 @@
 import { groupBy, isDefined, unique, uniqueBy } from "../base/collections.ts";
 import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
 import { comparePositions, isRealFile, type Location } from "../project/location.ts";
-import { doubtOf } from "../rules/assumptions.ts";
+import { caveatsOf, doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import { ruleById } from "../rules/registry.ts";
 import type { Case, Cases } from "../rules/rule.ts";
@@ -59,11 +59,10 @@ function toFinding(all: readonly LeveledReport[]): Finding {
   const first = group[0] as LeveledReport;
   const { rule, severity, says, release, assumes } = first;
   const message = "message" in says ? says.message : ruleById(rule)?.describe?.(casesOf(group), release);
-  const caveats = assumes.map((each) => doubtOf(each).caveat?.(each.release ?? "", release));
   return {
     rule,
     severity,
-    message: [message, ...caveats].filter(Boolean).join(" "),
+    message: [message, ...caveatsOf(assumes, release)].filter(Boolean).join(" "),
     ...first.at,
     harnesses: inHarnessOrder(group.flatMap(({ harness }) => harness ?? [])),
     related: uniqueBy(

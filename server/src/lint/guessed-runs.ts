@@ -27,7 +27,7 @@ export function doubtingGuessedRuns(
   if (!reports.some(isAtStake)) return reports;
 
   const sure = runs.filter(({ isGuessed }) => !isGuessed);
-  const other = sure[0] ?? runOf(packagedDefault(framework), workspace.options, framework.release);
+  const other = sure[0] ?? runOf(packagedDefault(framework), workspace.options, framework);
   const standIns = runs
     .filter(({ isGuessed }) => isGuessed)
     .map(

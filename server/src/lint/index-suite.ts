@@ -7,6 +7,7 @@ import { search } from "../project/files/search.ts";
 import { suiteFilesAmong } from "../project/files/suite-files.ts";
 import { unmatchedGlobsOf } from "../project/files/unmatched-globs.ts";
 import { projectOf, suiteRootOf } from "../project/governing.ts";
+import { frameworkFor } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile } from "./check-file.ts";
@@ -28,6 +29,7 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
       uncheckedNamesakes: root && !selection.isAlone ? namesakesOf(tasks, root, workspace, selection) : [],
       unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
       project: isWhole ? project : undefined,
+      framework: frameworkFor(workspace, configFile, own[0].pin),
     };
   });
 }

@@ -60,15 +60,16 @@ export function applyLevels(
         tasks,
         severity,
         assumes,
-        fixes: report.fixes.map((fix) => doubts.reduce(doubted, fix)),
+        fixes: doubts.reduce(doubted, report.fixes),
       });
     }
   }
   return { reports, usedIgnores };
 }
 
-function doubted(fix: Fix, { fixes }: Doubt): Fix {
-  return fixes === "unsafe" ? { ...fix, safe: false } : { ...fixes, ...fix };
+function doubted(all: readonly Fix[], { fixes }: Doubt): readonly Fix[] {
+  if (fixes === "none") return [];
+  return all.map((fix) => (fixes === "unsafe" ? { ...fix, safe: false } : { ...fixes, ...fix }));
 }
 
 const hasExperiments = query("has experiments", (workspace: Workspace, root: string | undefined) => {

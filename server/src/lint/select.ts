@@ -10,6 +10,7 @@ import { pathsMeantBy } from "../project/files/named-paths.ts";
 import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-files.ts";
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
+import { RELEASE_FILE } from "../project/release-file.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
 import { baselinePathAt } from "./baseline/baseline.ts";
@@ -94,6 +95,8 @@ function filesGovernedBy(workspace: Workspace, file: string): string[] | undefin
   const { configFile, root = dirname(file) } = projectOf(workspace, file);
   if (file === configFile || basename(file) === CONFIG_NAME)
     return filesWhere(dirname(file), (folder) => projectAt(workspace, folder).configFile === file);
+  if (basename(file) === RELEASE_FILE)
+    return filesWhere(dirname(file), (folder) => pinAt(workspace, folder).releaseFile?.path === file);
   const isBaselineAt = (folder: string): boolean => baselinePathAt(workspace, folder) === file;
   if (!isYamlFile(file) && isBaselineAt(dirname(file))) return filesWhere(root, isBaselineAt);
   const pinned = folderPinnedBy(file);

@@ -1,9 +1,11 @@
 // Stage 4 of a lint: the rules that look at more than one file, and those on ignore comments.
 
 import { dirname } from "../base/absolute-path.ts";
+import { isNewer } from "../base/release.ts";
 import { departsFromConfig } from "../project/flags.ts";
 import { pinAt, projectOf } from "../project/governing.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { restsOnRelease } from "../rules/any-release.ts";
 import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
@@ -47,7 +49,7 @@ export function ignoreInputsOf(
   { results, partlySeen }: CheckedFiles,
   used: UsedIgnores,
 ): IgnoreInput[] {
-  return results.flatMap(({ file, ignores, knowsHarnesses }) =>
+  return results.flatMap(({ file, ignores, knowsHarnesses, pin }) =>
     ignores.map((comment) => {
       const project = projectOf(workspace, file);
       const knownRules = [...RULE_IDS, ...project.policies.map(({ id }) => id)];
@@ -56,6 +58,7 @@ export function ignoreInputsOf(
         knownRules.includes(rule) &&
         project.levelOf(rule, file) !== "off" &&
         !used.get(comment)?.has(rule) &&
+        !(isNewer(pin) && restsOnRelease(rule)) &&
         (knowsHarnesses || !dependsOnHarness(rule));
       return { comment, knownRules, unused: canTell ? comment.rules.filter(isIdle) : [] };
     }),

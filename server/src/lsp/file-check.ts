@@ -13,9 +13,10 @@ import { select, selectAlone } from "../lint/select.ts";
 import { CONFIG_NAME, ConfigError } from "../project/config.ts";
 import { mayBeOurs, roleOf } from "../project/files/recognize.ts";
 import { isYamlFile } from "../project/files/suite-files.ts";
-import { pinAt, projectOf } from "../project/governing.ts";
+import { projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import { declaredRuns } from "../project/runs.ts";
+import { frameworkAt } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { Status } from "./protocol.ts";
 
@@ -78,7 +79,7 @@ function kindOf(workspace: Workspace, path: string): Status["kind"] | undefined 
       ? checkFile(workspace, path)?.role
       : undefined;
   // This throws for a fault in the runs, which would otherwise show only once there is a task.
-  declaredRuns(workspace, projectOf(workspace, path).configFile, pinAt(workspace, dirname(path)).release);
+  declaredRuns(workspace, projectOf(workspace, path).configFile, frameworkAt(workspace, dirname(path)).id);
   return "config";
 }
 

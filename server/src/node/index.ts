@@ -99,6 +99,10 @@ export interface ResolveReport {
   readonly runs: readonly ResolvedRun[];
   /** Why coder-eval refuses the task, in one launch or in all. */
   readonly refusals: readonly (Place & { readonly rule: string; readonly message: string; readonly effect: Effect })[];
+  /** Present if the pinned release is newer than `release`. */
+  readonly caveat?: string;
+  /** Present if `release` refuses something that the pinned one may take. Such a value is given as it is written. */
+  readonly doubts?: ResolveReport["refusals"];
 }
 
 export interface ResolvedRun {

@@ -42,6 +42,7 @@ export function resolveReport(resolution: Resolution, cwd: string): Public.Resol
       origin: Object.fromEntries(Object.entries(run.origin).map(([key, place]) => [key, seenFrom(cwd, place)])),
     })),
     refusals: resolution.refusals.map((refusal) => seenFrom(cwd, refusal)),
+    ...(resolution.doubts && { doubts: resolution.doubts.map((doubt) => seenFrom(cwd, doubt)) }),
   };
 }
 

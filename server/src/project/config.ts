@@ -6,6 +6,7 @@ import type { Span } from "../base/text.ts";
 import { didYouMean, quoted } from "../base/words.ts";
 import { diagnose } from "../framework/diagnose.ts";
 import { readView, repeatedKeys } from "../framework/load.ts";
+import { NEWEST_VOCABULARY } from "../framework/models.ts";
 import { cannotRead, type Origin, readSource, Source } from "../framework/origin.ts";
 import { fieldsAt } from "../framework/schema/shapes.ts";
 import { validate } from "../framework/schema/validate.ts";
@@ -53,7 +54,7 @@ function parseConfig(source: Source, ruleIds: readonly string[]): Setting<Config
   const { written, problems } = readView(source, configShape, (raw, shape) =>
     validate(raw, shape, { release: NEWEST_RELEASE }),
   );
-  const [first] = diagnose([...problems, ...repeatedKeys(source)], NEWEST_RELEASE, "aborts");
+  const [first] = diagnose([...problems, ...repeatedKeys(source)], NEWEST_VOCABULARY, "aborts");
   if (first) throw new ConfigError(first.at, first.message, first.span);
   checkRuleIds(written, ruleIds);
   const fault = written.get("policies").items().map(faultOf).find(Boolean);

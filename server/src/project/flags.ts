@@ -1,7 +1,6 @@
 import { isDefined } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
-import { quoted } from "../base/words.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
 /** The flags that all commands share. Paths may be relative to the working folder. */
@@ -23,11 +22,9 @@ export interface Flags {
   readonly baseline?: string | false;
 }
 
-export function refuseBadFlags({ types, release, runs, experiment, driver }: Flags): void {
+export function refuseBadFlags({ types, release, runs, experiment }: Flags): void {
   if (runs?.length && experiment !== undefined)
     throw new UsageError("-e replaces the config's runs, so --run cannot be used with it.");
-  if (driver !== undefined && !/^(?:tempdir|docker)$/i.test(driver))
-    throw new UsageError(`--driver takes tempdir or docker, not ${quoted(driver)}.`);
   const joined = types?.find((type) => type.includes(","));
   if (joined !== undefined) {
     const flags = joined.split(",").flatMap((type) => (type.trim() ? `--type ${type.trim()}` : []));
@@ -39,8 +36,9 @@ export function refuseBadFlags({ types, release, runs, experiment, driver }: Fla
 export function pinOfFlag(version: string): Pin {
   const match = matchRelease(version);
   if (match?.fit === "exact") return { ...match, version: match.release, source: "flag" };
+  if (match?.fit === "newer") return { ...match, version: version.trim().replace(/^v/, ""), source: "flag" };
   throw new UsageError(
-    `"${version}" is not a release of coder-eval that task-lint knows (${OLDEST_RELEASE} to ${NEWEST_RELEASE}).`,
+    `"${version}" is not a release of coder-eval that task-lint knows (${OLDEST_RELEASE} to ${NEWEST_RELEASE}), nor a later one.`,
   );
 }
 

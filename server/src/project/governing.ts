@@ -9,6 +9,7 @@ import { pinOfFlag } from "./flags.ts";
 import type { Pin } from "./pin.ts";
 import { ASSUMED_PIN, pinsIn } from "./pin.ts";
 import { Project } from "./project.ts";
+import { RELEASE_FILE, withReleaseFile } from "./release-file.ts";
 import { allows } from "./version-range.ts";
 import type { Workspace } from "./workspace.ts";
 import { folderHolding, givenPath, nextFolderUp } from "./workspace.ts";
@@ -30,10 +31,23 @@ export const projectOfConfig = query(
 
 export function pinAt(workspace: Workspace, folder: string): Pin {
   const { release } = workspace.options;
-  return release === undefined
-    ? (projectAt(workspace, folder).pin ?? declaredPinAt(workspace, folder))
-    : pinOfFlag(release);
+  const project = projectAt(workspace, folder);
+  const pin = release === undefined ? (project.pin ?? declaredPinAt(workspace, folder)) : pinOfFlag(release);
+  const file = releaseFileAt(workspace, project.root ?? folder);
+  return file === undefined ? pin : withReleaseFile(workspace, pin, file);
 }
+
+/** The nearest that `learn` has written. Where there is a config, the search starts at its folder. */
+export const releaseFileAt = query(
+  "release file",
+  (workspace: Workspace, folder: string): string | undefined => {
+    const entries = workspace.reader.list(folder);
+    if (holds(entries, RELEASE_FILE)) return absolutePath(folder, RELEASE_FILE);
+    const parent = holds(entries, ".git") ? undefined : nextFolderUp(workspace, folder);
+    return parent && releaseFileAt(workspace, parent);
+  },
+  { fingerprint: String },
+);
 
 /** The folder that holds a file's whole suite, if a config or a repository marks one. */
 export function suiteRootOf(workspace: Workspace, file: string): string | undefined {
@@ -78,7 +92,7 @@ const declaredPinAt = query(
     // A lock file further up may say which release of the range it is.
     const parent = holds(reader.list(folder), ".git") ? undefined : nextFolderUp(workspace, folder);
     const outer = parent ? declaredPinAt(workspace, parent) : ASSUMED_PIN;
-    return !own || allows(own.version, outer.release) ? outer : own;
+    return !own || allows(own.version, outer.isRange ? outer.release : outer.version) ? outer : own;
   },
   { fingerprint: JSON.stringify },
 );

@@ -11,7 +11,7 @@ import { GENERATED, isRange, type Mention, namesPackage, releaseOf } from "./pin
 import { includedFiles, inRequirementsFile } from "./pin/requirement.ts";
 import { inPackageJson, inScript, inWorkflow } from "./pin/scripts.ts";
 import { inVersionFile } from "./pin/version-file.ts";
-import { allows } from "./version-range.ts";
+import { allows, allowsNewer } from "./version-range.ts";
 
 /** The release that a file is checked against, and how we know. */
 export interface Pin extends ReleaseMatch {
@@ -25,6 +25,8 @@ export interface Pin extends ReleaseMatch {
   readonly spans?: readonly Span[];
   /** Why a version in a file has no `spans`, and what to do instead. */
   readonly whyKept?: string;
+  /** What `learn` has written for these files. It `applies` if it is of this version. */
+  readonly releaseFile?: { readonly path: string; readonly version: string; readonly applies: boolean };
 }
 
 export const ASSUMED_PIN: Pin = { release: NEWEST_RELEASE, fit: "exact", version: NEWEST_RELEASE, source: "assumed" };
@@ -152,7 +154,15 @@ export class PinError extends UsageError {
 function rangePin(ranges: readonly Mention[], file: string): Pin | undefined {
   const { version } = ranges.find((range) => !allows(range.version, NEWEST_RELEASE)) ?? {};
   const release = version && RELEASES.findLast((known) => allows(version, known));
-  return release ? { release, fit: "exact", version, source: "file", file, isRange: true } : undefined;
+  if (!version || (!release && !allowsNewer(version))) return undefined;
+  return {
+    release: release || NEWEST_RELEASE,
+    fit: release ? "exact" : "newer",
+    version,
+    source: "file",
+    file,
+    isRange: true,
+  };
 }
 
 /**

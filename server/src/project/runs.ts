@@ -6,6 +6,7 @@ import { query } from "../base/query.ts";
 import { RELEASES, type Release } from "../base/release.ts";
 import { listOf, quoted } from "../base/words.ts";
 import type { Experiment } from "../framework/fields/experiment.ts";
+import type { Framework } from "../framework/framework.ts";
 import type { Loaded } from "../framework/load.ts";
 import type { Source } from "../framework/origin.ts";
 import { flagValue, type Override, parseDefine, refuseOverridePath } from "../framework/overrides.ts";
@@ -20,7 +21,7 @@ import type { Flags } from "./flags.ts";
 import { passesTags } from "./flags.ts";
 import { projectOfConfig } from "./governing.ts";
 import type { Project } from "./project.ts";
-import { experimentFor, experimentSource, frameworkFor } from "./shared-layers.ts";
+import { experimentFor, experimentSource, frameworkById } from "./shared-layers.ts";
 import type { Workspace } from "./workspace.ts";
 import { givenPath } from "./workspace.ts";
 
@@ -35,20 +36,21 @@ export interface DeclaredRun {
 /** The runs of a project with the flags applied: `-e` replaces them, `--run` picks among them, and the others change them. */
 export const declaredRuns = query(
   "declared runs",
-  (workspace: Workspace, configFile: string | undefined, release: Release): readonly DeclaredRun[] => {
+  (workspace: Workspace, configFile: string | undefined, frameworkId: string): readonly DeclaredRun[] => {
+    const framework = frameworkById(workspace, frameworkId);
     const project = projectOfConfig(workspace, configFile);
     const { experiment } = workspace.options;
     if (experiment === undefined) {
       const all = project.config
         .get("runs")
         .items()
-        .map((entry) => configuredRun(entry, workspace, project, release));
+        .map((entry) => configuredRun(entry, workspace, project, framework));
       return workspace.options.runs?.length ? runsNamed(workspace.options.runs, all) : all;
     }
     const path = givenPath(workspace, experiment);
     if (isTask(experimentSource(workspace, path)))
       throw new UsageError(`-e takes an experiment, and ${experiment} is a task. Give it without -e.`);
-    const launch = { id: path, ...launchOfFlags(workspace.options, release), isDeclared: true };
+    const launch = { id: path, ...launchOfFlags(workspace.options, framework), isDeclared: true };
     return [{ experiment: path, launch, takes: () => true }];
   },
 );
@@ -69,15 +71,15 @@ function runsNamed(names: readonly string[], all: readonly DeclaredRun[]): Decla
 export function runsOfTask(
   workspace: Workspace,
   { configFile }: Project,
-  release: Release,
+  framework: Framework,
   file: string,
   tags: readonly string[],
 ): Run[] {
-  const indexes = declaredRuns(workspace, configFile, release).flatMap(({ takes }, index) =>
+  const indexes = declaredRuns(workspace, configFile, framework.id).flatMap(({ takes }, index) =>
     takes(file, tags) ? index : [],
   );
   const isInNoRun = indexes.length === 0 && !workspace.options.runs?.length;
-  return (isInNoRun ? [NO_RUN] : indexes).map((index) => loadedRun(workspace, configFile, release, index));
+  return (isInNoRun ? [NO_RUN] : indexes).map((index) => loadedRun(workspace, configFile, framework.id, index));
 }
 
 const NO_RUN = -1;
@@ -85,22 +87,25 @@ const NO_RUN = -1;
 /** A query, so that the tasks of a run share one object and all that is derived from it. */
 const loadedRun = query(
   "run",
-  (workspace: Workspace, configFile: string | undefined, release: Release, index: number): Run => {
-    const declared = declaredRuns(workspace, configFile, release)[index];
+  (workspace: Workspace, configFile: string | undefined, frameworkId: string, index: number): Run => {
+    const declared = declaredRuns(workspace, configFile, frameworkId)[index];
+    const framework = frameworkById(workspace, frameworkId);
     const experiment = declared?.experiment
-      ? experimentFor(workspace, declared.experiment, configFile, release)
-      : packagedDefault(frameworkFor(workspace, configFile, release));
-    return declared ? { ...declared.launch, experiment } : runOf(experiment, workspace.options, release);
+      ? experimentFor(workspace, declared.experiment, frameworkId)
+      : packagedDefault(framework);
+    return declared ? { ...declared.launch, experiment } : runOf(experiment, workspace.options, framework);
   },
 );
 
 /** A run that only the flags describe. */
-export function runOf(experiment: Loaded<Experiment>, flags: Flags, release: Release): Run {
-  return { id: experiment.source.path, experiment, ...launchOfFlags(flags, release) };
+export function runOf(experiment: Loaded<Experiment>, flags: Flags, framework: Framework): Run {
+  return { id: experiment.source.path, experiment, ...launchOfFlags(flags, framework) };
 }
 
-function launchOfFlags(flags: Flags, release: Release): Omit<Run, "id" | "experiment"> {
+function launchOfFlags(flags: Flags, framework: Framework): Omit<Run, "id" | "experiment"> {
   const { types = [], model, driver, defines = [] } = flags;
+  if (driver !== undefined && !framework.newerVersion && !/^(?:tempdir|docker)$/i.test(driver))
+    throw new UsageError(`--driver takes tempdir or docker, not ${quoted(driver)}.`);
   const overrides = [
     ...(model === undefined ? [] : [flagValue("--model", "agent.model", model)]),
     ...(driver === undefined ? [] : [flagValue("--driver", "sandbox.driver", driver.toLowerCase())]),
@@ -113,7 +118,7 @@ function launchOfFlags(flags: Flags, release: Release): Omit<Run, "id" | "experi
         : [...new Set(types)].map((type) =>
             type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
           ),
-    overrides: checked(overrides, [release]),
+    overrides: checked(overrides, framework, [framework.release]),
     modelFromCli: model !== undefined,
     name: undefined,
     isGuessed: false,
@@ -128,9 +133,9 @@ function configuredRun(
   entry: Setting<RunConfig>,
   workspace: Workspace,
   project: Project,
-  release: Release,
+  framework: Framework,
 ): DeclaredRun {
-  const fromFlags = launchOfFlags(workspace.options, release);
+  const fromFlags = launchOfFlags(workspace.options, framework);
   const experiment = experimentFileOf(entry.get("experiment"), workspace, project);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
@@ -146,7 +151,7 @@ function configuredRun(
     name: entry.get("name").value ?? undefined,
     isGuessed: entry.get("guessed").value === true,
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
-    overrides: [...checked(overrides, RELEASES), ...fromFlags.overrides],
+    overrides: [...checked(overrides, framework, RELEASES), ...fromFlags.overrides],
     modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
     cwd: folderOf(entry.get("cwd"), workspace, project),
     os: entry.get("os").value ?? "linux",
@@ -196,11 +201,16 @@ function folderOf(
   return path;
 }
 
-/** A config outlives releases, so it may set a path that any of them has; one that the pin lacks becomes a finding. */
-function checked(overrides: Override[], releases: readonly Release[]): Override[] {
-  for (const { path, origin } of overrides) {
-    const reason = refuseOverridePath(path, releases.at(-1));
-    if (reason && releases.every((release) => refuseOverridePath(path, release))) throw new ConfigError(origin, reason);
+/**
+ * A config outlives releases, so it may set a path that any of them has. One that the pin lacks becomes a finding, as does
+ * any path under a release whose fields we do not know.
+ */
+function checked(overrides: Override[], framework: Framework, releases: readonly Release[]): Override[] {
+  const { models, hasUnknownFields } = framework;
+  for (const { path, origin } of hasUnknownFields ? [] : overrides) {
+    const reason = refuseOverridePath(path, framework);
+    if (reason && releases.every((release) => refuseOverridePath(path, { release, models })))
+      throw new ConfigError(origin, reason);
   }
   return overrides;
 }

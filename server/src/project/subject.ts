@@ -113,7 +113,7 @@ function liesAmongTasks(reader: FileReader, file: string): boolean {
 export function subjectOf(workspace: Workspace, source: Source, release?: Release): Subject {
   const project = projectOf(workspace, source.path);
   const pin = pinAt(workspace, dirname(source.path));
-  const framework = frameworkFor(workspace, project.configFile, release ?? pin.release);
+  const framework = frameworkFor(workspace, project.configFile, release ?? pin);
   const base = { source, project, pin, framework, derived: new Map() };
   if (source.kind === "experiment") {
     const experiment = loadExperiment(source, framework);
@@ -124,7 +124,7 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
       refusals: experiment.refusals,
       isSelected:
         !workspace.options.runs?.length ||
-        declaredRuns(workspace, project.configFile, framework.release).some((run) => run.experiment === source.path),
+        declaredRuns(workspace, project.configFile, framework.id).some((run) => run.experiment === source.path),
       plans: inheritedPlans(workspace, experiment, base),
     };
   }
@@ -134,7 +134,7 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
     .get("tags")
     .items()
     .flatMap(({ value }) => value ?? []);
-  const runs = runsOfTask(workspace, project, framework.release, source.path, tags);
+  const runs = runsOfTask(workspace, project, framework, source.path, tags);
   // A task whose tags cannot be read may be one of those that are meant.
   const hasTags = source.document.problems.length === 0 && task.view.get("tags").value !== undefined;
   const isSelected =
@@ -163,10 +163,10 @@ function inheritedPlans(
   { project, framework }: Pick<Subject, "project" | "framework">,
 ): Plan[] {
   const blank = blankTask(framework);
-  const declared = declaredRuns(workspace, project.configFile, framework.release)
+  const declared = declaredRuns(workspace, project.configFile, framework.id)
     .filter((run) => run.experiment === experiment.source.path)
     .map(({ launch }) => ({ ...launch, experiment }));
-  const runs = declared.length > 0 ? declared : [runOf(experiment, workspace.options, framework.release)];
+  const runs = declared.length > 0 ? declared : [runOf(experiment, workspace.options, framework)];
   return runs
     .flatMap((run) => resolvePlans(blank, [], run, framework))
     .map((plan) => ({ ...plan, refusals: plan.refusals.filter((refusal) => holdsForAnyTask(refusal, plan)) }));

@@ -1,4 +1,4 @@
-import { compareVersions } from "../base/release.ts";
+import { compareVersions, NEWEST_RELEASE } from "../base/release.ts";
 
 const CLAUSE = String.raw`(?:[~=!<>]=|[<>^~]) *\d+(?:\.\d+)*(?:\.\*)?`;
 
@@ -21,4 +21,11 @@ export function allows(range: string, version: string): boolean {
       },
     ),
   );
+}
+
+/** Whether a range allows a release after those that we know. It then allows one of its bounds, or the next after one. */
+export function allowsNewer(range: string): boolean {
+  return [...range.matchAll(/(\d+)\.(\d+)(?:\.(\d+))?/g)]
+    .flatMap(([, major, minor, patch = 0]) => [0, 1].map((step) => `${major}.${minor}.${Number(patch) + step}`))
+    .some((version) => compareVersions(version, NEWEST_RELEASE) > 0 && allows(range, version));
 }

@@ -1,6 +1,8 @@
 // What a report may rest on that the files do not prove. A report lists its assumptions, and this table alone says what
 // each does to the finding's level, message and fixes. docs/configuration.md has the same table for users.
 import type { Release } from "../base/release.ts";
+import type { Framework } from "../framework/framework.ts";
+import type { Problem } from "../framework/problem.ts";
 import type { Severity } from "../project/project.ts";
 
 export interface Doubt {
@@ -12,8 +14,8 @@ export interface Doubt {
   readonly needsExperiments?: boolean;
   /** The report is dropped where one that is no guess stands at the same place. */
   readonly isGuess?: boolean;
-  /** Its fixes are unsafe, or for the editor only, with that reason. */
-  readonly fixes?: "unsafe" | { readonly needsChoice: string };
+  /** Its fixes are dropped, or unsafe, or for the editor only, with that reason. */
+  readonly fixes?: "none" | "unsafe" | { readonly needsChoice: string };
 }
 
 export const ASSUMPTIONS = {
@@ -51,10 +53,16 @@ export const ASSUMPTIONS = {
   /** No pin, and the report holds for older releases only. */
   "an older release runs": { atMost: "info" },
   /** The pin is newer than any release that we know. */
-  "the pinned release has no new names": {
+  "the pinned release has not changed this": {
     atMost: "warning",
-    caveat: (pinned, checked) => `That holds for ${checked}; the pinned ${pinned} may know it.`,
-    fixes: "unsafe",
+    caveat: (pinned, checked) => `That holds for coder-eval ${checked}; ${pinned} may differ.`,
+    fixes: "none",
+  },
+  /** `learn` found a validator that sees the value before its type is checked. */
+  "no validator converts the value": {
+    atMost: "warning",
+    caveat: () => "That holds unless a validator, which task-lint cannot read, converts it first.",
+    fixes: "none",
   },
 } satisfies Record<string, Doubt>;
 
@@ -62,8 +70,26 @@ export interface Assumption {
   readonly that: keyof typeof ASSUMPTIONS;
   /** The release that the caveat speaks of. */
   readonly release?: string;
+  /** A sentence on how to settle it. */
+  readonly cure?: string;
 }
 
 export function doubtOf({ that }: Assumption): Doubt {
   return ASSUMPTIONS[that];
+}
+
+/** What it takes for the release that really runs to refuse something too. */
+export function doubtsAbout(problem: Problem, framework: Framework): Assumption[] {
+  if (!framework.mayAccept(problem)) return [];
+  if (problem.shownBy === "converted") return [{ that: "no validator converts the value" }];
+  return [unchangedIn(framework, problem.shownBy === "fields")];
+}
+
+export function unchangedIn({ newerVersion }: Framework, canBeLearned = false): Assumption {
+  const cure = canBeLearned ? "Run task-lint learn to be sure." : undefined;
+  return { that: "the pinned release has not changed this", release: newerVersion, cure };
+}
+
+export function caveatsOf(assumes: readonly Assumption[], checked: Release): string[] {
+  return assumes.flatMap((each) => [doubtOf(each).caveat?.(each.release ?? "", checked) ?? [], each.cure ?? []].flat());
 }

@@ -1,5 +1,6 @@
 import type { Row } from "../framework/dataset.ts";
 import type { Criterion } from "../framework/fields/criteria.ts";
+import type { Framework } from "../framework/framework.ts";
 import type { Plan } from "../framework/plan.ts";
 import type { Refusal } from "../framework/problem.ts";
 import type { Setting } from "../framework/setting.ts";
@@ -70,6 +71,8 @@ export interface SuiteInput {
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
   /** Unset unless its config is being checked, in the same sense. */
   readonly project: Project | undefined;
+  /** That of its first file. */
+  readonly framework: Framework;
 }
 
 export interface IgnoreInput {

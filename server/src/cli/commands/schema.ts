@@ -15,6 +15,6 @@ export function addSchemaCommand({ program }: Session): void {
     .action((kind: SchemaKind, options: SharedOptions) => {
       const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
       const project = projectAt(workspace, workspace.options.cwd);
-      printJson(jsonSchemaOf(kind, frameworkFor(workspace, project.configFile, pinHere(workspace).release)));
+      printJson(jsonSchemaOf(kind, frameworkFor(workspace, project.configFile, pinHere(workspace))));
     });
 }

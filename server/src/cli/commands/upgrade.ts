@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { FileReader } from "../../base/file-reader.ts";
+import { isNewer } from "../../base/release.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import { compare, openReleases, type Releases, type Upgrade, withoutPins } from "../../features/upgrade/compare.ts";
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
@@ -11,6 +12,7 @@ import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFinding } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
 import { narrowsSuite } from "../../project/flags.ts";
+import { frameworkAt } from "../../project/shared-layers.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { note, noteOutcome } from "../fix-report.ts";
 import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
@@ -62,7 +64,9 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   noteMigration(migration, version, options);
   const rewritten = migration.pins.find(({ reason }) => !reason);
   if (rewritten && migration.stranded.length === 0 && migration.upgrade.findings.length > 0)
-    note(`To see what is left again, run task-lint upgrade ${version} --coder-eval ${rewritten.pin.release}.`);
+    note(
+      `To see what is left again, run task-lint upgrade ${version} --coder-eval ${isNewer(rewritten.pin) ? rewritten.pin.version : rewritten.pin.release}.`,
+    );
   return failIfUnfinished(migration, report(migration.upgrade, migration.workspace, options));
 }
 
@@ -78,9 +82,11 @@ function noteMigration(migration: Migration, version: string, options: FixOption
   if (stranded.length > 0) {
     const more = stranded.length > MAX_NAMED ? [`${stranded.length - MAX_NAMED} more`] : [];
     const names = listOf([...stranded.slice(0, MAX_NAMED), ...more]);
-    note(
-      `The pin stays at ${pins[0]?.pin.version}, and so no file can be migrated yet: ${version} would refuse ${names}.`,
-    );
+    const { release, hasUnknownFields } = frameworkAt(migration.workspace, cwd);
+    const refusal = hasUnknownFields
+      ? `${release} would refuse ${names}, and ${version} may too. Upgrade to ${release} first, or install ${version} and run task-lint learn`
+      : `${version} would refuse ${names}`;
+    note(`The pin stays at ${pins[0]?.pin.version}, and so no file can be migrated yet: ${refusal}.`);
     return;
   }
   for (const { pin, reason } of pins) {
@@ -98,6 +104,7 @@ function report(upgrade: Upgrade, workspace: Workspace, { format }: FixOptions):
     printJson({
       ...lintReport(upgrade, cwd),
       from: from[0]?.release,
+      caveat: upgrade.caveat,
       gone: gone.map((each) => reportedFinding(each, cwd)),
     });
   else print(forPeople(upgrade, workspace, format === "concise"));
@@ -106,7 +113,7 @@ function report(upgrade: Upgrade, workspace: Workspace, { format }: FixOptions):
 }
 
 function forPeople(
-  { findings, gone, from, pins, files, isBreak }: Upgrade,
+  { findings, gone, from, pins, files, isBreak, caveat }: Upgrade,
   workspace: Workspace,
   isConcise: boolean,
 ): string {
@@ -119,13 +126,14 @@ function forPeople(
     parts.length > 0 ? [colors.bold(title), ...parts] : [];
   const kinds = [...groupBy(shifts, ({ message }) => message).values()];
   const counts = `${countOf(breaks.length, "break")}, ${countOf(shifts.length, "change")} of meaning, ${others.length} other new or different, ${gone.length} gone`;
-  const route = `coder-eval ${listOf(from.map(describePin))} to ${pins[0]?.release}, ${countOf(files.length, "file")}`;
+  const route = `coder-eval ${listOf(from.map(describePin))} to ${pins[0]?.version}, ${countOf(files.length, "file")}`;
   const parts = [
     ...section("What breaks", blocks(breaks)),
     ...section("What changes meaning", isConcise ? lines(shifts) : kinds.flatMap(blocks)),
     ...section("What else is new or different", blocks(others)),
     ...section("What gets fixed", isConcise ? lines(gone) : tally(gone)),
     `${colors.bold(counts)}.\n${inert(route)}.`,
+    ...(caveat ? [inert(caveat)] : []),
   ];
   return `${parts.join("\n\n")}\n`;
 }

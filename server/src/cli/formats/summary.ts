@@ -48,10 +48,12 @@ function describeBaseline({ path, hidden, stale }: BaselineUse): string {
   return `${inert(relativePath(path))} holds back ${countOf(hidden, "known finding")}.${advice}`;
 }
 
-export function describePin({ release, version, fit, source, file, isRange }: Pin): string {
+export function describePin({ release, version, fit, source, file, isRange, releaseFile }: Pin): string {
   if (source === "assumed") return `${release} (no pin found: the newest known)`;
   const from = file ? relativePath(file) : "--coder-eval";
-  if (isRange) return `${release} (the newest that ${version} in ${from} allows)`;
+  if (releaseFile?.applies && fit !== "exact")
+    return `${version} (from ${from}: its fields as learned, and all else as in ${release})`;
+  if (isRange && fit === "exact") return `${release} (the newest that ${version} in ${from} allows)`;
   if (fit === "exact") return `${release} (from ${from})`;
-  return `${release} (${from} pins ${version}, which is ${fit === "between" ? "not one that" : `${fit} than any that`} task-lint knows)`;
+  return `${release} (${from} ${file ? "pins" : "names"} ${version}, which is ${fit === "between" ? "not one that" : `${fit} than any that`} task-lint knows)`;
 }

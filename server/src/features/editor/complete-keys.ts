@@ -1,7 +1,6 @@
 import { lookUp } from "../../base/collections.ts";
 import type { Release } from "../../base/release.ts";
 import { lineStart } from "../../base/text.ts";
-import { task } from "../../framework/fields/task.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { refuseOverridePath } from "../../framework/overrides.ts";
 import { type Field, fieldsAt, type ModelShape, type Shape } from "../../framework/schema/shapes.ts";
@@ -23,10 +22,10 @@ export function keySuggestions(file: EditorFile, cursor: Cursor, mapping: Origin
     const rules = ruleSuggestions(file, cursor.span).filter(({ label }) => !present.has(label));
     return rules.map((rule) => ({ ...rule, text: cursor.lacksColon ? `${rule.text}: ` : rule.text }));
   }
-  const fields = topic === "overrides" ? overridePaths(task, "", file.release) : freeFields(file, mapping, shape);
+  const fields = topic === "overrides" ? overridePaths(file.models.task, "", file) : freeFields(file, mapping, shape);
   const union = unionOf(shape);
   return [...new Map(fields)]
-    .filter(([key, { alias = key }]) => !present.has(key) && !present.has(alias))
+    .filter(([key, { aliases = [] }]) => ![key, ...aliases].some((name) => present.has(name)))
     .sort(([, left], [, right]) => Number(!!left.fallback) - Number(!!right.fallback))
     .map(([key, field]) => ({
       label: key,
@@ -52,13 +51,14 @@ function freeFields(file: EditorFile, mapping: Origin, shape: Shape): [string, F
 }
 
 /** What `-D` can set. */
-function overridePaths(shape: Shape, prefix: string, release: Release): [string, Field][] {
+function overridePaths(shape: Shape, prefix: string, file: EditorFile): [string, Field][] {
+  const { release } = file;
   return modelsOf(shape, release)
     .flatMap((model) => [...fieldsAt(model, release)])
     .flatMap(([key, field]): [string, Field][] => {
-      const inner = overridePaths(field.shape, `${prefix}${key}.`, release);
+      const inner = overridePaths(field.shape, `${prefix}${key}.`, file);
       if (inner.length > 0) return inner;
-      return refuseOverridePath((prefix + key).split("."), release) ? [] : [[prefix + key, field]];
+      return refuseOverridePath((prefix + key).split("."), file) ? [] : [[prefix + key, field]];
     });
 }
 

@@ -1,6 +1,5 @@
 import { unique } from "../../base/collections.ts";
 import { RELEASES } from "../../base/release.ts";
-import { agent } from "../../framework/fields/agent.ts";
 import { TODO_TOOLS, toolRows } from "../../framework/matrix/tool-rows.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { boolean } from "../../framework/schema/scalars.ts";
@@ -35,7 +34,7 @@ export function valueSuggestions(file: EditorFile, cursor: Cursor, origin: Origi
 
 function wordsFor(file: EditorFile, origin: Origin, { shape, role, picks }: KeySchema): Choice[] {
   const topic = configTopicOf(origin);
-  const union = topic === "harness" ? agent : picks;
+  const union = topic === "harness" ? file.models.agent : picks;
   const types = union ? typesOf(union, file).map(({ tag, doc }) => ({ label: tag, doc })) : [];
   if (topic === "harness") {
     const declared = childKeys(origin.source.root.child("custom-harnesses").node).map(String);

@@ -2,28 +2,25 @@ import { basename } from "pathe";
 import { dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";
 import { query } from "../../base/query.ts";
-import { NEWEST_RELEASE, type Release } from "../../base/release.ts";
-import { experiment } from "../../framework/fields/experiment.ts";
-import { task } from "../../framework/fields/task.ts";
 import type { Framework } from "../../framework/framework.ts";
+import { NEWEST_VOCABULARY, type Vocabulary } from "../../framework/models.ts";
 import { readSource, Source } from "../../framework/origin.ts";
 import type { ModelShape } from "../../framework/schema/shapes.ts";
 import { CONFIG_NAME } from "../../project/config.ts";
 import { configShape } from "../../project/config-fields.ts";
 import { isYamlFile } from "../../project/files/suite-files.ts";
-import { pinAt, projectOf } from "../../project/governing.ts";
+import { projectOf } from "../../project/governing.ts";
 import type { Project } from "../../project/project.ts";
-import { frameworkFor } from "../../project/shared-layers.ts";
+import { frameworkAt } from "../../project/shared-layers.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { openNewFile } from "./new-file.ts";
 
 /** A task, an experiment or a config, in whatever state its author has it. */
-export interface EditorFile {
+export interface EditorFile extends Vocabulary {
   readonly workspace: Workspace;
   readonly source: Source;
   readonly shape: ModelShape;
-  readonly release: Release;
   /** Unset for a config, which has to be editable while it is broken. */
   readonly framework?: Framework;
 }
@@ -45,17 +42,24 @@ export function unlessRefused<T>(compute: () => T): T | undefined {
 
 function openConfig(workspace: Workspace, path: string): EditorFile | undefined {
   const source = readSource(workspace.reader, path, "config");
-  const release = unlessRefused(() => pinAt(workspace, dirname(path)).release) ?? NEWEST_RELEASE;
-  return source instanceof Source ? { workspace, source, shape: configShape, release } : undefined;
+  const { release, models } = unlessRefused(() => frameworkAt(workspace, dirname(path))) ?? NEWEST_VOCABULARY;
+  return source instanceof Source ? { workspace, source, shape: configShape, release, models } : undefined;
 }
 
 function openSuiteFile(workspace: Workspace, path: string): EditorFile | undefined {
   const project = projectOf(workspace, path);
   const source = isYamlFile(path) ? sourceOf(workspace, project, path) : undefined;
   if (!source) return undefined;
-  const { release } = pinAt(workspace, dirname(path));
-  const framework = frameworkFor(workspace, project.configFile, release);
-  return { workspace, source, shape: source.kind === "task" ? task : experiment, release, framework };
+  const framework = frameworkAt(workspace, dirname(path));
+  const { release, models } = framework;
+  return {
+    workspace,
+    source,
+    shape: source.kind === "task" ? models.task : models.experiment,
+    release,
+    models,
+    framework,
+  };
 }
 
 function sourceOf(workspace: Workspace, project: Project, path: string): Source | undefined {

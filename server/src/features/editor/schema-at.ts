@@ -1,5 +1,4 @@
 import { lookUp, unique } from "../../base/collections.ts";
-import { task } from "../../framework/fields/task.ts";
 import type { Origin } from "../../framework/origin.ts";
 import {
   type Field,
@@ -36,16 +35,16 @@ export function schemaAt(origin: Origin, file: EditorFile): KeySchema | undefine
   if (configTopicOf(parent) === "overrides") return overrideSchema(key, file);
   if (shape.kind === "dictionary" && !shape.afterMerge) return { shape: shape.item };
   const fields = modelsAt(shape, parent, file).flatMap((model) => [...fieldsAt(model, file.release)]);
-  const known = fields.find(([name, { alias }]) => name === key || alias === key)?.[1];
+  const known = fields.find(([name, { aliases }]) => name === key || aliases?.includes(key))?.[1];
   const field = known ?? fieldIn(shape, key, file.release);
   const picks = key === "type" ? unionOf(shape) : undefined;
   return field && { shape: field.shape, field, role: field.role, picks };
 }
 
 /** A key of a run's `set` is a dotted path into a task. */
-function overrideSchema(dotted: string, { release }: EditorFile): KeySchema | undefined {
+function overrideSchema(dotted: string, { release, models }: EditorFile): KeySchema | undefined {
   const path = dotted.split(".");
-  const holder = shapeAt(task, path.slice(0, -1), release);
+  const holder = shapeAt(models.task, path.slice(0, -1), release);
   const field = holder && fieldIn(holder, path.at(-1) ?? "", release);
   return field && { shape: field.shape, field, picks: path.at(-1) === "type" ? unionOf(holder) : undefined };
 }

@@ -7,6 +7,7 @@ import { CONFIG_NAME } from "../../project/config.ts";
 import { pinAt, projectAt } from "../../project/governing.ts";
 import type { Pin } from "../../project/pin.ts";
 import { runsOfTask } from "../../project/runs.ts";
+import { frameworkFor } from "../../project/shared-layers.ts";
 import type { WorkspaceOptions } from "../../project/workspace.ts";
 import { configText, GUESS } from "./config-text.ts";
 import { findInvocations } from "./invocations.ts";
@@ -35,7 +36,8 @@ export function draftConfig(files: FileReader, options: WorkspaceOptions): Draft
   const layout = findLayout(workspace, root);
   const pin = pinAt(workspace, dirname(layout.tasks[0] ?? layout.experiments[0] ?? file));
   // A bad -e or -D is refused here, as by any other command.
-  runsOfTask(workspace, projectAt(workspace, root), pin.release, file, []);
+  const project = projectAt(workspace, root);
+  runsOfTask(workspace, project, frameworkFor(workspace, project.configFile, pin), file, []);
   const { invocations, unfinished } = findInvocations(workspace, root);
   const found = findRuns(workspace.options, layout, invocations);
   const text = configText(layout, pin, findVariables(workspace, layout, invocations), found, unfinished);

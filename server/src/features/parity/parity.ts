@@ -13,6 +13,7 @@ import { frameworkFor } from "../../project/shared-layers.ts";
 import { isSkippedTask, openFile, type Subject, subjectOf } from "../../project/subject.ts";
 import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { pinHere } from "../pin-here.ts";
+import { releaseCaveat } from "../release-caveat.ts";
 import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
 import { reasonsIn, type TaskReasons } from "./reasons.ts";
 import { type MatrixLine, matrixLines } from "./release-matrix.ts";
@@ -23,6 +24,8 @@ export type ParityReport = MatrixReport | TaskReport | FolderReport;
 interface ReportBase {
   readonly version: 1;
   readonly release: Release;
+  /** Set if the pinned release is newer than `release`. */
+  readonly caveat?: string;
 }
 
 export interface MatrixReport extends ReportBase {
@@ -69,19 +72,29 @@ export function parity(workspace: Workspace, path?: string): ParityReport {
 function matrixReport(workspace: Workspace): MatrixReport {
   const { cwd, types = [] } = workspace.options;
   const project = projectAt(workspace, cwd);
-  const { release, source } = pinHere(workspace);
-  const { matrix } = frameworkFor(workspace, project.configFile, release);
-  const known = unique([...matrix.agents, ...project.customHarnesses.keys()]);
+  const pin = pinHere(workspace);
+  const { release, source } = pin;
+  const framework = frameworkFor(workspace, project.configFile, pin);
+  const { matrix, pluginTypes, hasUnknownFields } = framework;
+  const known = unique([...matrix.agents, ...project.customHarnesses.keys(), ...pluginTypes.keys()]);
   const asked = unique(types.filter((type) => type !== AS_WRITTEN));
   const stranger = asked.find((type) => !known.includes(type) && runsAgent(type));
-  if (stranger !== undefined) {
+  if (stranger !== undefined && !hasUnknownFields) {
     const hint = didYouMean(stranger, known) || " Declare a plugin's under custom-harnesses in task-lint.yaml.";
     const isLater = (BUILT_IN_HARNESSES as string[]).includes(stranger);
     throw new UsageError(`coder-eval ${release} has no harness "${stranger}".${isLater ? "" : hint}`);
   }
   const harnesses = asked.length > 0 ? asked : known;
   const isPinned = source !== "assumed";
-  return { version: 1, kind: "matrix", release, isPinned, harnesses, rows: matrixLines(matrix, harnesses) };
+  return {
+    version: 1,
+    kind: "matrix",
+    release,
+    caveat: releaseCaveat(framework),
+    isPinned,
+    harnesses,
+    rows: matrixLines(matrix, harnesses),
+  };
 }
 
 class Reporter {
@@ -96,7 +109,15 @@ class Reporter {
       !spansHarnesses(plans) && !plans.some(({ run, harness }) => run.declaresHarnesses || !runsAgent(harness));
     const compared = assumesHarnesses ? subjectOf(this.widened(subject), source) : subject;
     const [file, comparisons] = [this.shown(source.path), compare(compared, this.shown)];
-    return { version: 1, kind: "task", release: framework.release, file, assumesHarnesses, ...comparisons };
+    return {
+      version: 1,
+      kind: "task",
+      release: framework.release,
+      caveat: releaseCaveat(framework),
+      file,
+      assumesHarnesses,
+      ...comparisons,
+    };
   }
 
   folder(folder: string): FolderReport {
@@ -106,6 +127,7 @@ class Reporter {
     const notCompared: { file: string; why: string }[] = [];
     const pinned: Release[] = [];
     let assumesHarnesses = false;
+    let caveat: string | undefined;
     for (const path of yamlFilesIn(workspace, folder)) {
       const source = openFile(workspace, path);
       if (source?.kind !== "task") continue;
@@ -113,6 +135,7 @@ class Reporter {
       if (!subject.isSelected) continue;
       const { file, tables, ...report } = this.task(subject);
       pinned.push(report.release);
+      caveat ??= report.caveat;
       const why = whyNotCompared(subject, tables);
       if (why) {
         notCompared.push({ file, why });
@@ -135,6 +158,7 @@ class Reporter {
       version: 1,
       kind: "folder",
       release,
+      caveat,
       releases,
       tasks: pinned.length,
       assumesHarnesses,

@@ -26,7 +26,9 @@ export function renderParity(report: ParityReport): string {
       : report.kind === "task"
         ? taskBlocks(report)
         : folderBlocks(report);
-  const texts = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+  const texts = [...blocks, paragraph(report.caveat ?? false)]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"));
   return `${texts.join("\n\n")}\n`;
 }
 

@@ -9,12 +9,13 @@ import type { Finding } from "../../lint/finding.ts";
 import { byPlace } from "../../lint/group.ts";
 import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
 import { select } from "../../lint/select.ts";
-import { pinAt, projectOf } from "../../project/governing.ts";
+import { projectOf } from "../../project/governing.ts";
 import { folderPinnedBy, type Pin } from "../../project/pin.ts";
-import { frameworkFor } from "../../project/shared-layers.ts";
+import { frameworkAt } from "../../project/shared-layers.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
 import { folderHolding, givenPath } from "../../project/workspace.ts";
+import { releaseCaveat } from "../release-caveat.ts";
 import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
 
 /** The same files under the pinned release and under another. */
@@ -30,6 +31,8 @@ export interface Upgrade extends LintResult {
   isBreak(finding: Finding): boolean;
   /** What the pinned release has and the target does not. */
   readonly gone: readonly Finding[];
+  /** Set if either release is newer than ours. */
+  readonly caveat?: string;
 }
 
 export function openReleases(files: FileReader, options: WorkspaceOptions, version: string): Releases {
@@ -55,7 +58,11 @@ export function compare(releases: Releases, paths: readonly string[], before = l
   const later = new Set(after.findings.map(placeKey));
   const changed = after.findings.filter((finding) => {
     const old = earlier.get(placeKey(finding));
-    return !old || isUnmigrated(finding) || signature(old, releases.pinned) !== signature(finding, releases.target);
+    if (!old || isUnmigrated(finding)) return true;
+    // That an error is only a warning under a release that we do not know is no change.
+    const isCapped = old.severity === "error" && frameworkOf(releases.target, finding.file).newerVersion !== undefined;
+    const severity = isCapped ? finding.severity : old.severity;
+    return signature({ ...old, severity }, releases.pinned) !== signature(finding, releases.target);
   });
   const explained = new Set(
     changed.flatMap(({ file, key, harnesses }) => harnesses.map((name) => `${file} ${key} ${name}`)),
@@ -68,13 +75,16 @@ export function compare(releases: Releases, paths: readonly string[], before = l
   return {
     ...after,
     from: before.pins,
+    caveat: [releases.target, releases.pinned]
+      .flatMap((workspace) => after.files.slice(0, 1).map((file) => releaseCaveat(frameworkOf(workspace, file))))
+      .find(Boolean),
     isBreak: breaksSince(before),
     findings: [...changed, ...groupShifts(shifts)].sort(byPlace),
     // Whether a comment is used is not judged for a release that is only asked about.
     gone: before.findings.filter(
       (finding) =>
         !later.has(placeKey(finding)) &&
-        finding.rule !== "unused-ignore" &&
+        !["unused-ignore", "stale-release-file"].includes(finding.rule) &&
         !unmigrated.has(`${finding.file} ${finding.key}`),
     ),
     failures: unique([...before.failures, ...after.failures]),
@@ -122,11 +132,7 @@ function signature({ file, key, severity, effect, harnesses }: Finding, workspac
 }
 
 function frameworkOf(workspace: Workspace, file: string): Framework {
-  return frameworkFor(
-    workspace,
-    projectOf(workspace, file).configFile,
-    pinAt(workspace, folderHolding(workspace, file)).release,
-  );
+  return frameworkAt(workspace, folderHolding(workspace, file));
 }
 
 function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {

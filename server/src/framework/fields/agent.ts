@@ -104,7 +104,7 @@ function harness<F extends FieldTable>(
   );
 }
 
-function checkPrompts(agent: Setting<Shared>, checker: Checker): void {
+function checkPrompts(agent: Setting<ValuesOf<typeof shared>>, checker: Checker): void {
   checker.atMostOne(agent.get("system_prompt"), agent.get("system_prompt_file"));
 }
 
@@ -250,7 +250,9 @@ const harnesses = {
 export type BuiltInHarness = keyof typeof harnesses;
 
 /** An agent_judge's agent: `type` is required, and plugins add none. */
-export const builtInAgent = union("harness", harnesses);
+export const builtInAgent = union("harness", harnesses, {
+  template: model("agent", shared, { check: checkPrompts }),
+});
 
 export const untypedAgent = model(
   "an agent without a type",

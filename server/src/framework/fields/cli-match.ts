@@ -4,7 +4,7 @@ import { parseRegex } from "../../syntax/regex/parse.ts";
 import { RegexError } from "../../syntax/regex/tree.ts";
 import type { Checker } from "../schema/checker.ts";
 import { defaulted, dictionary, list, model, optional, type ValuesOf, withShortForm } from "../schema/describe.ts";
-import { boolean, text } from "../schema/scalars.ts";
+import { boolean, text, textOfLength } from "../schema/scalars.ts";
 import { Setting } from "../setting.ts";
 import { regexFlags, texts } from "./common.ts";
 
@@ -42,8 +42,13 @@ const flagPredicate = model(
 
 const flag = withShortForm(flagPredicate, text, (value) => new Setting(value.origin, new Map([["equals", value]])));
 
+const VERB_DOC = "The words that the call's arguments start with, after the program's name.";
+
 export const matchFields = {
-  verb: optional(text, "The words that the call's arguments start with, after the program's name."),
+  verb: [
+    optional(textOfLength({ minLength: 1 }), VERB_DOC, { until: "0.9.6" }),
+    optional(text, VERB_DOC, { since: "0.10.1" }),
+  ],
   verb_any_of: optional(texts, "Several verbs, any of which matches.", { since: "0.10.1" }),
   positional: optional(texts, "The arguments that follow the verb, in order."),
   flags: optional(dictionary(flag), "Conditions on flags, by name without dashes. A text means `equals`."),

@@ -27,7 +27,7 @@ export function leavesFolder(path: string): string | false {
 
 export function ignorePatterns(doc: string): Field<string[]> {
   const pattern = textWhere((value) => (value === "" || value === "!") && "needs a name to match.", { stripped: true });
-  return defaulted(list(pattern), [], doc, { alias: "additional_ignore_patterns" });
+  return defaulted(list(pattern), [], doc, { aliases: ["additional_ignore_patterns"] });
 }
 
 export const regexFlags = defaulted(

@@ -6,7 +6,7 @@ import type { Infer } from "../schema/shapes.ts";
 import type { Setting } from "../setting.ts";
 import { checkMatch, matchesAnyCall, matchFields } from "./cli-match.ts";
 import { anyInteger, atLeastOne, count, fraction, leavesFolder, regexFlags, texts } from "./common.ts";
-import { criterionType } from "./criterion-base.ts";
+import { anyCriterion, criterionType } from "./criterion-base.ts";
 import { agentJudge, llmJudge, systemOneJudge } from "./judges.ts";
 import { RECORDER_LOG } from "./record-cli.ts";
 
@@ -275,6 +275,7 @@ export const criterion = union(
     system_one_judge: systemOneJudge,
   },
   {
+    template: anyCriterion,
     aliases: {
       command_not_executed: {
         tag: "command_executed",

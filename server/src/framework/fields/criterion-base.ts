@@ -68,6 +68,8 @@ export function criterionType<F extends FieldTable>(
   );
 }
 
+export const anyCriterion: ModelShape = { ...criterionType("", {}, {}), name: "criterion" };
+
 function checkZeroWeight(criterion: Setting<BaseCriterion>, checker: Checker): void {
   const weight = criterion.get("weight");
   if (weight.value !== 0 || !checker.during({ since: "0.8.9" })) return;

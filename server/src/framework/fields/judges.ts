@@ -78,7 +78,11 @@ export const agentJudge = criterionType(
 
 const asked = {
   instructions: required(text, "The question."),
-  weight: defaulted(float({ above: 0, max: 1_000_000 }), 1, "This question's share of the criterion's score."),
+  weight: defaulted(
+    float({ above: 0, max: 1_000_000, finite: true }),
+    1,
+    "This question's share of the criterion's score.",
+  ),
 };
 
 const optionTable: Type<Record<string, string | null>> = { kind: "dictionary", item: text, nullableItems: true };

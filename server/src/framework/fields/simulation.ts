@@ -1,5 +1,5 @@
 import { defaulted, model, optional, required } from "../schema/describe.ts";
-import { boolean, integer, matching, oneOf, text } from "../schema/scalars.ts";
+import { boolean, integer, oneOf, text, textOfLength } from "../schema/scalars.ts";
 import { nonBlank, positive, texts } from "./common.ts";
 import { DEFAULT_JUDGE_MODEL } from "./judges.ts";
 
@@ -15,7 +15,7 @@ export const simulation = model(
     constraints: defaulted(texts, [], "Rules that the simulated user keeps to."),
     max_turns: defaulted(upToHundred, 8, "The most exchanges between user and agent."),
     stop_token: defaulted(
-      matching(/[\s\S]/, "text that is not empty"),
+      textOfLength({ minLength: 1 }),
       "<<<END>>>",
       "What the simulated user says to end the dialog.",
     ),

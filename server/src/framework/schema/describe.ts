@@ -88,7 +88,7 @@ type Tagged<B> = { [Tag in keyof B]: Omit<Infer<B[Tag]>, "type"> & { type: Tag }
 export function union<B extends Record<string, ModelShape>>(
   name: string,
   models: B,
-  options?: Pick<UnionShape, "aliases" | "retired">,
+  options?: Pick<UnionShape, "aliases" | "retired" | "template">,
 ): Type<Tagged<B>, UnionShape> {
   const branches = Object.entries(models).map(([tag, branch]): [string, ModelShape] => {
     const type = required(text, branch.doc ?? "");

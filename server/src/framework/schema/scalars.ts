@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { lazy } from "../../base/collections.ts";
+import { isText } from "../../base/plain-data.ts";
 import { parseFloatText, strip } from "../../base/python.ts";
 import type { Release } from "../../base/release.ts";
 import { listOf } from "../../base/words.ts";
 import type { Datum } from "../../yaml/nodes.ts";
 import { intDatum } from "../../yaml/scalars.ts";
-import type { Bounds, ScalarShape, Type } from "./shapes.ts";
+import type { Bounds, Lengths, ScalarShape, Type } from "./shapes.ts";
 
 const WHOLE = /^([+-]?\d+(?:_\d+)*)(?:\.0+)?$/;
 
@@ -19,7 +20,23 @@ export const text: Scalar<string> = {
 };
 
 export function matching(pattern: RegExp, expected: string): Scalar<string> {
-  return { ...text, expected, schema: lazy(() => z.string().check(z.regex(pattern))) };
+  return { ...text, expected, hasPattern: true, schema: lazy(() => z.string().check(z.regex(pattern))) };
+}
+
+export function textOfLength(lengths: Lengths): Scalar<string> {
+  const { minLength: min = 0, maxLength: max = Infinity } = lengths;
+  const size = describeBounds({ min: min || undefined, max: lengths.maxLength });
+  const expected = min === 1 && max === Infinity ? "text that is not empty" : `text${size && ` with a length${size}`}`;
+  // Python counts code points, and zod's own lengths do not.
+  const fits = (value: string): boolean => within([...value].length, { min, max });
+  return { ...text, expected, lengths, schema: lazy(() => z.string().check(z.refine(fits))) };
+}
+
+/** A choice that may hold other values than texts. */
+export function oneOfValues(values: readonly (string | number | boolean | null)[]): ScalarShape {
+  const texts = oneOf(...values.filter(isText));
+  if (values.every(isText)) return texts;
+  return { ...texts, expected: listOf(values.map(String), "or"), schema: lazy(() => z.literal(values)) };
 }
 
 export function oneOf<const Option extends string>(...options: Option[]): Scalar<Option> {
@@ -68,7 +85,7 @@ export function integer(bounds: Bounds = {}): Scalar<number> {
   };
 }
 
-export function float(bounds: Bounds & { readonly finite?: boolean } = {}): Scalar<number> {
+export function float(bounds: Bounds & { readonly finite?: true } = {}): Scalar<number> {
   return {
     kind: "scalar",
     expected: `a number${describeBounds(bounds)}`,
@@ -90,23 +107,28 @@ function numberIn(datum: Datum): number | undefined {
   return datum.type === "null" || datum.type === "date" ? undefined : Number(datum.value);
 }
 
-function within(value: number, { min, above, max }: Bounds): boolean {
+function within(value: number, { min, above, max, below }: Bounds): boolean {
   return (
-    (min === undefined || value >= min) && (above === undefined || value > above) && (max === undefined || value <= max)
+    (min === undefined || value >= min) &&
+    (above === undefined || value > above) &&
+    (max === undefined || value <= max) &&
+    (below === undefined || value < below)
   );
 }
 
-export function boundedNumber({ min, above, max }: Bounds): z.ZodMiniNumber<number> {
+export function boundedNumber({ min, above, max, below }: Bounds): z.ZodMiniNumber<number> {
   return z
     .number()
     .check(
       ...(min === undefined ? [] : [z.gte(min)]),
       ...(above === undefined ? [] : [z.gt(above)]),
       ...(max === undefined ? [] : [z.lte(max)]),
+      ...(below === undefined ? [] : [z.lt(below)]),
     );
 }
 
-function describeBounds({ min, above, max }: Bounds): string {
-  if (min !== undefined) return max === undefined ? ` of at least ${min}` : ` from ${min} to ${max}`;
-  return above === undefined ? "" : ` above ${above}${max === undefined ? "" : `, up to ${max}`}`;
+function describeBounds({ min, above, max, below }: Bounds): string {
+  if (min !== undefined && max !== undefined) return ` from ${min} to ${max}`;
+  const limits = Object.entries({ "of at least": min, above, "up to": max, below });
+  return limits.flatMap(([words, limit]) => (limit === undefined ? [] : ` ${words} ${limit}`)).join(",");
 }

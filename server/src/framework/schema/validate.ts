@@ -9,6 +9,7 @@ import {
   branchesAt,
   type DictionaryShape,
   type EitherShape,
+  expectationOf,
   type Fields,
   fieldsAt,
   type ListShape,
@@ -21,25 +22,44 @@ import {
 
 export interface SchemaContext {
   readonly release: Release;
+  /** The release that runs may have keys that we lack. They stay in their block, as values of which nothing can be said. */
+  readonly hasUnknownFields?: boolean;
   /** Agent types that a project's plugins add, and the model of any other. */
   readonly pluginTypes?: ReadonlyMap<string, ModelShape>;
 }
 
 /** Checks `input` against a shape, value by value, so that one bad value hides nothing else. */
 export function validate<T>(input: Setting, shape: Type<T>, context: SchemaContext): Setting<T> {
-  if (shape.kind === "any" || input.typing?.shape === shape || typeof input.content === "string")
+  if ((shape.kind === "any" && !shape.knownAs) || input.typing?.shape === shape || typeof input.content === "string")
     return input as Setting<T>;
-  return input.validatedAs(shape, () => new Validation(input, shape, context).as(shape)) as Setting<T>;
+  return input.validatedAs(shape, () => {
+    const checked = new Validation(input, shape, context).as(shape);
+    return shape.knownAs && checked.problems.length === 0 ? asKnown(input, shape.knownAs, context) : checked;
+  }) as Setting<T>;
+}
+
+/** A value that a learned release takes, as our own description reads it, if that takes it too. */
+function asKnown(input: Setting, shape: Shape, context: SchemaContext): Setting {
+  const known = new Validation(input, shape, context).as(shape);
+  return known.problems.some(({ shownBy }) => shownBy) ? opaque(input) : known;
+}
+
+/** A value that may be right, and that no rule can read. */
+function opaque({ origin }: Setting): Setting {
+  return new Setting(origin, "invalid");
 }
 
 class Validation {
   private readonly problems: Problem[] = [];
+  private readonly shownBy: Problem["shownBy"];
 
   constructor(
     private input: Setting,
     private readonly declared: Shape,
     private readonly context: SchemaContext,
-  ) {}
+  ) {
+    this.shownBy = declared.isConverted ? "converted" : "fields";
+  }
 
   as(shape: Shape): Setting {
     switch (shape.kind) {
@@ -53,7 +73,7 @@ class Validation {
         return this.either(shape);
     }
     const { children } = this.input;
-    if (!children) return this.mismatch("a mapping of keys to values");
+    if (!children) return this.mismatch(shape);
     if (shape.kind === "dictionary") return this.dictionary(shape, children);
     return shape.kind === "union" ? this.union(shape) : this.model({ model: shape });
   }
@@ -67,7 +87,7 @@ class Validation {
       const spelling =
         needsQuotes && written ? this.input.origin.source.text.slice(written.start, written.end) : undefined;
       const fitsQuoted = spelling !== undefined && shape.schema().safeParse(spelling).success;
-      return this.mismatch(shape.expected, fitsQuoted ? " Quote it." : "", fitsQuoted ? spelling : suggestion);
+      return this.mismatch(shape, fitsQuoted ? " Quote it." : "", fitsQuoted ? spelling : suggestion);
     }
     const reason = shape.refuse?.(datum.value as never, this.context.release);
     if (reason)
@@ -75,29 +95,41 @@ class Validation {
     return this.result(shape.normalize?.(datum.value as never) ?? datum);
   }
 
-  private list({ item, minItems = 0 }: ListShape): Setting {
+  private list(shape: ListShape): Setting {
+    const { item, nullableItems = false, minItems = 0, maxItems = Infinity } = shape;
     const { content } = this.input;
-    if (!Array.isArray(content) || content.length < minItems)
-      return this.mismatch(minItems ? "a list with an item" : "a list");
-    return this.result(content.map((child) => this.child(child, item, false)));
+    if (!Array.isArray(content) || content.length < minItems || content.length > maxItems) return this.mismatch(shape);
+    return this.result(content.map((child) => this.child(child, item, nullableItems)));
   }
 
-  private either({ main, short, expand }: EitherShape): Setting {
+  private either(shape: EitherShape): Setting {
+    const { main, short, expand } = shape;
+    if (!expand) return this.firstFitting(shape);
     const { content, datum } = this.input;
-    const isText = datum?.type === "string" || (datum?.type === "binary" && !expand);
-    const isShort = short.kind === "list" ? Array.isArray(content) : isText;
-    if (!isShort) return this.as(main);
-    if (!expand) return this.as(short);
+    if (short.kind === "list" ? !Array.isArray(content) : datum?.type !== "string") return this.as(main);
     const checked = this.child(this.input, short, false);
     if (checked.value === undefined) return this.result("invalid");
     this.input = expand(checked);
     return this.as(main);
   }
 
-  private dictionary({ item, nullableItems = false }: DictionaryShape, written: ReadonlyMap<string, Setting>): Setting {
+  /** Where no form fits, the faults are those of the one that comes nearest. */
+  private firstFitting(shape: EitherShape): Setting {
+    const tries = [shape.short, shape.main].map((form) => new Validation(this.input, form, this.context).as(form));
+    const [best] = tries
+      .filter(({ content, problems }) => content !== "invalid" || problems[0]?.shownBy !== "fields")
+      .sort((left, right) => left.problems.length - right.problems.length);
+    if (!best) return this.mismatch(shape);
+    for (const problem of best.problems)
+      this.problems.push(this.declared.isConverted ? { ...problem, shownBy: "converted" } : problem);
+    return this.result(best.content, best.typing?.model);
+  }
+
+  private dictionary(shape: DictionaryShape, written: ReadonlyMap<string, Setting>): Setting {
+    const { item, nullableItems = false, takesAnyKey } = shape;
     const children = new Map<string, Setting>();
     for (const [key, child] of written)
-      if (this.hasTextKey(child)) children.set(key, this.child(child, item, nullableItems));
+      if (takesAnyKey || this.hasTextKey(child)) children.set(key, this.child(child, item, nullableItems));
     return this.result(children);
   }
 
@@ -114,10 +146,10 @@ class Validation {
       ...branchesAt(union, release).map(([name]) => name),
       ...Object.keys(union.aliases ?? {}),
     ];
-    const at = tagSetting.origin;
+    const [at, shownBy] = [tagSetting.origin, this.shownBy];
     if (typeof tag !== "string") {
       const message = `${this.input.name} needs a type: ${listOf(known(), "or")}.`;
-      return this.fail({ kind: tagSetting.isWritten ? "invalid-value" : "missing-key", at, message });
+      return this.fail({ kind: tagSetting.isWritten ? "invalid-value" : "missing-key", at, message, shownBy });
     }
     const alias = lookUp(union.aliases, tag);
     if (alias) {
@@ -136,6 +168,7 @@ class Validation {
       return this.fail({
         kind: "removed-key",
         at,
+        shownBy,
         message: `coder-eval ${release} has no ${union.name} ${tag}. ${advice}`,
       });
     const suggestion = closest(tag, known());
@@ -144,6 +177,7 @@ class Validation {
       at,
       message: `${quoted(tag)} is no known ${union.name}. ${hint}`,
       suggestion,
+      shownBy,
       isUnknownName: true,
     };
     if (!union.untagged) return this.fail({ ...problem, kind: "invalid-value" });
@@ -155,14 +189,19 @@ class Validation {
     const { model } = place;
     const { origin, children: written = new Map<string, Setting>() } = this.input;
     const fields = fieldsAt(model, this.context.release);
+    const shownBy = model.isConverted ? "converted" : this.shownBy;
     const children = new Map<string, Setting>();
     written.forEach((child, writtenKey) => {
       const key = fields.has(writtenKey) ? writtenKey : canonicalKey(writtenKey, fields, written);
       const field = fields.get(key);
-      if (field) children.set(key, this.child(child, field.shape, field.nullable));
+      if (field?.isNullForeign && field.nullable && child.datum?.type === "null") children.set(key, opaque(child));
+      else if (field) children.set(key, this.child(child, field.shape, field.nullable, model));
       else if (model.extraKeys === "kept") children.set(key, child);
-      else if (this.hasTextKey(child))
-        this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key } });
+      else if (this.hasTextKey(child)) {
+        this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key }, shownBy });
+        const mayBeTaken = this.context.hasUnknownFields || shownBy === "converted";
+        if (mayBeTaken && !model.extraKeys) children.set(key, opaque(child));
+      }
     });
     for (const key of requiredKeys(fields)) {
       if (children.has(key)) continue;
@@ -170,6 +209,7 @@ class Validation {
         kind: "missing-key",
         at: origin.child(key),
         message: `${key} is required in ${model.name}.`,
+        shownBy,
       });
     }
     const setting = this.result(children, model);
@@ -177,13 +217,19 @@ class Validation {
     return setting;
   }
 
-  private child(input: Setting, shape: Shape, isNullable: boolean): Setting {
+  private child(input: Setting, shape: Shape, isNullable: boolean, holder = this.declared): Setting {
     if (isNullable && input.datum?.type === "null") {
       const model = shape.kind === "model" ? shape : undefined;
       return model ? new Setting(input.origin, input.content, { release: this.context.release, model }) : input;
     }
     const child = validate(input, shape, this.context);
-    for (const problem of child.problems) this.problems.push(problem);
+    // A block's converter is taken to reshape its values, as from a list to a mapping, and to leave scalars alone.
+    const mayBeConverted =
+      holder.isConverted &&
+      child.content === "invalid" &&
+      (holder.kind !== "model" || shape.kind !== "scalar" || !input.datum);
+    for (const problem of child.problems)
+      this.problems.push(mayBeConverted ? { ...problem, shownBy: "converted" } : problem);
     return child;
   }
 
@@ -191,24 +237,20 @@ class Validation {
     const key = origin.keyNode;
     if (!key || key.datum.type === "string") return true;
     const message = `YAML reads the key ${origin.source.text.slice(key.start, key.end)} as ${describeDatum(key.datum)}. Quote it.`;
-    this.problems.push({ kind: "invalid-value", at: origin, span: key, message });
+    this.problems.push({ kind: "invalid-value", at: origin, span: key, message, shownBy: this.shownBy });
     return false;
   }
 
-  private mismatch(expected: string, advice = "", suggestion?: string): Setting {
+  private mismatch(shape: Shape, advice = "", suggestion?: string): Setting {
     const { name, datum, origin, content } = this.input;
-    const found = datum
-      ? describeDatum(datum)
-      : Array.isArray(content)
-        ? content.length
-          ? "a list"
-          : "an empty list"
-        : "a mapping";
+    const found = datum ? describeDatum(datum) : Array.isArray(content) ? describeList(content, shape) : "a mapping";
+    const failsPattern = shape.kind === "scalar" && shape.hasPattern && datum?.type === "string";
     return this.fail({
       kind: "invalid-value",
       at: origin,
-      message: `${name} must be ${expected}, but is ${found}.${advice}`,
+      message: `${name} must be ${expectationOf(shape)}, but is ${found}.${advice}`,
       suggestion,
+      shownBy: failsPattern ? undefined : this.shownBy,
     });
   }
 
@@ -235,7 +277,11 @@ const requiredKeys = memoized((fields: Fields) =>
 
 /** An alias stands for its field only where the field's own name is not written too. */
 function canonicalKey(key: string, fields: Fields, written: ReadonlyMap<string, Setting>): string {
-  return [...fields].find(([name, field]) => field.alias === key && !written.has(name))?.[0] ?? key;
+  return [...fields].find(([name, field]) => field.aliases?.includes(key) && !written.has(name))?.[0] ?? key;
+}
+
+function describeList({ length }: readonly unknown[], shape: Shape): string {
+  return length === 0 ? "an empty list" : shape.kind === "list" ? `a list of ${length}` : "a list";
 }
 
 function describeDatum(datum: NonNullable<Setting["datum"]>): string {

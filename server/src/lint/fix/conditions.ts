@@ -1,5 +1,6 @@
 // Checks what a fix takes for granted about files other than its own. Where that does not hold, the fix becomes a choice.
 
+import { dirname } from "../../base/absolute-path.ts";
 import { memoized } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { formatKeyPath } from "../../base/key-path.ts";
@@ -9,7 +10,7 @@ import { yamlFilesIn } from "../../project/files/suite-files.ts";
 import { narrowsSuite } from "../../project/flags.ts";
 import { projectOf, suiteRootOf } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
-import { experimentFor } from "../../project/shared-layers.ts";
+import { experimentFor, frameworkAt } from "../../project/shared-layers.ts";
 import { undeclaredExperimentsAround } from "../../project/undeclared-experiments.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Condition } from "../../rules/fix.ts";
@@ -36,7 +37,7 @@ export function withConditionsChecked(
       return task && `${named(task)} inherits it too. Fix the whole suite at once`;
     }
     const other = undeclaredExperimentsAround(workspace, from).find((file) => {
-      const experiment = experimentFor(workspace, file, projectOf(workspace, from).configFile, report.release);
+      const experiment = experimentFor(workspace, file, frameworkAt(workspace, dirname(from)).id);
       return (
         !checkFile(workspace, from)?.experiments.includes(file) &&
         valuesIn(experiment, condition.path).includes(condition.value)

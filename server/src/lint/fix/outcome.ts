@@ -1,12 +1,12 @@
+import { dirname } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
 import { describeFailure } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
-import { experiment } from "../../framework/fields/experiment.ts";
-import { task } from "../../framework/fields/task.ts";
 import { historyOf } from "../../framework/schema/shapes.ts";
 import { projectOf } from "../../project/governing.ts";
 import { isRealFile } from "../../project/location.ts";
+import { frameworkAt } from "../../project/shared-layers.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix, Operation } from "../../rules/fix.ts";
 import { editYaml } from "../../yaml/edit.ts";
@@ -63,9 +63,11 @@ function edited(workspace: Workspace, file: string, operations: readonly Operati
   if (changes.length === 0) return text;
   if (projectOf(workspace, file).configFile === file) return editYaml(text, changes, { dialect: "yaml-1.2" });
   const ownKeys = projectOf(workspace, file).config.get("own-keys").value ?? [];
+  const { models, hasUnknownFields } = frameworkAt(workspace, dirname(file));
   const isScratch = (key: string | number): boolean =>
+    !hasUnknownFields &&
     !ownKeys.includes(String(key)) &&
     !changes.some(({ path }) => path[0] === key) &&
-    [task, experiment].every((model) => historyOf(model, String(key)).length === 0);
+    [models.task, models.experiment].every((model) => historyOf(model, String(key)).length === 0);
   return editYaml(text, changes, { isScratch });
 }

@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections.ts";
 import { NEWEST_RELEASE, RELEASES } from "../../base/release.ts";
-import { allows } from "../version-range.ts";
+import { allows, allowsNewer } from "../version-range.ts";
 import { isRange, type Mention, releaseOf } from "./mention.ts";
 import { inRequirement, inSpecifiers, logicalLines } from "./requirement.ts";
 import { inVariable } from "./scripts.ts";
@@ -12,7 +12,9 @@ export function inVersionFile(text: string): Mention[] {
   const lines = unique(logicalLines(text.replace(/["']/g, "")));
   const [line = ""] = lines;
   const mentions = [...inSpecifiers(line), ...inRequirement(line), ...inVariable(line)].filter((mention) =>
-    isRange(mention) ? RELEASES.some((release) => allows(mention.version, release)) : releaseOf(mention.version),
+    isRange(mention)
+      ? RELEASES.some((release) => allows(mention.version, release)) || allowsNewer(mention.version)
+      : releaseOf(mention.version),
   );
   if (lines.length === 1 && mentions.length > 0) return mentions;
   const found =

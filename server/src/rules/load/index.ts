@@ -11,6 +11,7 @@ import { missingKey } from "./missing-key.ts";
 import { missingPath } from "./missing-path.ts";
 import { removedKey } from "./removed-key.ts";
 import { setupFails } from "./setup-fails.ts";
+import { staleReleaseFile } from "./stale-release-file.ts";
 import { unknownHarness } from "./unknown-harness.ts";
 import { unknownKey } from "./unknown-key.ts";
 import { unusedIgnore } from "./unused-ignore.ts";
@@ -30,6 +31,7 @@ export const LOAD_RULES: readonly Rule[] = [
   duplicateTaskId,
   setupFails,
   unknownHarness,
+  staleReleaseFile,
   invalidIgnore,
   unusedIgnore,
   globMatchesNothing,

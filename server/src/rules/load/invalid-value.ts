@@ -10,6 +10,6 @@ export const invalidValue = defineLoadRule({
     bad: "run_limits: { task_timeout: 10 }",
     good: "run_limits: { task_timeout: 600 }",
   },
-  fixes: ({ refusal }, { release }) =>
-    respell(refusal, (written, meant) => valueReadingsOf(written, meant, refusal.at, release)),
+  fixes: ({ refusal }, { subject }) =>
+    respell(refusal, (written, meant) => valueReadingsOf(written, meant, refusal.at, subject.framework)),
 });

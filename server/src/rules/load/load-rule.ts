@@ -3,7 +3,7 @@ import type { Effect, ProblemKind, Refusal } from "../../framework/problem.ts";
 import type { Policy } from "../../project/config-fields.ts";
 import type { Severity } from "../../project/project.ts";
 import type { Subject } from "../../project/subject.ts";
-import type { Assumption } from "../assumptions.ts";
+import { type Assumption, doubtsAbout } from "../assumptions.ts";
 import type { Fix } from "../fix.ts";
 import { type Context, defineRule, type Rule } from "../rule.ts";
 import type { RefusalInput } from "../scopes.ts";
@@ -39,7 +39,9 @@ export function defineLoadRule({ levelOf, adviceOn, fixes, ...rule }: LoadRule):
         if (owner === "config" && refusal.effect === "ignored") return;
         const { at, span, related, effect, harness } = refusal;
         const outcome = refusal.kind === "duplicate-key" || refusal.isOurLimit ? undefined : EFFECTS[effect];
-        const cause = [refusal.message, outcome, adviceOn?.(refusal)].filter(Boolean).join(" ");
+        const mayBeNew = refusal.isUnknownName && context.subject.pin.source === "assumed";
+        const cure = mayBeNew && `If your coder-eval is newer than ${context.release}, run task-lint learn.`;
+        const cause = [refusal.message, outcome, adviceOn?.(refusal), cure].filter(Boolean).join(" ");
         const data = { cause, followsHarness: harness !== undefined };
         context.report({
           at,
@@ -72,9 +74,9 @@ function ownerOf({ strayIn }: Refusal, { project }: Subject): "config" | "policy
   return project.policies.some(reads) ? "policy" : undefined;
 }
 
-function assumptionsAbout({ refusal, acceptedBy }: RefusalInput, { subject: { pin } }: Context<unknown>): Assumption[] {
-  if (pin.fit === "newer" && refusal.isUnknownName)
-    return [{ that: "the pinned release has no new names", release: pin.version }];
-  const older = pin.source === "assumed" ? acceptedBy() : undefined;
+function assumptionsAbout({ refusal, acceptedBy }: RefusalInput, { subject }: Context<unknown>): Assumption[] {
+  const doubts = doubtsAbout(refusal, subject.framework);
+  if (doubts.length > 0 || subject.pin.source !== "assumed") return doubts;
+  const older = acceptedBy();
   return older ? [{ that: "the newest release runs", release: older }] : [];
 }

@@ -1,6 +1,4 @@
 import { formatKeyPath, type KeyPath, startsWithPath } from "../../base/key-path.ts";
-import { experiment } from "../../framework/fields/experiment.ts";
-import { task } from "../../framework/fields/task.ts";
 import type { Framework } from "../../framework/framework.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { fieldsAt, type Shape } from "../../framework/schema/shapes.ts";
@@ -44,8 +42,8 @@ function keepsItsSubject(from: KeyPath, to: KeyPath): boolean {
   return startsWithPath(source, target) || startsWithPath(target, source);
 }
 
-function shapeIn({ source }: Origin, path: KeyPath, { release }: Framework): Shape | undefined {
-  return shapeAt(source.kind === "task" ? task : experiment, path, release);
+function shapeIn({ source }: Origin, path: KeyPath, { release, models }: Framework): Shape | undefined {
+  return shapeAt(source.kind === "task" ? models.task : models.experiment, path, release);
 }
 
 /** The value is valid there, and a block that has to be made for it needs no other key. */

@@ -1,7 +1,6 @@
 import { unique } from "../../base/collections.ts";
-import type { Release } from "../../base/release.ts";
 import { letters, slipsBetween } from "../../base/words.ts";
-import { modelOfFile } from "../../framework/diagnose.ts";
+import { modelOfFile, type Vocabulary } from "../../framework/models.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Refusal } from "../../framework/problem.ts";
 import { awaitsRow } from "../../framework/rows.ts";
@@ -21,8 +20,8 @@ export function readingsOf(written: string, words: readonly string[]): string[] 
 }
 
 /** The values that this place takes and that a text is one slip away from. */
-export function valueReadingsOf(written: string, meant: string, at: Origin, release: Release): string[] {
-  return readingsOf(written, [meant, ...choicesAt(at, release)]);
+export function valueReadingsOf(written: string, meant: string, at: Origin, vocabulary: Vocabulary): string[] {
+  return readingsOf(written, [meant, ...choicesAt(at, vocabulary)]);
 }
 
 /** `step2.py` is no misspelling of `step1.py`, but another file. */
@@ -31,8 +30,9 @@ export function whyNoSlip(written: string, meant: string): string | undefined {
   return digitsOf(written) === digitsOf(meant) ? undefined : "a name with another number may be another thing";
 }
 
-function choicesAt({ source, path, key }: Origin, release: Release): string[] {
-  const root = modelOfFile(source);
+function choicesAt({ source, path, key }: Origin, vocabulary: Vocabulary): string[] {
+  const { release } = vocabulary;
+  const root = modelOfFile(source, vocabulary);
   const holder = root && shapeAt(root, path.slice(0, -1), release);
   if (!holder) return [];
   if (holder.kind === "union" && key === "type") return branchesAt(holder, release).map(([tag]) => tag);

@@ -1,4 +1,5 @@
 import { locate } from "../../project/location.ts";
+import { unchangedIn } from "../assumptions.ts";
 import { defineRule } from "../rule.ts";
 import { unknownNamesIn } from "./unknown-names.ts";
 
@@ -18,9 +19,10 @@ export const policyUnknownName = defineRule({
         - { id: no-tempdir, forbid: "sandbox.driver == 'tempdir'", message: Use docker. }`,
   },
   on: {
-    suite({ project }, { report }) {
-      for (const { at, span, message } of project ? unknownNamesIn(project) : [])
-        report({ at: locate(at.origin, span), message });
+    suite({ project, framework }, { report }) {
+      const assumes = framework.hasUnknownFields ? [unchangedIn(framework, true)] : [];
+      for (const { at, span, message } of project ? unknownNamesIn(project, framework.models) : [])
+        report({ at: locate(at.origin, span), message, assumes });
     },
   },
 });

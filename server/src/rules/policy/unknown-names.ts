@@ -4,6 +4,7 @@ import { isDefined } from "../../base/collections.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import type { Span } from "../../base/text.ts";
 import { closest, didYouMean, quoted } from "../../base/words.ts";
+import type { Models } from "../../framework/models.ts";
 import { anything, list } from "../../framework/schema/describe.ts";
 import { oneOf } from "../../framework/schema/scalars.ts";
 import type { ModelShape, Shape, UnionShape } from "../../framework/schema/shapes.ts";
@@ -20,11 +21,11 @@ type Shapes = readonly Shape[];
 const REORDER = ["sort", "sort_by", "reverse"];
 const PICK = ["min", "max", "min_by", "max_by"];
 
-export function unknownNamesIn(project: Project): PolicyFault[] {
+export function unknownNamesIn(project: Project, models: Models): PolicyFault[] {
   return project.config
     .get("policies")
     .items()
-    .flatMap((policy) => new Trace(policy, project).faults);
+    .flatMap((policy) => new Trace(policy, project, models).faults);
 }
 
 class Trace {
@@ -36,8 +37,10 @@ class Trace {
   constructor(
     policy: Setting<Policy>,
     private readonly project: Project,
+    models: Models,
   ) {
-    const { shape, variables } = targetOf(policy);
+    const shape = models[policy.get("on").value ?? "task"];
+    const { variables } = targetOf(policy);
     const { at, tree } = conditionOf(policy);
     [this.file, this.variables, this.condition] = [[shape], variables, at];
     const each = policy.get("each");
@@ -178,6 +181,6 @@ function modelsIn(form: Shape): ModelShape[] {
 function shapesOfKey({ fields, retired = {} }: ModelShape, key: string): Shapes {
   if (Object.hasOwn(retired, key)) return [anything];
   return Object.entries(fields).flatMap(([name, history]) =>
-    [history].flat().flatMap(({ alias, shape }) => (name === key || alias === key ? shape : [])),
+    [history].flat().flatMap(({ aliases, shape }) => (name === key || aliases?.includes(key) ? shape : [])),
   );
 }

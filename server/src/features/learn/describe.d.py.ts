@@ -1,0 +1,3 @@
+/** The build turns describe.py into its text. */
+declare const script: string;
+export default script;

@@ -1,0 +1,18 @@
+import { ruleById } from "./registry.ts";
+
+/**
+ * The rules that rest on YAML, Python's regexes, JMESPath, the shell or the project's own files, which no release of
+ * coder-eval can change. Any other rests on its fields, validators, grading, harnesses or containers.
+ */
+// biome-ignore format: a table
+export const HOLD_IN_ANY_RELEASE = [
+  "yaml-syntax", "duplicate-key", "missing-path", "duplicate-task-id", "stale-release-file", "task-in-no-run",
+  "duplicate-criterion", "regex-invalid", "regex-yaml-damage", "regex-double-escape", "regex-posix-class",
+  "regex-always-matches", "regex-exponential", "jmespath-invalid", "jmespath-field-as-literal", "shell-syntax",
+  "script-missing", "grep-dollar",
+];
+
+/** False for a team's policy too. */
+export function restsOnRelease(id: string): boolean {
+  return ruleById(id) !== undefined && !HOLD_IN_ANY_RELEASE.includes(id);
+}
