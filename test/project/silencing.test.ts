@@ -72,3 +72,26 @@ describe("an override", () => {
     expect(under(`overrides: [${level("e.yaml", "error")}, ${level("a.yaml", "off")}]`)).toEqual([]);
   });
 });
+
+test.each(["a", "z"])("two projects that share an experiment each give its findings their level (%s)", (lenient) => {
+  const config = (level) =>
+    `runs: [{ experiment: ../e.yaml, harnesses: [claude-code, codex], model-from-cli: true }]\nrules: { max-turns-unit: ${level} }`;
+  const files = {
+    "e.yaml": experiment("defaults: { run_limits: { max_turns: 4 } }"),
+    [`${lenient}/task-lint.yaml`]: config("info"),
+    [`${lenient}/t.yaml`]: task("t"),
+    "b/task-lint.yaml": config("error"),
+    "b/t.yaml": task("t"),
+  };
+  expect(lintFixture(files, { release: "0.12.0" }, [lenient, "b"])).toMatchObject([
+    { rule: "max-turns-unit", severity: "error" },
+  ]);
+});
+
+test("a comment is not called unused under another release than the pinned one", () => {
+  const files = {
+    "task-lint.yaml": "coder-eval: 0.12.0",
+    "a.yaml": task("a", "run_limits: { max_turns: 4 } # task-lint: ignore[max-turns-unit]"),
+  };
+  expect(lintFixture(files, { release: "0.12.16", types: ["codex"], model: "m" })).toEqual([]);
+});

@@ -79,7 +79,7 @@ export class Database implements FileReader {
     return value;
   }
 
-  /** Whether a result can be had without computing it. */
+  /** False where a result certainly has to be computed. One that a store has is taken over on the way. */
   isAtHand(definition: QueryDefinition, host: QueryHost, args: readonly Argument[]): boolean {
     const memo = this.memoOf(definition, host, args);
     return memo.state !== "stale" || this.restore(memo);
@@ -148,8 +148,8 @@ export class Database implements FileReader {
 
   /** Takes a result from a store if its facts hold. Checking them makes them the memo's inputs. */
   private restore(memo: Memo): boolean {
-    const holds = ([name, args, fingerprint]: Fact): boolean =>
-      this.use(this.memoOf(queryNamed(name), memo.host, args)).fact[2] === fingerprint;
+    const holds = ({ query: name, args, fingerprint }: Fact): boolean =>
+      this.use(this.memoOf(queryNamed(name), memo.host, args)).fact.fingerprint === fingerprint;
     for (const store of memo.query.isStored ? this.stores : []) {
       const stored = store(memo.query.name, keyOf(memo.args));
       if (!stored || !this.whileRunning(memo, () => stored.facts.every(holds))) continue;

@@ -2,7 +2,11 @@
 import type { Argument, QueryDefinition, QueryHost } from "./query.ts";
 
 /** What a query with a fingerprint answered. */
-export type Fact = readonly [query: string, args: readonly Argument[], fingerprint: string];
+export interface Fact {
+  readonly query: string;
+  readonly args: readonly Argument[];
+  readonly fingerprint: string;
+}
 
 export class Memo {
   /** A `stale` result has to be computed again. A `suspect` one rests on a stale one that may yet come out the same. */
@@ -22,7 +26,11 @@ export class Memo {
 
   get fact(): Fact {
     const { query, args, value, failure } = this;
-    this.knownFact ??= [query.name, args, failure ? "failed" : (query.fingerprint?.(value) ?? "")];
+    this.knownFact ??= {
+      query: query.name,
+      args,
+      fingerprint: failure ? "failed" : (query.fingerprint?.(value) ?? ""),
+    };
     return this.knownFact;
   }
 
@@ -54,11 +62,13 @@ export class Memo {
     this.failure = failure;
     this.knownFact = undefined;
     this.state = "current";
-    if (this.dependents.size > 0 && (failure || before?.[2] !== this.fact[2])) this.markDependentsStale();
+    if (this.dependents.size > 0 && (failure || before?.fingerprint !== this.fact.fingerprint))
+      this.markDependentsStale();
   }
 
   markStale(): void {
     if (this.state === "stale") return;
+    // The old fingerprint is kept, for `settle` to compare with.
     this.knownFact = this.query.fingerprint && this.fact;
     this.state = "stale";
     // Nothing may ever ask for the result again, as after its file is closed, so its memory is freed now.

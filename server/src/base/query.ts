@@ -25,7 +25,7 @@ export interface QueryDefinition extends QueryOptions<unknown> {
 export interface Query<Host, Args extends Argument[], T> {
   (host: Host, ...args: Args): T;
   readonly definition: QueryDefinition;
-  /** Whether the result can be had without computing it. */
+  /** False where the result certainly has to be computed. */
   isAtHand(host: Host, ...args: Args): boolean;
 }
 

@@ -9,7 +9,7 @@ import { REASONS } from "../project/files/reasons.ts";
 import { isTemplate, mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
 import { narrowsSuite } from "../project/flags.ts";
-import { projectOf } from "../project/governing.ts";
+import { pathInSuite, projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { BaselineEntry } from "./baseline/file.ts";
@@ -33,7 +33,8 @@ export function leftOutOf(
     if (!isYamlFile(file)) return { file, reason: REASONS.foreign };
     const reason = selection.named.has(file) ? whyLeftOut(workspace, file) : undefined;
     const text = workspace.reader.skim(file);
-    if (reason || isTemplate(file, text)) return { file, reason: reason ?? REASONS.placeholder };
+    if (reason || isTemplate(pathInSuite(workspace, file), text))
+      return { file, reason: reason ?? REASONS.placeholder };
     return { file, reason: narrowsSuite(workspace.options) && mayBeOurs(text) ? REASONS.notSelected : REASONS.foreign };
   };
   const all = [

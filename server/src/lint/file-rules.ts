@@ -36,7 +36,8 @@ export interface FileReports {
 export function runFileRules(subject: Subject, workspace: Workspace): FileReports {
   const { source, project, framework } = subject;
   const visitors = visitorsIn(project)(project.rulesOffIn(source.path).join());
-  const reports = new Set<Report>();
+  const [own, merged] = [new Set<Report>(), new Set<Report>()];
+  let reports = own;
   const failures = new Set<string>();
   const listener: Listener<RuleReport<unknown>> = {
     context: { subject, release: framework.release, matrix: framework.matrix, reader: framework.reader },
@@ -63,8 +64,8 @@ export function runFileRules(subject: Subject, workspace: Workspace): FileReport
   } else run("experiment", [subject]);
   run("regex", regexesOf(subject));
   run("command", commandsOf(subject));
-  // The scopes from here on see merged values.
-  const ownCount = subject.role === "experiment" ? reports.size : Infinity;
+  // The scopes from here on see merged values, which an experiment has only over a blank task.
+  if (subject.role === "experiment") reports = merged;
   run(
     "refusal",
     refusals.filter(({ plan }) => plan),
@@ -72,8 +73,11 @@ export function runFileRules(subject: Subject, workspace: Workspace): FileReport
   run("file", [subject]);
   run("plan", plansOf(subject));
   runRules(visitors.get("plan")?.filter(({ rule }) => rule.speculates) ?? [], speculativePlansOf(subject), listener);
-  const all = [...reports];
-  return { reports: all.slice(0, ownCount), reportsWithoutTask: all.slice(ownCount), failures: [...failures] };
+  return {
+    reports: [...own],
+    reportsWithoutTask: [...merged].filter((each) => !own.has(each)),
+    failures: [...failures],
+  };
 }
 
 /** The rules and policies of a project, less those whose ids are given with commas between. Most files share one table. */

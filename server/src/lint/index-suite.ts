@@ -1,6 +1,7 @@
 // Stage 3 of a lint: gather what the suite rules need to know, also of files that are not being checked.
 
 import { groupBy } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
 import { query } from "../base/query.ts";
 import { glanceAt } from "../project/files/glance.ts";
 import { search } from "../project/files/search.ts";
@@ -44,8 +45,8 @@ function namesakesOf(
   const { reader } = workspace;
   const checked = new Set(tasks.map(({ at }) => at.file));
   // A folder that is named outside any declared run is taken to be the whole run.
-  const open = tasks.filter(({ at, hasDeclaredRun }) => hasDeclaredRun || !isInFolders(selection, at.file));
-  const candidates = open.flatMap(({ id, at }) =>
+  const needSearch = tasks.filter(({ at, hasDeclaredRun }) => hasDeclaredRun || !isInFolders(selection, at.file));
+  const candidates = needSearch.flatMap(({ id, at }) =>
     (filesByLikelyId(workspace, root).get(id) ?? []).filter(
       (file) =>
         !checked.has(file) &&
@@ -53,7 +54,10 @@ function namesakesOf(
         projectOf(workspace, file) === projectOf(workspace, at.file),
     ),
   );
-  return suiteFilesAmong(workspace, root, candidates).flatMap((file) => checkFile(workspace, file)?.summary ?? []);
+  // A fault that stops the check of another file is for that file's own lint to report.
+  return suiteFilesAmong(workspace, root, candidates).flatMap(
+    (file) => attempt(() => checkFile(workspace, file))?.summary ?? [],
+  );
 }
 
 const filesByLikelyId = query("files by id", (workspace: Workspace, root: string) =>

@@ -1,6 +1,6 @@
 // Stage 5 of a lint: give each report its final level, and drop those that the config or a comment turns off.
 
-import { cached } from "../base/collections.ts";
+import { cached, memoized } from "../base/collections.ts";
 import { query } from "../base/query.ts";
 import { glanceAt } from "../project/files/glance.ts";
 import { search } from "../project/files/search.ts";
@@ -8,6 +8,7 @@ import { suiteFilesAmong } from "../project/files/suite-files.ts";
 import { projectOf, suiteRootOf } from "../project/governing.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
 import { suppresses } from "../project/ignore-comments.ts";
+import type { Project } from "../project/project.ts";
 import { isExperiment } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { Doubt } from "../rules/assumptions.ts";
@@ -32,17 +33,19 @@ export function applyLevels(
   // A file that is checked alone may well have some, and a level had better rise later than fall.
   const expectsExperiments = isAlone || results.some(({ role }) => role === "experiment");
   const taskFiles = new Set(results.flatMap(({ role, file }) => (role === "task" ? file : [])));
-  const tasksOf = new Map<Report, string[]>();
+  // The tasks of an experiment share the reports that lie in it, but each project sets its own levels.
+  const tasksByReportIn = memoized((_: Project) => new Map<Report, string[]>());
   const reports: LeveledReport[] = [];
   for (const { file, reports: own } of batches) {
+    const project = projectOf(workspace, file);
+    const tasksOf = tasksByReportIn(project);
     for (const report of own) {
-      // The tasks of an experiment share the reports that lie in it.
       const isNew = !tasksOf.has(report);
       const tasks = cached(tasksOf, report, () => []);
       if (taskFiles.has(file)) tasks.push(file);
       if (!isNew) continue;
       const { rule, at } = report;
-      const level = projectOf(workspace, file).levelOf(rule, at.file) ?? report.severity;
+      const level = project.levelOf(rule, at.file) ?? report.severity;
       if (level === "off") continue;
       const comments = ignoresIn.get(at.file)?.filter((comment) => suppresses(comment, rule, at)) ?? [];
       for (const comment of comments) cached(usedIgnores, comment, () => new Set()).add(rule);

@@ -53,8 +53,9 @@ export function lint(workspace: Workspace, paths: readonly string[]): LintResult
 
 /** A caller that must not block checks the selection's files one by one first. This then finds their results at hand. */
 export function lintSelection(workspace: Workspace, selection: Selection): LintResult {
-  const { hasLookedAt, ...result } = lintBeforeBaseline(workspace, selection);
-  return { ...result, ...applyBaselines(workspace, { ...result, hasLookedAt }) };
+  const full = lintBeforeBaseline(workspace, selection);
+  const { hasLookedAt: _, ...plainData } = full;
+  return { ...plainData, ...applyBaselines(workspace, full) };
 }
 
 export function lintBeforeBaseline(
@@ -68,11 +69,12 @@ export function lintBeforeBaseline(
     ...withConditionsChecked(workspace, checked, reportsOfFiles(checked)),
     ...ofSuites.reports,
   ]);
-  // Only now is it known which ignore comments were used.
+  // Only now is it known which ignore comments were used, and only if all suite rules have had their say.
+  const isUseKnown = !selection.isAlone && ofSuites.failures.length === 0;
   const ofIgnores = runSuiteRules(
     workspace,
     "ignore",
-    selection.isAlone ? [] : ignoreInputsOf(workspace, checked, usedIgnores),
+    isUseKnown ? ignoreInputsOf(workspace, checked, usedIgnores) : [],
   );
   const grouped = groupReports([...reports, ...applyLevels(workspace, selection, checked, ofIgnores.reports).reports]);
 

@@ -24,7 +24,7 @@ export interface Listener<RuleReport> {
   /** The rule's context, less `report`. */
   readonly context: object;
   onReport(rule: Check, report: RuleReport): void;
-  /** A rule that throws costs its own findings only. */
+  /** A throw costs only what that rule would still have said of that input. */
   onThrow(rule: Check, error: unknown): void;
 }
 

@@ -3,7 +3,7 @@
 import { dirname } from "../base/absolute-path.ts";
 import { isNewer } from "../base/release.ts";
 import { departsFromConfig } from "../project/flags.ts";
-import { pinAt, projectOf } from "../project/governing.ts";
+import { overrulesPin, pinAt, projectOf } from "../project/governing.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { restsOnRelease } from "../rules/any-release.ts";
 import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
@@ -53,7 +53,11 @@ export function ignoreInputsOf(
     ignores.map((comment) => {
       const project = projectOf(workspace, file);
       const knownRules = [...RULE_IDS, ...project.policies.map(({ id }) => id)];
-      const canTell = comment.covers && !partlySeen.has(file) && !departsFromConfig(workspace.options, project);
+      const canTell =
+        comment.covers &&
+        !partlySeen.has(file) &&
+        !departsFromConfig(workspace.options, project) &&
+        !overrulesPin(workspace, dirname(file));
       const isIdle = (rule: string): boolean =>
         knownRules.includes(rule) &&
         project.levelOf(rule, file) !== "off" &&

@@ -190,8 +190,17 @@ function temporaryIn(folder: string, index: number): string {
 function removeLeftovers(folder: string): void {
   for (const { name } of disk.list(folder)) {
     const owner = Number(TEMPORARY_NAME.exec(name)?.[1]);
-    const isLeftover = owner === process.pid || (owner > 0 && !attempt(() => process.kill(owner, 0)));
+    const isLeftover = owner === process.pid || (owner > 0 && hasEnded(owner));
     if (isLeftover) attempt(() => rmSync(absolutePath(folder, name)));
+  }
+}
+
+/** Signal 0 only asks. It fails with another code for a live process of another user. */
+function hasEnded(processId: number): boolean {
+  try {
+    return !process.kill(processId, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
   }
 }
 

@@ -42,7 +42,7 @@ export function pinOfFlag(version: string): Pin {
   );
 }
 
-/** Whether the flags check a project under other runs or another release than its config describes. */
+/** Whether the flags leave some of the suite out, or change the runs that its config declares. */
 export function departsFromConfig(flags: Flags, { config }: Project): boolean {
   const { experiment, types = [], model, driver, defines = [], release } = flags;
   const changesRuns = [experiment, model, driver, release, ...types, ...defines].some(isDefined);

@@ -2,10 +2,12 @@
 // The searches have fingerprints, because their listings change with every new file and their answers hardly ever.
 
 import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { attempt } from "../base/errors.ts";
 import { holds } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
 import { CONFIG_NAME, emptyConfig, readConfig, refuseMisnamedConfig } from "./config.ts";
 import { pinOfFlag } from "./flags.ts";
+import { pathFrom } from "./location.ts";
 import type { Pin } from "./pin.ts";
 import { ASSUMED_PIN, pinsIn } from "./pin.ts";
 import { Project } from "./project.ts";
@@ -37,6 +39,16 @@ export function pinAt(workspace: Workspace, folder: string): Pin {
   return file === undefined ? pin : withReleaseFile(workspace, pin, file);
 }
 
+/** Whether `--coder-eval` names another release than the one that the folder pins. */
+export function overrulesPin(workspace: Workspace, folder: string): boolean {
+  const { release } = workspace.options;
+  const own =
+    release === undefined
+      ? undefined
+      : attempt(() => projectAt(workspace, folder).pin ?? declaredPinAt(workspace, folder));
+  return own !== undefined && own.source !== "assumed" && own.release !== pinAt(workspace, folder).release;
+}
+
 /** The nearest that `learn` has written. Where there is a config, the search starts at its folder. */
 export const releaseFileAt = query(
   "release file",
@@ -52,6 +64,10 @@ export const releaseFileAt = query(
 /** The folder that holds a file's whole suite, if a config or a repository marks one. */
 export function suiteRootOf(workspace: Workspace, file: string): string | undefined {
   return suiteRootAt(workspace, dirname(file));
+}
+
+export function pathInSuite(workspace: Workspace, file: string): string {
+  return pathFrom(suiteRootOf(workspace, file) ?? workspace.options.cwd, file);
 }
 
 export function suiteRootAt(workspace: Workspace, folder: string): string | undefined {

@@ -118,7 +118,7 @@ function launchOfFlags(flags: Flags, framework: Framework): Omit<Run, "id" | "ex
         : [...new Set(types)].map((type) =>
             type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
           ),
-    overrides: checked(overrides, framework, [framework.release]),
+    overrides: withKnownPaths(overrides, framework, [framework.release]),
     modelFromCli: model !== undefined,
     name: undefined,
     isGuessed: false,
@@ -151,7 +151,7 @@ function configuredRun(
     name: entry.get("name").value ?? undefined,
     isGuessed: entry.get("guessed").value === true,
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
-    overrides: [...checked(overrides, framework, RELEASES), ...fromFlags.overrides],
+    overrides: [...withKnownPaths(overrides, framework, RELEASES), ...fromFlags.overrides],
     modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
     cwd: folderOf(entry.get("cwd"), workspace, project),
     os: entry.get("os").value ?? "linux",
@@ -205,7 +205,7 @@ function folderOf(
  * A config outlives releases, so it may set a path that any of them has. One that the pin lacks becomes a finding, as does
  * any path under a release whose fields we do not know.
  */
-function checked(overrides: Override[], framework: Framework, releases: readonly Release[]): Override[] {
+function withKnownPaths(overrides: Override[], framework: Framework, releases: readonly Release[]): Override[] {
   const { models, hasUnknownFields } = framework;
   for (const { path, origin } of hasUnknownFields ? [] : overrides) {
     const reason = refuseOverridePath(path, framework);

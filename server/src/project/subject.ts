@@ -20,7 +20,7 @@ import { glanceAt } from "./files/glance.ts";
 import { isPlainlyATask, isTemplate, mayBeOurs, roleOf } from "./files/recognize.ts";
 import { isYamlFile } from "./files/suite-files.ts";
 import { passesTags } from "./flags.ts";
-import { pinAt, projectOf } from "./governing.ts";
+import { pathInSuite, pinAt, projectOf } from "./governing.ts";
 import type { Pin } from "./pin.ts";
 import type { Project } from "./project.ts";
 import { declaredRuns, runOf, runsOfTask } from "./runs.ts";
@@ -81,7 +81,7 @@ export function openFile(workspace: Workspace, path: string): Source | undefined
   if (content.failure) throw new UsageError(cannotRead(path, content.failure));
   const { text, isUtf8 } = content;
   const isIncluded = projectOf(workspace, path).claims(path);
-  if (!mayBeOurs(text) || (!isIncluded && isTemplate(path, text))) return undefined;
+  if (!mayBeOurs(text) || (!isIncluded && isTemplate(pathInSuite(workspace, path), text))) return undefined;
   const document = parseFile(text, isUtf8);
   const role = roleOf(text, document, () => isIncluded || liesAmongTasks(workspace.reader, path));
   return role && new Source(path, role, text, document);
@@ -136,9 +136,9 @@ export function subjectOf(workspace: Workspace, source: Source, release?: Releas
     .flatMap(({ value }) => value ?? []);
   const runs = runsOfTask(workspace, project, framework, source.path, tags);
   // A task whose tags cannot be read may be one of those that are meant.
-  const hasTags = source.document.problems.length === 0 && task.view.get("tags").value !== undefined;
+  const canReadTags = source.document.problems.length === 0 && task.view.get("tags").value !== undefined;
   const isSelected =
-    !hasTags || (runs.length > 0 && passesTags(tags, workspace.options.tags, workspace.options.excludeTags));
+    !canReadTags || (runs.length > 0 && passesTags(tags, workspace.options.tags, workspace.options.excludeTags));
   return underRuns(
     { role: "task", isSelected, task, rows, criteria, refusals: [...task.refusals, ...refusals], ...base },
     isSelected ? runs : [],

@@ -199,3 +199,33 @@ describe("a path", () => {
     expect(() => outcome(files, ["Tasks/a.yaml"])).toThrow("does not exist");
   });
 });
+
+test("a link inside include brings in what lies outside it", () => {
+  const cwd = temporaryFolder({
+    "task-lint.yaml": "include: [tasks]",
+    ...tasksAt("tasks/a.yaml", "shared/b.yaml", "c.yaml"),
+  });
+  symlinkSync("../shared", join(cwd, "tasks/shared"));
+  symlinkSync("../c.yaml", join(cwd, "tasks/c.yaml"));
+  expect(taskLint([], { cwd }).stdout).toContain("No findings in 3 files.");
+});
+
+test("a numbered task folder with a task.json of its own is no finished run", () => {
+  expect(outcome({ ...tasksAt("tasks/001/task.yaml"), "tasks/001/task.json": "{}" }).checked).toEqual([
+    "tasks/001/task.yaml",
+  ]);
+});
+
+test("the name of the checkout does not make a task a template", () => {
+  const root = temporaryFolder({ "my-template/a.yaml": task('"a-{{x}}"') });
+  expect(taskLint([], { cwd: join(root, "my-template") }).stdout).toContain("in 1 file");
+});
+
+test.each([{ "b/.coder-eval-version": "banana" }, { "b/task-lint.yaml": "runs: 5" }])(
+  "a fault of another folder, %j, does not stop the lint of a task",
+  (more) => {
+    const files = { ".git/HEAD": "", "a/t.yaml": task("t"), "b/t.yaml": task("t"), ...more };
+    expect([outcome(files, ["a/t.yaml"]).checked, outcome(files, ["a"]).checked]).toEqual([["a/t.yaml"], ["a/t.yaml"]]);
+    expect(taskLint([], { cwd: temporaryFolder(files) }).status).toBe(2);
+  },
+);

@@ -78,6 +78,6 @@ function samplesIn(workspace: Workspace, folder: string, root: string): string[]
     const parts = pathFrom(root, file).split("/");
     const depth = parts.findIndex((part) => SAMPLE_FOLDER.test(part));
     if (depth >= 0) return [[root, ...parts.slice(0, depth + 1)].join("/")];
-    return isTemplate(file, text) ? [file] : [];
+    return isTemplate(pathFrom(root, file), text) ? [file] : [];
   });
 }

@@ -40,7 +40,7 @@ export function filesUnder(
   walk(reader, start, true, {
     fileName,
     folder: (folder) => folder === start || enters(folder) || undefined,
-    file: (file) => files.push(file),
+    file: (file) => files.push(file) > 0,
   });
   return files.sort();
 }

@@ -1,7 +1,9 @@
 // Why a file is not checked, and how to tell the folders that hold no tasks of the suite.
+
 import { basename } from "pathe";
 import { absolutePath } from "../../base/absolute-path.ts";
 import type { FileReader, FolderEntry } from "../../base/file-reader.ts";
+import { holds } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 
 /** Each completes the sentence "This file is left out, because it is ...". */
@@ -34,7 +36,8 @@ export const SAMPLE_FOLDER = /(?:^|\/)_*(?:templates?|fixtures?|testdata)_*(?:\/
 /** Whether coder-eval wrote this folder: a whole run, or one row with the files that its agent left. */
 export function isFinishedRun(reader: FileReader, folder: string, entries: readonly FolderEntry[]): boolean {
   return entries.some(({ name }) => {
-    if (name === "task.json" || name === "task.log") return /^\d+$/.test(basename(folder));
+    if (name === "task.json")
+      return /^\d+$/.test(basename(folder)) && (holds(entries, "task.log") || holds(entries, "artifacts"));
     // Other tools write a run.json too.
     if (name === "run.json") return /"(?:run_id|task_results)"/.test(textOf(reader, absolutePath(folder, name)));
     return name === "resume_fingerprint.json";

@@ -24,6 +24,7 @@ export function isPlainlyATask(text: string): boolean {
   return [/^task_id:/m, /^initial_prompt/m, /^success_criteria:/m].every((key) => key.test(text));
 }
 
+/** `path` starts inside the suite, since the folders above it may have any name. */
 export function isTemplate(path: string, text: string): boolean {
   return /template|skeleton/i.test(path) && PLACEHOLDER_ID.test(text);
 }

@@ -29,6 +29,7 @@ export interface Surroundings {
   readonly link?: string;
 }
 
+/** A file or a folder that the search came to. */
 export interface Candidate {
   readonly file: string;
   readonly around: Surroundings;
@@ -40,13 +41,15 @@ export interface Search {
   /** The folders that were not entered. */
   readonly passedOver: readonly (Candidate & LeftOut)[];
   readonly unreadable: readonly Candidate[];
+  /** The configs below the start that cannot be read. Their folders were not entered. */
+  readonly configErrors: readonly unknown[];
   /** The files whose text decides what git ignores here. */
   readonly ignoreFiles: readonly string[];
 }
 
 export const search = query("search", (workspace: Workspace, start: string): Search => {
   const { reader } = workspace;
-  const found = { candidates: [], leftOut: [], passedOver: [], unreadable: [], ignoreFiles: [] } as {
+  const found = { candidates: [], leftOut: [], passedOver: [], unreadable: [], configErrors: [], ignoreFiles: [] } as {
     [K in keyof Search]: Search[K][number][];
   };
   const first: Surroundings = { project: projectAt(workspace, start), repository: repositoryAt(workspace, start) };
@@ -67,20 +70,29 @@ export const search = query("search", (workspace: Workspace, start: string): Sea
     return isFinishedRun(reader, folder, entries) ? REASONS.finishedRun : undefined;
   }
 
+  function nestedProjectAt(folder: string): Project | undefined {
+    try {
+      return projectAt(workspace, folder);
+    } catch (error) {
+      return void found.configErrors.push(error);
+    }
+  }
+
   walk(reader, start, first, {
     fileName: /\.ya?ml$|^\.gitignore$/i,
-    link: (link, around) => ({ link, ...around }),
+    link: (link, around) => (around.link ? around : { ...around, link }),
     folder(folder, entries, around) {
       const reason = folder === start ? undefined : whyPassedOver(folder, entries, around);
       if (reason) return void found.passedOver.push({ file: folder, around, reason });
       if (entries.length === 0 && !reader.canList(folder)) found.unreadable.push({ file: folder, around });
-      const project = holds(entries, CONFIG_NAME) ? projectAt(workspace, folder) : around.project;
+      const project = holds(entries, CONFIG_NAME) ? nestedProjectAt(folder) : around.project;
+      if (!project) return undefined;
       if (holds(entries, ".git")) return { project, repository: folder };
       return project === around.project ? around : { ...around, project };
     },
     file(file, { name, kind }, around) {
       if (name === ".gitignore") found.ignoreFiles.push(file);
-      if (name === CONFIG_NAME || !YAML_NAME.test(name)) return;
+      if (name === CONFIG_NAME || !YAML_NAME.test(name)) return false;
       const { project } = around;
       const reason =
         project.whyLeavesOut(file) ??
@@ -88,6 +100,7 @@ export const search = query("search", (workspace: Workspace, start: string): Sea
         (isSample(file) && !project.claims(file) ? REASONS.samples : undefined);
       if (reason) found.leftOut.push({ file, around, reason });
       else found.candidates.push({ file, around });
+      return !reason;
     },
   });
   return found;

@@ -16,6 +16,8 @@ export function isYamlFile(path: string): boolean {
 
 /** The suite's YAML files under a folder, sorted. Whether each is a task or an experiment shows only on reading it. */
 export function yamlFilesIn(workspace: Workspace, folder: string): readonly string[] {
+  const { configErrors } = search(workspace, folder);
+  if (configErrors.length > 0) throw configErrors[0];
   return sifted(workspace, folder).files;
 }
 

@@ -7,7 +7,8 @@ export interface Visitor<State> {
   folder(path: string, entries: readonly FolderEntry[], outer: State): State | undefined;
   /** Only files whose name matches are visited. Most files of a suite are scripts and samples. */
   readonly fileName: RegExp;
-  file(path: string, entry: FolderEntry, state: State): void;
+  /** False if the file is passed over under this name. */
+  file(path: string, entry: FolderEntry, state: State): boolean;
   /** The state for what lies behind a link. */
   link?(path: string, state: State): State;
 }
@@ -20,15 +21,16 @@ export function walk<State>(reader: FileReader, start: string, state: State, vis
 
   function visit(path: string, realPath: string, entry: FolderEntry, outer: State): void {
     if (reached.has(realPath)) return;
-    reached.add(realPath);
+    // What is passed over under one name may yet be wanted under the name of a link.
     if (entry.kind === "folder") visitFolder(path, realPath, outer);
-    else visitor.file(path, entry, outer);
+    else if (visitor.file(path, entry, outer)) reached.add(realPath);
   }
 
   function visitFolder(folder: string, realFolder: string, outer: State): void {
     const entries = reader.list(folder);
     const inner = visitor.folder(folder, entries, outer);
     if (inner === undefined) return;
+    reached.add(realFolder);
     const prefix = prefixOf(folder);
     for (const entry of entries) {
       if (entry.kind === "folder" ? entry.name === ".git" : !visitor.fileName.test(entry.name)) continue;
