@@ -4,9 +4,10 @@ import { describe, expect, test } from "vitest";
 import { explainRule } from "../../server/src/features/explain.ts";
 import { ruleById } from "../../server/src/rules/registry.ts";
 import { taskLint, temporaryFolder } from "../support/command.ts";
+import { commitAll, edit, git, temporaryRepository } from "../support/git.ts";
 import { task } from "../support/tasks.ts";
 
-const OUTSIDE_CI = { GITHUB_WORKSPACE: "", GITHUB_STEP_SUMMARY: "" };
+const OUTSIDE_CI = { GITHUB_WORKSPACE: "", GITHUB_STEP_SUMMARY: "", GITHUB_BASE_REF: "" };
 const run = (files, ...args) => taskLint(args, { cwd: temporaryFolder(files), env: OUTSIDE_CI });
 const ON_CODEX = ["--coder-eval", "0.11.2", "--type", "codex", "--model", "m"];
 
@@ -62,6 +63,60 @@ describe("the github format", () => {
   });
 });
 
+describe("in a workflow", () => {
+  const annotated = (stdout) => [...stdout.matchAll(/^::\w+ file=(.*?),/gm)].map(([, file]) => file);
+
+  test("paths start at the repository, also in a folder of the job's and for a submodule", () => {
+    const job = temporaryRepository({ "checkout/evals/a.yaml": task("a", "tags: [Bad]") });
+    const checkout = join(job, "checkout");
+    git(checkout, "init", "--quiet");
+    git(checkout, "submodule", "--quiet", "add", temporaryRepository({ "b.yaml": task("b", "tags: [Bad]") }), "sub");
+    const { stdout } = taskLint(["--format", "github", "checkout"], { cwd: job, env: { GITHUB_WORKSPACE: job } });
+    expect(annotated(stdout)).toEqual(["evals/a.yaml", "sub/b.yaml"]);
+  });
+
+  test("a pull request's findings come first, then those in its files", () => {
+    const cwd = temporaryRepository(
+      Object.fromEntries([..."abc"].map((id) => [`${id}.yaml`, task(id, "tags: [Bad]")])),
+    );
+    git(cwd, "update-ref", "refs/remotes/origin/trunk", "HEAD");
+    edit(cwd, { "c.yaml": `# Why.\n${task("c", "tags: [Bad]")}`, "z.yaml": task("z", "owner: x") });
+    commitAll(cwd);
+    const inPullRequest = (base) => {
+      const env = { GITHUB_BASE_REF: base, GITHUB_STEP_SUMMARY: join(temporaryFolder(), "summary") };
+      return { ...taskLint(["--format", "github"], { cwd, env }), page: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
+    };
+    const { status, stdout, page } = inPullRequest("trunk");
+    expect([status, annotated(stdout)]).toEqual([1, ["z.yaml", "c.yaml", "a.yaml", "b.yaml"]]);
+    expect(page).toContain("| new warning | z.yaml:5:1 |");
+
+    const lost = inPullRequest("not-fetched");
+    expect([lost.status, annotated(lost.stdout)]).toEqual([1, ["a.yaml", "b.yaml", "c.yaml", "z.yaml"]]);
+    expect(lost.page).toContain("fetch-depth: 0");
+  });
+
+  test("a broken config is an annotation, and a result in SARIF", () => {
+    const files = { "task-lint.yaml": "\nrnus: []", "a.yaml": task("a") };
+    expect(run(files, "--format", "github")).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/^::error file=task-lint.yaml,line=2,.*Did you mean runs\?.*\n$/),
+    });
+    expect(JSON.parse(run(files, "--format", "sarif").stdout).runs[0]).toMatchObject({
+      invocations: [{ executionSuccessful: false }],
+      results: [{ ruleId: "invalid-config", locations: [{ physicalLocation: { region: { startLine: 2 } } }] }],
+    });
+  });
+
+  test("so is any other cause of a stop", () => {
+    expect(run({}, "--format", "github", "100%.yaml").stdout).toBe(
+      "::error title=task-lint::100%25.yaml does not exist.\n",
+    );
+    expect(JSON.parse(run({}, "--format", "sarif", "a.yaml").stdout).runs[0].invocations).toMatchObject([
+      { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: "a.yaml does not exist." } }] },
+    ]);
+  });
+});
+
 describe("the sarif format", () => {
   const sarif = (files, ...args) => JSON.parse(run(files, "--format", "sarif", ...args).stdout).runs[0];
 
@@ -77,7 +132,7 @@ describe("the sarif format", () => {
 
   test("has fingerprints that differ between findings and outlast a move", () => {
     const prints = (text) =>
-      sarif({ "a.yaml": text }).results.map((result) => result.partialFingerprints["taskLint/v1"]);
+      sarif({ "a.yaml": text }).results.map((result) => result.partialFingerprints.primaryLocationLineHash);
     const before = prints(task("a", "tags: [Bad, Worse]\nowner: x"));
     expect(new Set(before).size).toBe(3);
     expect(prints(`# moved\n${task("a", "tags: [good, Bad, Worse]\nowner: x")}`)).toEqual(before);

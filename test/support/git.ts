@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { temporaryFolder } from "./command.ts";
 
 export function git(cwd, ...args) {
@@ -21,4 +23,15 @@ export function temporaryRepository(files = {}) {
   git(folder, "init", "--quiet");
   commitAll(folder);
   return folder;
+}
+
+/** Writes files into a folder. Null deletes a file or a folder. */
+export function edit(folder, changes) {
+  for (const [name, text] of Object.entries(changes)) {
+    const path = join(folder, name);
+    rmSync(path, { recursive: true, force: true });
+    if (text === null) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
 }

@@ -8,6 +8,7 @@ import { openWorkspace } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import type { CacheFile } from "../node/cache.ts";
 import { disk, hereWith } from "../node/disk.ts";
+import type { History } from "../node/past-disk.ts";
 import { checkOnThreads } from "../node/threads.ts";
 import { CACHE_FOLDER, fileVersion, versionedDisk } from "../node/versioned-disk.ts";
 import type { Flags } from "../project/flags.ts";
@@ -30,26 +31,38 @@ export async function preparedWorkspace(
   usesCache: boolean,
   files?: FileReader,
 ): Promise<PreparedWorkspace> {
+  const { workspace, saveAfter } = await cachedWorkspace(paths, flags, usesCache, files);
+  const unchecked = await checkAhead([workspace], paths);
+  return { workspace, save: () => saveAfter(unchecked) };
+}
+
+/** With the results of the last run only. `saveAfter` is given the number of files that had to be checked. */
+export async function cachedWorkspace(
+  paths: readonly string[],
+  flags: Flags,
+  usesCache: boolean,
+  files?: FileReader,
+): Promise<{ workspace: Workspace; saveAfter(unchecked: number): void }> {
   // Files that are named one by one have mostly just changed, and get no cache.
   const folder = usesCache
     ? (paths.length > 0 ? paths : ["."]).find((path) => disk.kind(path) === "folder")
     : undefined;
   const workspace = openWorkspace(files ?? (folder ? versionedDisk : disk), hereWith(flags));
   const cache = folder === undefined ? undefined : await openCache(workspace, givenPath(workspace, folder));
-  const unchecked = await checkAhead([workspace], paths);
-  return { workspace, save: () => unchecked >= WORTH_SAVING && cache?.save() };
+  return { workspace, saveAfter: (unchecked) => unchecked >= WORTH_SAVING && cache?.save() };
 }
 
 /** Checks the selected files whose results are not at hand, if they are many, and says how many there are. */
 export async function checkAhead(
   workspaces: readonly [Workspace, ...Workspace[]],
   paths: readonly string[],
+  history?: History,
 ): Promise<number> {
   const { files, dependents } = select(workspaces[0], ...paths);
   const unchecked = [...files, ...dependents].filter(
     (file) => !workspaces.every((each) => checkFile.isAtHand(each, file)),
   );
-  await checkOnThreads(workspaces, unchecked);
+  await checkOnThreads(workspaces, unchecked, history);
   return unchecked.length;
 }
 

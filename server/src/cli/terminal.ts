@@ -1,8 +1,7 @@
 import picocolors from "picocolors";
 import { prefixOf } from "../base/absolute-path.ts";
-import { lazy } from "../base/collections.ts";
 import { hanging } from "../features/text-layout.ts";
-import { disk, workingFolder } from "../node/disk.ts";
+import { workingFolder } from "../node/disk.ts";
 import { isRealFile, type Location, pathFrom } from "../project/location.ts";
 
 export const colors = picocolors.createColors(
@@ -24,13 +23,6 @@ export function relativePath(file: string): string {
   return pathFrom(cwd, file);
 }
 
-const checkout = lazy(() => disk.realPath(process.env.GITHUB_WORKSPACE || cwd));
-
-/** The path as GitHub wants it: from the checkout's root in a workflow, and from the working folder elsewhere. */
-export function checkoutPath(file: string): string {
-  return pathFrom(checkout(), file);
-}
-
 export function placeOf({ file, start }: Pick<Location, "file" | "start">): string {
   return isRealFile(file) ? `${inert(relativePath(file))}:${start.line}:${start.column}` : file;
 }
@@ -43,8 +35,13 @@ export function printJson(value: unknown): void {
   print(`${JSON.stringify(value, undefined, 2)}\n`);
 }
 
+/** For a message that names files by their absolute paths. */
+export function withShortPaths(message: string): string {
+  return message.replaceAll(cwdPrefix, "");
+}
+
 export function printError(message: string): void {
-  process.stderr.write(`error: ${inert(message.replaceAll(cwdPrefix, ""))}\n`);
+  process.stderr.write(`error: ${inert(withShortPaths(message))}\n`);
 }
 
 /** Breaks at spaces, and indents every line. */

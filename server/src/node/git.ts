@@ -24,7 +24,7 @@ export function gitIgnored(repository: string, paths: readonly string[]): string
 /**
  * Runs git in a repository that nobody has vouched for. Its config can name programs: a file monitor, hooks, and the
  * transport by which a partial clone fetches what it lacks. None of them is started. Use only commands that apply no
- * filter and no diff driver.
+ * diff driver, and turn the filters off for one that reads the working tree, as git-history.ts does.
  */
 export function git(repository: string, args: readonly string[], input?: string): SpawnSyncReturns<Buffer> {
   const environment = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));

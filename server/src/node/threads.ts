@@ -9,6 +9,7 @@ import { checkFile } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import type { Workspace, WorkspaceOptions } from "../project/workspace.ts";
 import { disk } from "./disk.ts";
+import { type History, pastWorkspace } from "./past-disk.ts";
 import { versionedDisk } from "./versioned-disk.ts";
 
 export const AS_THREAD = "--as-thread";
@@ -20,19 +21,26 @@ const MAX_THREADS = 4;
 interface Job {
   /** One for each workspace. */
   readonly options: readonly WorkspaceOptions[];
+  /** For one more workspace: the first one's past. */
+  readonly history: History | undefined;
   readonly isVersioned: boolean;
   readonly files: readonly string[];
   /** Shared by all threads: how many of the files have been taken. */
   readonly taken: Int32Array;
 }
 
-/** Leaves the result of each file at hand in each workspace. */
-export async function checkOnThreads(workspaces: readonly Workspace[], files: readonly string[]): Promise<void> {
+/** Leaves the result of each file at hand in each workspace. With `history`, the last is the first one's past. */
+export async function checkOnThreads(
+  workspaces: readonly Workspace[],
+  files: readonly string[],
+  history?: History,
+): Promise<void> {
   const count = Math.min(availableParallelism(), MAX_THREADS, Math.floor(files.length / FILES_PER_THREAD));
   if (count < 2) return;
   const { Worker } = await import("node:worker_threads");
   const job: Job = {
-    options: workspaces.map(({ options }) => options),
+    options: workspaces.slice(0, history ? -1 : undefined).map(({ options }) => options),
+    history,
     isVersioned: workspaces.some(({ reader }) => reader.files.version),
     files,
     taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
@@ -53,6 +61,7 @@ export async function runAsThread(): Promise<void> {
   const { parentPort, workerData } = await import("node:worker_threads");
   const job: Job = workerData;
   const workspaces = job.options.map((options) => openWorkspace(job.isVersioned ? versionedDisk : disk, options));
+  if (job.history) workspaces.push(pastWorkspace(workspaces[0] as Workspace, job.history));
   work(workspaces, job);
   parentPort?.postMessage(workspaces.map(({ reader }) => reader.copyResultsTo(new Map())));
 }

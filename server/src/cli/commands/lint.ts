@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { UsageError } from "../../base/errors.ts";
+import { attempt, UsageError } from "../../base/errors.ts";
 import { NEWEST_RELEASE } from "../../base/release.ts";
 import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline/file.ts";
 import { SEVERITIES } from "../../lint/finding.ts";
-import { lint } from "../../lint/lint.ts";
+import { type LintResult, lint } from "../../lint/lint.ts";
 import { appendWhole } from "../../node/write-whole.ts";
 import type { Severity } from "../../project/project.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { addFixOptions, type FixOptions, fixFiles, fixInput, showDiff, wantsFixes } from "../fix-step.ts";
+import { githubOfError } from "../formats/github.ts";
 import { defaultLevelOf, FORMATS, type FormatName } from "../formats/index.ts";
-import { jobSummary } from "../formats/job-summary.ts";
+import { jobSummary, jobSummaryOfError } from "../formats/job-summary.ts";
 import { listingOf } from "../formats/listing.ts";
+import { sarifOfError } from "../formats/sarif.ts";
 import { openInput } from "../input.ts";
 import { preparedWorkspace } from "../prepared-workspace.ts";
 import {
@@ -31,6 +33,7 @@ import { updateBaselines } from "../update-baselines.ts";
 interface LintOptions extends FixOptions, BaselineOptions {
   readonly format: FormatName;
   readonly level?: Severity;
+  readonly since?: string;
   readonly cache: boolean;
   readonly strict?: boolean;
   readonly exitZero?: boolean;
@@ -44,6 +47,7 @@ Examples:
   task-lint -e experiments/nightly.yaml tasks  check tasks under an experiment
   task-lint init                               write task-lint.yaml for this suite
   task-lint --update-baseline                  accept today's findings; fail on new ones
+  task-lint --since main                       see only what this branch has brought
   task-lint parity tasks/a.yaml                see what each harness really gets
   task-lint upgrade ${NEWEST_RELEASE.padEnd(27)}see what another release changes
   task-lint explain max-turns-unit             read about a rule
@@ -61,6 +65,7 @@ export function addLintCommand(session: Session): void {
       ),
     )
     .option("--rule <id>", "report and fix only this rule or policy; repeat it for several", collect)
+    .option("--since <revision>", "only the findings that are new since the merge base with this branch or commit")
     .option("--strict", "fail on warnings too")
     .option("--exit-zero", "exit 0 whatever is found")
     .option("--no-cache", "neither read nor write the results of earlier runs")
@@ -71,7 +76,10 @@ export function addLintCommand(session: Session): void {
     .action(async (paths: string[], given: LintOptions) => {
       const options = { baseline: true, ...given };
       refuseMistypedCommand(paths, session.program);
-      session.exitCode = await runLint(paths, options);
+      session.exitCode = await runLint(paths, options).catch((error) => {
+        if (error instanceof UsageError) reportStop(error, options);
+        throw error;
+      });
     });
   addFixOptions(session.program);
   session.program.addHelpText("after", EXAMPLES);
@@ -89,6 +97,20 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
   const { stdinFilename } = options;
   if (options.updateBaseline && options.baseline === false)
     throw new UsageError("--update-baseline cannot be used with --no-baseline.");
+  const isPlain = !wantsFixes(options) && !options.updateBaseline && stdinFilename === undefined;
+  if (options.since !== undefined && !isPlain) {
+    throw new UsageError(
+      "--since only reports, so it takes no --fix, --diff, --update-baseline or --stdin-filename. Name the files in its place.",
+    );
+  }
+  if (options.since !== undefined || (isPlain && options.format === "github" && process.env.GITHUB_BASE_REF)) {
+    const { reviewLint } = await import("../review.ts");
+    const { workspace, result, describeChange, save } = await reviewLint(paths, options);
+    const exitCode = report(result, workspace, options);
+    addToJobSummary(options, () => `\n${describeChange()}`);
+    save();
+    return exitCode;
+  }
   if (wantsFixes(options)) {
     if (stdinFilename !== undefined) return fixInput(stdinFilename, paths, options);
     const fixed = await fixFiles(paths, options);
@@ -105,14 +127,28 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
 /** Prints the report, or writes the baseline. */
 function finish(workspace: Workspace, paths: readonly string[], options: LintOptions): ExitCode {
   if (options.updateBaseline) return updateBaselines(workspace, paths, options);
-  const result = lint(workspace, paths);
+  return report(lint(workspace, paths), workspace, options);
+}
+
+function report(result: LintResult, workspace: Workspace, options: LintOptions): ExitCode {
   const listing = listingOf(result, options.level ?? defaultLevelOf(options.format));
   // "No findings" would mislead where nothing could be checked. JSON and SARIF carry the failures themselves.
   const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
   if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
     print(FORMATS[options.format](listing, workspace));
-  const jobSummaryFile = options.format === "github" && process.env.GITHUB_STEP_SUMMARY;
-  if (jobSummaryFile) appendWhole(jobSummaryFile, jobSummary(listing));
+  addToJobSummary(options, () => jobSummary(listing));
   for (const failure of result.failures) printError(failure);
   return exitCodeOf(result, options);
+}
+
+function reportStop(error: UsageError, options: LintOptions): void {
+  if (options.format === "sarif") print(sarifOfError(error));
+  if (options.format === "github") print(githubOfError(error));
+  // The error may be that the summary cannot be written.
+  attempt(() => addToJobSummary(options, () => jobSummaryOfError(error)));
+}
+
+function addToJobSummary({ format }: LintOptions, markdown: () => string): void {
+  const file = format === "github" && process.env.GITHUB_STEP_SUMMARY;
+  if (file) appendWhole(file, markdown());
 }

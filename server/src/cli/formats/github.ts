@@ -1,7 +1,10 @@
+import type { UsageError } from "../../base/errors.ts";
 import { bySeverity, type Finding } from "../../lint/finding.ts";
 import { isRealFile } from "../../project/location.ts";
-import { checkoutPath, inert, placeOf } from "../terminal.ts";
+import { inert, placeOf, withShortPaths } from "../terminal.ts";
+import { checkoutPath } from "./checkout-path.ts";
 import type { Listing } from "./listing.ts";
+import { findingsOfError } from "./stopped.ts";
 import { summary } from "./summary.ts";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" } as const;
@@ -10,11 +13,19 @@ const COMMANDS = { error: "error", warning: "warning", info: "notice" } as const
 export function github(result: Listing): string {
   // The runner takes `::` at the start of a line, and `##[` anywhere in one, for a command.
   const ending = summary(result).replace(/^/gm, "task-lint: ").replaceAll("##[", "## [");
-  return `${[...mostSevereFirst(result.findings).map(annotation), ending].join("\n")}\n`;
+  return `${[...mostUrgentFirst(result).map(annotation), ending].join("\n")}\n`;
 }
 
-export function mostSevereFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((left, right) => bySeverity(left.severity, right.severity));
+export function githubOfError(error: UsageError): string {
+  const [finding] = findingsOfError(error);
+  return `${finding ? annotation(finding) : `::error title=task-lint::${encode(inert(withShortPaths(error.message)), /%/g)}`}\n`;
+}
+
+/** GitHub shows only the first ten annotations of each level. So the new findings lead, and then those in changed files. */
+export function mostUrgentFirst({ findings, comparison }: Listing): Finding[] {
+  const rank = (finding: Finding): number =>
+    comparison?.fresh.has(finding) ? 0 : comparison?.hasChanged(finding.file) ? 1 : 2;
+  return findings.toSorted((left, right) => rank(left) - rank(right) || bySeverity(left.severity, right.severity));
 }
 
 function annotation(finding: Finding): string {

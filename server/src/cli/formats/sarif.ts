@@ -1,6 +1,7 @@
 import type * as Sarif from "sarif";
 import { version } from "../../../../package.json";
 import { uniqueBy } from "../../base/collections.ts";
+import type { UsageError } from "../../base/errors.ts";
 import { explainPolicy, explainRule } from "../../features/explain.ts";
 import { digest, steadyKey } from "../../lint/baseline/candidates.ts";
 import type { Finding } from "../../lint/finding.ts";
@@ -9,14 +10,33 @@ import { projectOf } from "../../project/governing.ts";
 import { isRealFile, type Location } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { ruleById } from "../../rules/registry.ts";
-import { checkoutPath } from "../terminal.ts";
+import { withShortPaths } from "../terminal.ts";
+import { checkoutPath } from "./checkout-path.ts";
+import { findingsOfError, INVALID_CONFIG } from "./stopped.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 
-export function sarif({ findings, failures, files }: LintResult, workspace: Workspace): string {
-  const rules = uniqueBy(findings, ({ rule }) => rule).map((finding) => descriptorOf(finding, workspace, files));
-  const fingerprintOf = fingerprinter();
+export function sarif(result: LintResult, workspace: Workspace): string {
+  const { findings, files } = result;
+  return logOf(
+    result,
+    uniqueBy(findings, ({ rule }) => rule).map((finding) => descriptorOf(finding, workspace, files)),
+  );
+}
+
+export function sarifOfError(error: UsageError): string {
+  const findings = findingsOfError(error);
+  const { id, summary } = INVALID_CONFIG;
+  const rules = findings.map(() => described(id, "error", summary));
+  return logOf({ findings, failures: [withShortPaths(error.message)], files: [] }, rules);
+}
+
+function logOf(
+  { findings, failures, files }: Pick<LintResult, "findings" | "failures" | "files">,
+  rules: Sarif.ReportingDescriptor[],
+): string {
+  const fingerprintsOf = fingerprinter();
   // GitHub refuses a result that lies in no file, so a flag's finding stands at the top of a file that it applies to.
   const anchor = (place: Location): FileOrLocation => (isRealFile(place.file) ? place : { file: files[0] ?? "" });
   const results = findings.map(
@@ -29,7 +49,7 @@ export function sarif({ findings, failures, files }: LintResult, workspace: Work
       relatedLocations: finding.related
         .filter(({ file }) => isRealFile(file))
         .map((place, id) => ({ id, ...locationOf(place), message: messageOf(place.message) })),
-      partialFingerprints: { "taskLint/v1": fingerprintOf(finding) },
+      partialFingerprints: fingerprintsOf(finding),
       properties: { key: finding.key, harnesses: finding.harnesses, effect: finding.effect },
     }),
   );
@@ -60,23 +80,33 @@ function descriptorOf(
     ? undefined
     : [file, ...files].flatMap((each) => projectOf(workspace, each).policies).find((each) => each.id === id);
   const help = rule ? explainRule(rule) : policy ? explainPolicy(policy) : summary;
+  return described(id, rule?.severity ?? severity, summary, help);
+}
+
+function described(
+  id: string,
+  severity: Finding["severity"],
+  summary: string,
+  help = summary,
+): Sarif.ReportingDescriptor {
   return {
     id,
     shortDescription: { text: summary },
     fullDescription: { text: summary },
     help: { text: help, markdown: help },
-    defaultConfiguration: { level: LEVELS[rule?.severity ?? severity] },
+    defaultConfiguration: { level: LEVELS[severity] },
   };
 }
 
 /** It holds no line, list position or message, so a finding keeps its identity while the file around it changes. */
-function fingerprinter(): (finding: Finding) => string {
+function fingerprinter(): (finding: Finding) => Record<string, string> {
   const counts = new Map<string, number>();
   return ({ file, rule, key }) => {
     const kind = digest(JSON.stringify([checkoutPath(file), rule, steadyKey(key)]));
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);
-    return `${kind}:${count}`;
+    // GitHub reads no other key than the first.
+    return { primaryLocationLineHash: `${kind}:${count}`, "taskLint/v1": `${kind}:${count}` };
   };
 }
 

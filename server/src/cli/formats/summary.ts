@@ -1,20 +1,26 @@
 import { groupBy } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import type { BaselineUse } from "../../lint/baseline/baseline.ts";
+import type { Finding } from "../../lint/finding.ts";
+import type { Base } from "../../lint/since/past.ts";
+import type { Comparison } from "../../lint/since/since.ts";
 import type { LeftOut } from "../../project/files/reasons.ts";
 import type { Pin } from "../../project/pin.ts";
-import { colors, inert, relativePath } from "../terminal.ts";
+import { colors, inert, relativePath, withShortPaths } from "../terminal.ts";
 import type { Listing } from "./listing.ts";
 
 const STALE_SHOWN = 10;
 const LEFT_OUT_SHOWN = 2;
 
-export function summary({ files, leftOut, pins, harnesses, baselines, ...listing }: Listing): string {
+export function summary({ files, leftOut, pins, harnesses, baselines, comparison, ...listing }: Listing): string {
   const findings = [...listing.findings, ...listing.unlisted];
   const count = (level: string): number => findings.filter(({ severity }) => severity === level).length;
   const counts = `${countOf(count("error"), "error")}, ${countOf(count("warning"), "warning")}, ${count("info")} info`;
   const lines = [
-    `${colors.bold(findings.length > 0 ? counts : "No findings")} in ${countOf(files.length, "file")}.`,
+    comparison?.isOnlyNew
+      ? `${colors.bold(findings.length > 0 ? counts : "No new findings")} since ${describeBase(comparison)}.`
+      : `${colors.bold(findings.length > 0 ? counts : "No findings")} in ${countOf(files.length, "file")}.`,
+    ...(comparison ? comparisonLines(comparison, findings) : []),
     ...[...groupBy(leftOut, ({ reason }) => reason)].map(([reason, alike]) => leftOutLine(reason, alike)),
   ];
   if (files.length > 0)
@@ -22,6 +28,19 @@ export function summary({ files, leftOut, pins, harnesses, baselines, ...listing
       inert(`coder-eval ${listOf(pins.map(describePin))}${harnesses.length > 0 ? `, on ${listOf(harnesses)}` : ""}.`),
     );
   return [...baselines.flatMap(staleLines), ...lines, ...baselines.map(describeBaseline)].join("\n");
+}
+
+export function describeBase({ revision, commit }: Base): string {
+  return inert(commit.startsWith(revision) ? commit.slice(0, 7) : `${revision} (${commit.slice(0, 7)})`);
+}
+
+function comparisonLines(comparison: Comparison, findings: readonly Finding[]): string[] {
+  const count = findings.filter((finding) => comparison.fresh.has(finding)).length;
+  const isWorthSaying = !comparison.isOnlyNew && findings.length > 0;
+  return [
+    ...(isWorthSaying ? [`New since ${describeBase(comparison)}: ${count || "none"} of them.`] : []),
+    ...comparison.notes.map((note) => inert(withShortPaths(note))),
+  ];
 }
 
 function leftOutLine(reason: string, alike: readonly LeftOut[]): string {

@@ -1,0 +1,67 @@
+// The work that compares with a revision. It is loaded on demand, so a plain lint does not wait for it.
+
+import { readFileSync } from "node:fs";
+import { attempt, UsageError, unlessRefused } from "../base/errors.ts";
+import { isText, valuesAt } from "../base/plain-data.ts";
+import { literalBlock } from "../features/literal-markdown.ts";
+import { type LintResult, lint } from "../lint/lint.ts";
+import { type Selection, select } from "../lint/select.ts";
+import { type Comparison, lintCompared, lintEditedTasks, onlyNew } from "../lint/since/since.ts";
+import { mergeBaseOf } from "../node/git-history.ts";
+import { openPast, repositoryOf } from "../node/past.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { cachedWorkspace, checkAhead } from "./prepared-workspace.ts";
+import { flagsOf, type SharedOptions } from "./session.ts";
+import { inert } from "./terminal.ts";
+
+export interface Review {
+  readonly workspace: Workspace;
+  readonly result: LintResult & { readonly comparison?: Comparison };
+  /** Markdown for the job summary. */
+  describeChange(): string;
+  /** Writes the cache. */
+  save(): void;
+}
+
+/** A lint with `--since`, or else one that tells the findings of the pull request from the others. */
+export async function reviewLint(
+  paths: readonly string[],
+  options: SharedOptions & { readonly cache: boolean; readonly since?: string },
+): Promise<Review> {
+  const { workspace, saveAfter } = await cachedWorkspace(paths, flagsOf(options), options.cache);
+  const selection = select(workspace, ...paths);
+  const { since } = options;
+  let past: ReturnType<typeof openPast>;
+  try {
+    past = openPast(workspace, selection, since ?? pullRequestBase(workspace, selection));
+  } catch (error) {
+    if (since !== undefined || !(error instanceof UsageError)) throw error;
+    const unchecked = await checkAhead([workspace], paths);
+    const describeChange = (): string =>
+      `${literalBlock(inert(`What the pull request changes is not known. ${error.message}`))}\n`;
+    return { workspace, result: lint(workspace, paths), describeChange, save: () => saveAfter(unchecked) };
+  }
+  const quick = since === undefined ? undefined : lintEditedTasks(workspace, selection, past);
+  const unchecked = quick ? 0 : await checkAhead([workspace, past.workspace], paths, past.history);
+  const result = quick ?? lintCompared(workspace, selection, past);
+  return {
+    workspace,
+    result: since === undefined ? result : onlyNew(workspace, result),
+    describeChange: () => "",
+    save: () => saveAfter(unchecked),
+  };
+}
+
+/** The first name of the pull request's base that this checkout has, with enough history. */
+function pullRequestBase(workspace: Workspace, selection: Selection): string {
+  const { GITHUB_BASE_REF: branch = "", GITHUB_REF = "", GITHUB_SHA, GITHUB_EVENT_PATH = "" } = process.env;
+  const repository = repositoryOf(workspace, selection);
+  const baseOf = (revision: string): string | undefined => unlessRefused(() => mergeBaseOf(repository, revision));
+  // By default a workflow has GitHub's trial merge, whose first parent is the base branch as it was then.
+  const isTrialMerge = /^refs\/pull\/\d+\/merge$/.test(GITHUB_REF) && baseOf("HEAD") === GITHUB_SHA;
+  const event: unknown = attempt(() => JSON.parse(readFileSync(GITHUB_EVENT_PATH, "utf8")));
+  const names = [isTrialMerge && "HEAD^1", `origin/${branch}`, ...valuesAt(event, "pull_request.base.sha"), branch];
+  const found = names.filter(isText).find(baseOf);
+  if (found !== undefined) return found;
+  throw new UsageError(`This checkout does not reach back to ${branch}. Give actions/checkout fetch-depth: 0.`);
+}
