@@ -5,18 +5,22 @@ import { build } from "esbuild";
 /** The Node build of `yaml` reads process.env for every token, and its browser build does not. The tests take the same. */
 export const ALIASES = { yaml: fileURLToPath(new URL("../node_modules/yaml/browser/index.js", import.meta.url)) };
 
+export const BUILD_OPTIONS = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  alias: ALIASES,
+  loader: { ".py": "text" },
+  logLevel: "warning",
+};
+
 /** Writes dist/NAME.cjs or .mjs, and beside it the licences of the libraries that it holds. */
 export async function bundle(name, entry, options = {}) {
   const { metafile } = await build({
     entryPoints: { [name]: entry },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    alias: ALIASES,
-    loader: { ".py": "text" },
-    logLevel: "warning",
+    ...BUILD_OPTIONS,
     metafile: true,
     ...options,
   });

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -51,6 +51,13 @@ export async function* ask(version, script, requests) {
   } finally {
     python.kill();
   }
+}
+
+/** The Python that has coder-eval's dependencies, and the folder that puts a release before its own. */
+export function installed(version) {
+  const code = "import os, sys; print(sys.executable); print(os.environ['PYTHONPATH'])";
+  const [python, folder] = execFileSync(join(TOOLS, "with-release"), [version, "-c", code], { encoding: "utf8" }).split("\n");
+  return { python, folder };
 }
 
 /** What `task-lint learn` is told by a release. */

@@ -197,7 +197,7 @@ function configOf(plan: Plan, keepsVariables: boolean): Pick<ResolvedRun, "confi
   if (prompt === undefined) {
     // A prompt or a mutation that only a newer release takes leaves the prompt as it is written.
     const isReadable = plan.mutations.every((each) => typeof compileMutation(each) === "function");
-    if (!isReadable || plan.config.get("initial_prompt").value === undefined) return { config, origin };
+    if (!isReadable || !plan.config.get("initial_prompt").isSet) return { config, origin };
     throw new UsageError("A regex of the prompt mutations takes too many steps to run.");
   }
   const mutation = plan.mutations.at(-1);
