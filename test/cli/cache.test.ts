@@ -153,7 +153,7 @@ describe("the command", () => {
     const many = Array.from({ length: 900 }, (_, index) => [`tasks/many/m${index}.yaml`, task(`m${index % 899}`)]);
     const cwd = temporaryFolder({ ...SUITE, ...Object.fromEntries(many) });
     await setTimeout(50);
-    const expected = () => JSON.parse(JSON.stringify(lintReport(lintAfresh(cwd), cwd)));
+    const expected = () => JSON.parse(JSON.stringify(lintReport(lintAfresh(cwd), openWorkspace(disk, { cwd }))));
     const found = (...args) => JSON.parse(taskLint([...ARGS, ...args], { cwd }).stdout);
     expect([found("--no-cache"), found(), found()]).toEqual(Array(3).fill(expected()));
     write(cwd, "tasks/waiting.yaml", task("waiting"));

@@ -56,7 +56,9 @@ export async function* ask(version, script, requests) {
 /** The Python that has coder-eval's dependencies, and the folder that puts a release before its own. */
 export function installed(version) {
   const code = "import os, sys; print(sys.executable); print(os.environ['PYTHONPATH'])";
-  const [python, folder] = execFileSync(join(TOOLS, "with-release"), [version, "-c", code], { encoding: "utf8" }).split("\n");
+  const [python, folder] = execFileSync(join(TOOLS, "with-release"), [version, "-c", code], { encoding: "utf8" }).split(
+    "\n",
+  );
   return { python, folder };
 }
 

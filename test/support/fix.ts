@@ -75,3 +75,15 @@ export function checkFix(rule, before, after, options = {}) {
   expect({ ...files, "task.yaml": task }).toMatchObject(expected);
   return fix;
 }
+
+/** Texts by path after the edits of a JSON report, made as docs/output.md tells a program to. */
+export function withEdits(files, edits, prefix = "") {
+  const after = { ...files };
+  for (const { file, start, end, text } of edits.toReversed()) {
+    const before = after[file.slice(prefix.length)] ?? "";
+    const starts = [...before.matchAll(/^\uFEFF?|\r\n?|\n/g)].map((match) => match.index + match[0].length);
+    const offset = ({ line, column }) => starts[line - 1] + column - 1;
+    after[file.slice(prefix.length)] = before.slice(0, offset(start)) + text + before.slice(offset(end));
+  }
+  return after;
+}

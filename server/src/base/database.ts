@@ -35,6 +35,8 @@ export class Database implements FileReader {
   private readonly host: QueryHost = { reader: this };
   private readonly stores: ResultStore[] = [];
   private running: Memo | undefined = undefined;
+  /** How many results of stored queries it has had to compute. */
+  newResults = 0;
 
   constructor(readonly files: FileReader) {}
 
@@ -97,6 +99,11 @@ export class Database implements FileReader {
     }
   }
 
+  /** Does work whose reads do not become inputs of the query that is running. */
+  unrecorded<T>(work: () => T): T {
+    return this.whileRunning(undefined, work);
+  }
+
   useStore(store: ResultStore): void {
     this.stores.push(store);
   }
@@ -139,6 +146,7 @@ export class Database implements FileReader {
   }
 
   private compute(memo: Memo): void {
+    if (memo.query.isStored) this.newResults++;
     try {
       memo.settle(this.whileRunning(memo, () => memo.query.compute(memo.host, ...memo.args)));
     } catch (error) {
@@ -159,9 +167,9 @@ export class Database implements FileReader {
     return false;
   }
 
-  private whileRunning<T>(memo: Memo, work: () => T): T {
+  private whileRunning<T>(memo: Memo | undefined, work: () => T): T {
     const caller = this.running;
-    memo.dropInputs();
+    memo?.dropInputs();
     this.running = memo;
     try {
       return work();

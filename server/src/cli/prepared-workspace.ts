@@ -49,7 +49,10 @@ export async function cachedWorkspace(
     : undefined;
   const workspace = openWorkspace(files ?? (folder ? versionedDisk : disk), hereWith(flags));
   const cache = folder === undefined ? undefined : await openCache(workspace, givenPath(workspace, folder));
-  return { workspace, saveAfter: (unchecked) => unchecked >= WORTH_SAVING && cache?.save() };
+  return {
+    workspace,
+    saveAfter: (unchecked) => Math.max(unchecked, workspace.reader.newResults) >= WORTH_SAVING && cache?.save(),
+  };
 }
 
 /** Checks the selected files whose results are not at hand, if they are many, and says how many there are. */

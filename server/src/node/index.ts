@@ -67,8 +67,30 @@ export interface Finding extends Place {
   readonly message: string;
   readonly harnesses: readonly string[];
   readonly related: readonly (Place & { readonly message: string })[];
-  readonly fixes: readonly { readonly title: string; readonly safe: boolean }[];
+  readonly fixes: readonly Fix[];
   readonly effect?: Effect;
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly safe: boolean;
+  /** Their positions are all in the files as they are now. Those of one file are in order, and do not overlap. */
+  readonly edits: readonly Edit[];
+  /** Present if no flag makes this fix, and someone has to choose it: the reason. */
+  readonly choice?: string;
+  /** Present if the fix cannot be made: the reason. It then has no edits. */
+  readonly refused?: string;
+}
+
+export interface Edit {
+  readonly file: string;
+  readonly start: Position;
+  readonly end: Position;
+  readonly text: string;
+  /** Present if the file has to be made. */
+  readonly creates?: true;
+  /** Present if the new file is a copy of this one, with its bytes and mode. */
+  readonly copyOf?: string;
 }
 
 export interface LintReport {
@@ -123,7 +145,7 @@ export interface ResolvedRun {
 export function lint(paths: readonly string[] = [], options: LintOptions = {}): LintReport {
   if (!Array.isArray(paths)) throw new TypeError("lint takes a list of paths.");
   const workspace = openWorkspace(disk, hereWith(options, options.cwd));
-  return lintReport(lintWorkspace(workspace, paths), workspace.options.cwd);
+  return lintReport(lintWorkspace(workspace, paths), workspace);
 }
 
 /** What `coder-eval run` makes of a task under each run that takes it. */

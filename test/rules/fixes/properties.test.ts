@@ -3,13 +3,14 @@ import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { fixAll } from "../../../server/src/lint/fix/fix-all.ts";
 import { planFix } from "../../../server/src/lint/fix/plan-fix.ts";
+import { textEditsOf } from "../../../server/src/lint/fix/text-edits.ts";
 import { lint } from "../../../server/src/lint/lint.ts";
 import { RULES } from "../../../server/src/rules/registry.ts";
 import { toPlain } from "../../../server/src/yaml/nodes.ts";
 import { parseYaml } from "../../../server/src/yaml/parse.ts";
 import { exampleFiles } from "../../support/example.ts";
-import { commentsIn, expectCleared, filesAfter } from "../../support/fix.ts";
-import { lintFixture, openFixture } from "../../support/fixture.ts";
+import { commentsIn, expectCleared, filesAfter, withEdits } from "../../support/fix.ts";
+import { lintFixture, openFixture, ROOT } from "../../support/fixture.ts";
 import { FIX_CASES } from "./cases.ts";
 
 const SEED = 20270102;
@@ -74,6 +75,7 @@ function checkFixes(rule, files, flags) {
       const plan = planFix(workspace, fix);
       expect(plan.reason, fix.title).toBeUndefined();
       const after = filesAfter(files, plan);
+      expect(withEdits(files, textEditsOf(workspace, fix, () => undefined).edits, `${ROOT}/`)).toEqual(after);
       expectWellKept(files, after, rule);
       expectCleared(finding, findings, lintFixture(after, flags));
     }

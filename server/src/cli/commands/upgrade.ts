@@ -9,7 +9,7 @@ import { type Migration, migrate, migrateAndCompare } from "../../features/upgra
 import type { Finding } from "../../lint/finding.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
-import { lintReport, reportedFinding } from "../../node/report.ts";
+import { lintReport, reportedFindings } from "../../node/report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
 import { narrowsSuite } from "../../project/flags.ts";
 import { frameworkAt } from "../../project/shared-layers.ts";
@@ -102,10 +102,13 @@ function report(upgrade: Upgrade, workspace: Workspace, { format }: FixOptions):
   const { gone, from, failures } = upgrade;
   if (format === "json")
     printJson({
-      ...lintReport(upgrade, cwd),
+      ...lintReport(upgrade, workspace),
       from: from[0]?.release,
       caveat: upgrade.caveat,
-      gone: gone.map((each) => reportedFinding(each, cwd)),
+      gone: reportedFindings(
+        gone.map((finding) => ({ ...finding, fixes: [] })),
+        workspace,
+      ),
     });
   else print(forPeople(upgrade, workspace, format === "concise"));
   for (const failure of failures) printError(failure);

@@ -1,8 +1,8 @@
 import { lintReport } from "../../node/report.ts";
-import { cwd } from "../terminal.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import type { Listing } from "./listing.ts";
 
-export function json({ comparison, ...result }: Listing): string {
+export function json({ comparison, ...result }: Listing, workspace: Workspace): string {
   const since = comparison && { revision: comparison.revision, commit: comparison.commit, notes: comparison.notes };
-  return `${JSON.stringify({ ...lintReport(result, cwd), since }, undefined, 2)}\n`;
+  return `${JSON.stringify({ ...lintReport(result, workspace), since }, undefined, 2)}\n`;
 }

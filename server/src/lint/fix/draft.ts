@@ -64,6 +64,14 @@ export class Draft {
     }
   }
 
+  /** What a fix would change, or the reason why not. The draft is empty afterwards. */
+  preview(fix: Fix): FileChanges | string {
+    const outcome = this.apply(fix) ?? this.changes();
+    for (const file of this.outcomes.keys()) this.put(file, undefined);
+    this.outcomes.clear();
+    return outcome;
+  }
+
   changes(): FileChanges {
     const files = [...this.outcomes].flatMap(([file, { text: after, copyOf }]): FileEdit[] => {
       const before = this.base.reader.read(file, LIMITS.fileBytes).text;
@@ -101,9 +109,9 @@ export class Draft {
   }
 
   /** Gives back the way to undo it. */
-  private put(file: string, text: string): () => void {
+  private put(file: string, text: string | undefined): () => void {
     const earlier = this.overlay.get(file);
-    const change = this.overlay.kind(file) ? "content" : "existence";
+    const change = this.base.reader.kind(file) ? "content" : "existence";
     this.overlay.set(file, text);
     this.workspace.reader.invalidate(file, change);
     return () => {
