@@ -69,7 +69,8 @@ function toFinding(all: readonly LeveledReport[]): Finding {
       group.flatMap(({ related }) => related),
       placeKey,
     ).slice(0, MAX_RELATED),
-    tasks: unique(group.flatMap(({ tasks }) => tasks)),
+    // Sorted, because the order of the reports depends on which of them came from the cache.
+    tasks: unique(group.flatMap(({ tasks }) => tasks)).sort(),
     fixes: commonFixes(group),
     ...(first.effect && { effect: first.effect }),
   };
