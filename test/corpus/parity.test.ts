@@ -20,6 +20,18 @@ test("at its pin the corpus loads, and 30 tasks have an ignored key", () => {
   expect(capped).toMatchObject({ severity: "warning", harnesses: ["codex", "antigravity"] });
 });
 
+test("32 of its guards on Write cannot fail on codex or antigravity", () => {
+  const guards = findingsIn(corpus()).filter(
+    ({ rule, severity }) =>
+      severity === "warning" && ["pattern-depends-on-harness", "tool-never-reported"].includes(rule),
+  );
+  // 30 match on file_path, which codex does not record. Two have no twin on Edit.
+  expect(guards.map(({ harnesses }) => harnesses.join()).sort()).toEqual([
+    ...Array(2).fill("antigravity"),
+    ...Array(30).fill("codex"),
+  ]);
+});
+
 test("0.12.16 skips 297 of its tasks", () => {
   expect(filesWith(findingsIn(corpus(), "--coder-eval", "0.12.16"), "skipped")).toBe(297);
 });

@@ -4,7 +4,8 @@ import { formatKeyPath } from "../../server/src/base/key-path.ts";
 import { formatRange, NEWEST_RELEASE, OLDEST_RELEASE, RELEASES } from "../../server/src/base/release.ts";
 import { prose } from "../../server/src/features/editor/markdown.ts";
 import { matrixLines } from "../../server/src/features/parity/release-matrix.ts";
-import { FEATURES, pathOfFeature } from "../../server/src/framework/matrix/features.ts";
+import { describeEvidence } from "../../server/src/framework/matrix/cells.ts";
+import { FEATURES, pathOfFeature, TRAITS } from "../../server/src/framework/matrix/features.ts";
 import { Matrix } from "../../server/src/framework/matrix/matrix.ts";
 import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
 
@@ -18,6 +19,13 @@ const STATES = {
   warned: "It is ignored, with a line in the run's log",
   rejected: "The task is skipped, or the run aborts",
   unknown: "The answer lies outside coder-eval, and task-lint assumes nothing",
+};
+
+const GRADES = {
+  "real program":
+    "Seen by running coder-eval with that version of the harness's own program, on the last release of the range",
+  fake: "Seen by running coder-eval with a fake of the program, so it shows what the adapter sends, counts and records",
+  read: "Read in coder-eval's source, and proved by no test. A finding that rests on it is at most a warning",
 };
 
 /** Padded as Biome formats Markdown, so that formatting leaves the page current. */
@@ -39,15 +47,16 @@ pinned release, and [Comparing harnesses](comparing-harnesses.md) says what to d
 ${table(["State", "Meaning"], Object.entries(STATES))}
 
 A range of releases counts from the harness's first one.
-Evidence names a place in coder-eval's source; a bare name is in the harness's own module. **ran** means that it was seen by
-running the release's adapter against a fake SDK. **read** means that it comes from the source, and no probe can prove it.`;
+Evidence gives a grade, and a place in coder-eval's source; a bare name is in the harness's own module. [Probes](probes.md) has the method.
+
+${table(["Grade", "Meaning"], Object.entries(GRADES))}`;
 
 /** A harness's cells over its releases. A range is open at an end where it reaches the harness's first or last one. */
 function erasOf(harness, cellOf) {
   const eras = [];
   for (const release of releasesOf(harness)) {
     const { state, note, evidence } = cellOf(newest.at(release), harness);
-    const text = [state, prose(note), `${evidence.how}: \`${evidence.where}\``];
+    const text = [state, prose(note), `${describeEvidence(evidence)}: \`${evidence.where}\``];
     const last = eras.at(-1);
     if (last?.text.join() === text.join()) last.until = release;
     else eras.push({ since: last && release, until: release, text });
@@ -86,6 +95,9 @@ function page() {
     ...FEATURES.map((feature) =>
       section(formatKeyPath(pathOfFeature(feature)), (matrix, harness) => matrix.cell(feature, harness)),
     ),
+    "## Traits",
+    "How the harnesses differ in what no key sets.",
+    ...TRAITS.map((name) => section(name, (matrix, harness) => matrix.trait(name, harness))),
     "## Tool names",
     "The names that a `command_executed` criterion can filter on.",
     ...Object.keys(toolRows).map((name) =>

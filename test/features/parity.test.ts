@@ -98,6 +98,10 @@ describe("a task's table", () => {
     const fixture = `
       agent: { plugins: [{ type: local, path: $ROOT/skills }] }
       # file: skills/report/SKILL.md
+      ---
+      name: a
+      description: A skill.
+      ---
       # file: task-lint.yaml
       variables: { ROOT: . }
       rules: { plugin-not-loaded: "off" }`;

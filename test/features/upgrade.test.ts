@@ -18,7 +18,10 @@ const NO_MODEL = "agent: { model: null }";
 describe("what it reports", () => {
   test("the unit of max_turns, on the harnesses where it changes", () => {
     const { findings, gone } = between("0.12.5", "0.12.6", "run_limits: { max_turns: 4 }", "claude-code", "codex");
-    expect(brief(findings)).toEqual(["changed-meaning run_limits.max_turns codex"]);
+    expect(brief(findings)).toEqual([
+      "changed-meaning run_limits.max_turns codex",
+      "max-turns-false-cap run_limits.max_turns claude-code",
+    ]);
     expect(findings[0].message).toMatch(/0\.12\.5, counts finished tool calls.*0\.12\.6, counts model calls/);
     expect(brief(gone)).toEqual(["max-turns-unit run_limits.max_turns codex"]);
   });

@@ -1,5 +1,6 @@
 import { AGENT_SAMPLES } from "../framework/matrix/samples.ts";
 import { filterAsync, finished, HONORED, ignored, same, sentText } from "./observe.ts";
+import { absolute, PLUGIN_FILES, pluginsAt, SHAPES } from "./plugins.ts";
 import { calls, DONE } from "./scenario.ts";
 
 const withAgent = async (run, agent, more = {}) => finished(await run({ task: { agent }, ...more }));
@@ -54,26 +55,18 @@ async function permissionMode({ run }) {
   return applies.length === 3 && !lostUnderDocker ? HONORED : { state: "partial", applies, lostUnderDocker };
 }
 
-const PLUGIN_FILES = {
-  "first/skills/first/SKILL.md": "",
-  "second/skills/second/SKILL.md": "",
-  "bare/bare/SKILL.md": "",
-  "declared/deep/down/declared/SKILL.md": "",
-  "declared/.claude-plugin/plugin.json": JSON.stringify({ name: "declared", skills: "./deep/down" }),
-};
-
 async function plugins({ run }) {
-  const loading = (...paths) =>
-    withAgent(run, { plugins: paths.map((path) => ({ type: "local", path })) }, { files: PLUGIN_FILES });
-  const loads = async (skill, ...paths) => (await loading(...paths)).sent[0].skills.includes(skill);
-  const first = "$PROBE_FOLDER/first";
-  if (!(await loads("first", first))) return ignored("plugins", await loading(first));
+  const loading = (...paths) => withAgent(run, { plugins: pluginsAt(...paths) }, { files: PLUGIN_FILES });
+  const loads = async (skill, ...paths) => (await loading(...paths)).sent[0].skills.includes(`zz-${skill}`);
+  const first = absolute("plain");
+  if (!(await loads("nested", first))) return ignored("plugins", await loading(first));
+  const dropsHooks = !(await loading(first)).sent[0].wholePlugins;
   return {
-    state: (await loading(first)).sent[0].wholePlugins ? "honored" : "partial",
-    loadsBareFolder: await loads("bare", "$PROBE_FOLDER/bare"),
-    readsManifest: await loads("declared", "$PROBE_FOLDER/declared"),
-    firstOnly: !(await loads("second", first, "$PROBE_FOLDER/second")),
-    losesRelativePath: !(await loads("first", "first")),
+    state: dropsHooks ? "partial" : "honored",
+    dropsHooks,
+    shapes: await filterAsync(Object.keys(SHAPES), (shape) => loads(shape, absolute(SHAPES[shape][0]))),
+    firstOnly: !(await loads("second", first, absolute("second"))),
+    losesRelativePath: !(await loads("relative", "relative")),
   };
 }
 

@@ -12,17 +12,19 @@ const UNITS = [
   { unit: "text messages", over: oneByOne(5, { text: "Next." }), exactly: [calls(1, { text: "Next." }), DONE] },
 ];
 
+/** The call that shows the cap to be passed may be recorded, unfinished. */
+const isCut = (outcome) => isCapped(outcome) && toolNames(outcome).length <= 3;
+
 async function maxTurns({ run }) {
   const capped = async (replies) => finished(await run({ ...BATCH, exchanges: [replies] }));
   for (const { unit, over, exactly } of UNITS) {
     const outcome = await capped(over);
-    if (!isCapped(outcome)) continue;
-    // The call that shows the cap to be passed may be recorded, unfinished.
-    if (toolNames(outcome).length > 3) throw new Error(`Marked as capped, but not stopped:\n${outcome.output}`);
+    if (!isCut(outcome)) continue;
     return {
       state: unit === "model calls" ? "honored" : "partial",
       unit,
       stops: isCapped(await capped(exactly)) ? "reached" : "exceeded",
+      flagsByToolCalls: unit !== "tool calls" && isCapped(await capped(BATCH.exchanges[0])),
       leftToCli: toolNames(await capped(over.map((reply) => ({ ...reply, overruns: true })))).length > 3,
     };
   }

@@ -1,34 +1,28 @@
 import { expect, test } from "vitest";
 import { unique } from "../../server/src/base/collections.ts";
 import { matchRelease, NEWEST_RELEASE, OLDEST_RELEASE, RELEASES } from "../../server/src/base/release.ts";
-import { Matrix, ROWS } from "../../server/src/framework/matrix/matrix.ts";
+import { ROWS } from "../../server/src/framework/matrix/matrix.ts";
 import { toolRows } from "../../server/src/framework/matrix/tool-rows.ts";
 import { agentProbes } from "./agent-probes.ts";
 import { withRelease } from "./bench.ts";
+import { CHOSEN, cellsAt, differences } from "./cells.ts";
 import { limitProbes } from "./limit-probes.ts";
 import { finished, Refusal } from "./observe.ts";
 import { sandboxProbes } from "./sandbox-probes.ts";
 import { toolProbes } from "./tool-probes.ts";
 
 const PROBES = { ...limitProbes, ...agentProbes, ...sandboxProbes, ...toolProbes };
-const FEATURES = Object.keys({ ...ROWS, ...toolRows });
+const FEATURES = Object.keys(PROBES);
 /** These wait for real seconds, so by default they run only around their own row's changes. */
 const SLOW = ["task_timeout", "turn_timeout", "require_token_telemetry"];
-/** Not what an adapter does. The last two are facts about the vendors. */
-const NOT_OBSERVED = ["note", "evidence", "since", "vendor", "needsProvider"];
+/** These are the doing of a vendor's program, which a fake could only repeat. test/programs shows them. */
+// biome-ignore format: a list of names
+const SHOWN_BY_PROGRAMS = [
+  "runsUnlisted", "asksForSkillsWithTools", "recordsRefusedCalls", "yieldsToAllowList", "skips", "underCountsInput",
+  "parameters", "namesPlugin", "onlyIfListed", "withPatchTool",
+];
 
-const CHOSEN = process.env.TASK_LINT_RELEASES?.split(/[,\s]+/).filter(Boolean);
 const DEFAULT_RELEASES = releasesAround(FEATURES);
-
-function cellsAt(release, features) {
-  const matrix = new Matrix(release);
-  return features.flatMap((feature) =>
-    [...matrix.agents, "none"].map((harness) => {
-      const cell = feature in ROWS ? matrix.cell(feature, harness) : matrix.tool(feature, harness);
-      return { feature, harness, cell };
-    }),
-  );
-}
 
 /** The oldest, the newest, and those on both sides of a change in these rows. A new harness is a change. */
 function releasesAround(features) {
@@ -41,16 +35,9 @@ function cellsToProbe(release, everything) {
   const features = FEATURES.filter(
     (feature) => everything || !SLOW.includes(feature) || releasesAround([feature]).includes(release),
   );
-  return cellsAt(release, features).filter(({ cell }) => cell.evidence.how === "ran");
-}
-
-/** False, empty and missing mean the same in a cell, and lists have no order. */
-function factsOf(cell) {
-  return Object.fromEntries(
-    Object.entries(cell)
-      .filter(([key, value]) => !NOT_OBSERVED.includes(key) && value && value.length !== 0)
-      .map(([key, value]) => [key, Array.isArray(value) ? value.toSorted() : value]),
-  );
+  // On the newest release the real programs have the word.
+  const grades = release === NEWEST_RELEASE && !everything ? ["fake"] : ["fake", "real program"];
+  return cellsAt(release, features).filter(({ cell }) => grades.includes(cell.evidence.grade));
 }
 
 /** Thrown out of a probe at its first run, if that reached no harness. */
@@ -75,26 +62,25 @@ async function observe(feature, harness, release, runOn) {
   }
 }
 
-test.concurrent.for(CHOSEN?.length ? CHOSEN : DEFAULT_RELEASES)(
+test.concurrent.for(CHOSEN.length > 0 ? CHOSEN : DEFAULT_RELEASES)(
   "coder-eval %s does as the matrix says",
   async (version) => {
     const release = matchRelease(version)?.release;
     expect(release, `${version} in TASK_LINT_RELEASES is not a version`).toBeDefined();
-    const cells = cellsToProbe(release, CHOSEN?.length);
+    const cells = cellsToProbe(release, CHOSEN.length > 0);
     const seen = await withRelease(version, (run) =>
-      Promise.all(cells.map(({ feature, harness }) => observe(feature, harness, release, run))),
+      Promise.all(cells.map(({ row, harness }) => observe(row, harness, release, run))),
     );
-    const table = (values) =>
-      Object.fromEntries(cells.map(({ feature, harness }, at) => [`${feature} on ${harness}`, factsOf(values[at])]));
-    expect(table(seen)).toEqual(table(cells.map(({ cell }) => cell)));
+    expect(cells.flatMap((cell, index) => differences(cell, seen[index], SHOWN_BY_PROGRAMS))).toEqual([]);
   },
 );
 
-test("every cell that says it ran is probed by default", () => {
-  const nameOf = ({ feature, harness, cell }) => `${feature} on ${harness} since ${cell.since ?? "the start"}`;
-  const claimed = RELEASES.flatMap((release) => cellsAt(release, FEATURES)).filter(
-    ({ cell }) => cell.evidence.how === "ran",
-  );
-  const probed = DEFAULT_RELEASES.flatMap((release) => cellsToProbe(release)).filter(({ feature }) => PROBES[feature]);
-  expect(new Set(probed.map(nameOf))).toEqual(new Set(claimed.map(nameOf)));
+test("every cell that says a fake showed it is probed by default", () => {
+  const namesOf = (cells) =>
+    cells
+      .filter(({ cell }) => cell.evidence.grade === "fake")
+      .map(({ row, harness, cell }) => `${row} on ${harness} since ${cell.since ?? "the start"}`);
+  const claimed = RELEASES.flatMap((release) => cellsAt(release, [...Object.keys(ROWS), ...Object.keys(toolRows)]));
+  const probed = DEFAULT_RELEASES.flatMap((release) => cellsToProbe(release));
+  expect(new Set(namesOf(probed))).toEqual(new Set(namesOf(claimed)));
 });

@@ -136,7 +136,7 @@ describe("a launch that cannot be meant", () => {
 
   test("set takes a path of any release, and the pin decides whether it is a finding", () => {
     const files = {
-      "task-lint.yaml": "runs: [{ set: { run_limits.max_turns: 9, agent.effort: high } }]",
+      "task-lint.yaml": "runs: [{ set: { run_limits.max_turns: 90, agent.effort: high } }]",
       "a.yaml": task("a"),
     };
     const inConfig = (release) => levels(files, { release }).filter((line) => line.startsWith("task-lint.yaml"));

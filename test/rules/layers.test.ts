@@ -77,8 +77,17 @@ describe("expected-turns-over-cap", () => {
 
 describe("skill-tool-dropped", () => {
   const RULE = "skill-tool-dropped";
+  const KIT = `
+# file: skills/pdf/SKILL.md
+---
+name: pdf
+description: A skill.
+allowed-tools: Bash
+---
+# file: task-lint.yaml
+variables: { ROOT: . }`;
   const shared = (tools = "Skill, Bash") =>
-    experiment(`defaults: { agent: { allowed_tools: [${tools}], plugins: [{ type: local, path: $ROOT }] } }`);
+    experiment(`defaults: { agent: { allowed_tools: [${tools}], plugins: [{ type: local, path: $ROOT }] } }`) + KIT;
   const watch = (expected) => criterion(`type: skill_triggered, skill_name: pdf, expected_skill: ${expected}`);
 
   test("is a warning where a criterion expects a skill", () => {
@@ -98,6 +107,10 @@ describe("skill-tool-dropped", () => {
     "allowed_tools: [Bash], type: codex",
     "allowed_tools: null",
   ])("is silent on %s", (agent) => void checkRule(RULE, `agent: { ${agent} }${shared()}`));
+
+  test("is silent on a plain skill, which loads anyway", () => {
+    checkRule(RULE, `agent: { allowed_tools: [Bash] }\n${watch("pdf")}${shared().replace("allowed-tools", "license")}`);
+  });
 
   test("is silent where the replaced list lacked it too", () => {
     checkRule(RULE, `agent: { allowed_tools: [Read] }${shared("Bash")}`);

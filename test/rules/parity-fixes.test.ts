@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { Matrix } from "../../server/src/framework/matrix/matrix.ts";
+import { searchedTextsOf } from "../../server/src/framework/matrix/recorded-command.ts";
 import { applyFix } from "../support/fix.ts";
 import { lintFixture } from "../support/fixture.ts";
 
@@ -20,6 +22,12 @@ const CHOICES = [
   ["permission-mode-ignored", "agent: { permission_mode: plan }", newest("codex"), [true]],
   ["tool-policy-ignored", "agent: { allowed_tools: [Read] }", newest("codex"), [true]],
   ["tool-policy-ignored", "agent: { disallowed_tools: [Bash] }", newest("codex"), [false, true]],
+  ["tool-policy-ignored", "agent: { disallowed_tools: [Write] }", on("0.11.2", "claude-code", "antigravity"), [true]],
+  ["tool-policy-ignored", "agent: { disallowed_tools: [Write] }", newest("claude-code", "codex"), [true]],
+  ["tool-policy-ignored", "agent: { disallowed_tools: [Write] }", newest("claude-code", "pi"), [false]],
+  ["allow-list-not-enforced", "agent: { allowed_tools: [Read] }", newest(), [false]],
+  ["allow-list-not-enforced", "agent: { allowed_tools: [Bash] }", newest(), [true]],
+  ["allow-list-not-enforced", "# file: experiment.yaml\nexperiment_id: e\ndefaults: { agent: { allowed_tools: [Read] } }\nvariants: [{ variant_id: a }]", newest(), [true]],
   ["harness-rejects-field", "agent: { type: claude-code, setting_sources: [] }", newest("codex"), [true]],
   ["harness-pinned", "agent: { type: pi }", newest("codex"), [true]],
   ["harness-pinned", "agent: { type: claude-code }", newest("codex"), [false]],
@@ -45,4 +53,21 @@ test.each([1, 0.05, 40])("guards give an idle agent next to nothing beside a wei
   const added = fix.operations.reduce((sum, { value }) => sum + value.weight, 0);
   expect(added).toBeGreaterThan(0);
   expect(added / weight).toBeLessThan(0.001);
+});
+
+test.each([
+  ["cat a.txt", true],
+  ["sed -n '1,200p' a.txt", true],
+  ["nl -ba a.txt | head -5 && rg --files", true],
+  ["cat a.txt > b.txt", false],
+  ["cat a.txt; rm a.txt", false],
+  ["cat $(make)", false],
+  ["ls\nmake", false],
+  ["catalog", false],
+])("the guard for the shell takes %j for a read on codex: %s", (command, isRead) => {
+  const { fix } = applyFix("tool-policy-ignored", "agent: { disallowed_tools: [Bash] }", newest("codex", "pi"));
+  const exclusion = new RegExp(fix.operations[0].value.exclude_pattern);
+  const isExcluded = (harness) =>
+    searchedTextsOf(command, harness, new Matrix("0.12.16")).some((text) => exclusion.test(text));
+  expect([isExcluded("codex"), isExcluded("pi")]).toEqual([isRead, false]);
 });

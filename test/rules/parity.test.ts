@@ -17,7 +17,7 @@ describe("a task with a cap of 2, and no description or criteria", () => {
   test.each([
     ["0.9.6", [...MISSING, "max-turns-ignored run_limits.max_turns"]],
     ["0.11.2", [...MISSING, "max-turns-unit run_limits.max_turns"]],
-    ["0.12.16", MISSING],
+    ["0.12.16", [...MISSING, "max-turns-false-cap run_limits.max_turns"]],
   ])("at %s", (release, expected) => {
     expect(lintAt(release).map(({ rule, key }) => `${rule} ${key}`)).toEqual(expected);
   });
@@ -95,13 +95,18 @@ const check = (fields) => `  - {type: command_executed, description: d, ${fields
 const guard = (fields) => `  - {type: command_not_executed, description: d, ${fields}}`;
 const criteria = (...lines) => `success_criteria:\n${lines.join("\n")}`;
 const plugin = (path, marker = "") => `agent: {plugins: [{type: local, path: "${path}"}]} ${marker}`;
-const SKILLS = "# file: kit/skills/a/SKILL.md\n# file: task-lint.yaml\nvariables: {KIT: kit}\nruns: [{cwd: .}]";
+const staging = (...paths) =>
+  `sandbox: {template_sources: [{type: starter_files, files: [${paths.map((path) => `{path: ${path}, content: x}`)}]}]}`;
+const TEMPLATE = "sandbox: {template_sources: [{type: template_dir, path: start}]}";
+const SKILLS =
+  "# file: kit/skills/a/SKILL.md\n---\nname: a\ndescription: A skill.\n---\n# file: task-lint.yaml\nvariables: {KIT: kit}\nruns: [{cwd: .}]";
 
 const CASES = {
   "system-prompt-replaces": [
     ["agent: {system_prompt: x} #! warning", on("0.9.6", "claude-code", "antigravity")],
-    ["agent: {system_prompt: x}", on("0.9.6", "claude-code")],
-    ["agent: {system_prompt: x}", on("0.9.6", "claude-code", "codex")],
+    ["agent: {system_prompt: x} #! info", on("0.9.6", "claude-code")],
+    ["agent: {type: claude-code, system_prompt: x, system_prompt_mode: replace}", on("0.12.16")],
+    ["agent: {system_prompt: x} #! info", on("0.9.6", "claude-code", "codex")],
     ["agent: {system_prompt: x}", on("0.10.1", "claude-code", "antigravity")],
   ],
   "tool-policy-ignored": [
@@ -109,6 +114,17 @@ const CASES = {
     ["agent: {disallowed_tools: [Bash]}", on("0.12.10", "antigravity")],
     ['agent: {disallowed_tools: ["Bash(git:*)"]} #! error', on("0.12.10", "antigravity")],
     ["agent: {disallowed_tools: [Bash]}", on("0.12.16", "claude-code")],
+    ["agent: {disallowed_tools: [Bash, NotebookEdit]}", on("0.12.16", "antigravity")],
+    ["agent: {disallowed_tools: [WebFetch]} #! info", on("0.12.16", "pi")],
+    [
+      `agent: {disallowed_tools: [Write]} #! error\n${criteria(guard("tool_name: Write"))}`,
+      on("0.11.2", "antigravity"),
+    ],
+    [`agent: {disallowed_tools: [Write]}\n${criteria(guard("tool_name: Edit"))}`, on("0.11.2", "antigravity")],
+    [
+      `agent: {disallowed_tools: [Bash]} #! error\n${criteria(guard("tool_name: Bash, exclude_pattern: ls"))}`,
+      on("0.12.16", "codex"),
+    ],
     ["agent: {disallowed_tools: []}", on("0.12.16", "codex")],
     ["agent: {disallowed_tools: [TodoWrite, TaskCreate]} #! info", on("0.12.16", "codex")],
     ["agent: {disallowed_tools: [TodoWrite]} #! error", on("0.12.16", "opencode")],
@@ -123,7 +139,10 @@ const CASES = {
     ["agent: {permission_mode: plan} #! error", on("0.8.7", "codex")],
     ["agent: {permission_mode: plan}", on("0.8.6", "codex")],
     ["agent: {permission_mode: plan} #! error\nsandbox: {driver: docker}", on("0.8.6", "codex")],
-    ["agent: {permission_mode: plan}", on("0.12.16", "opencode")],
+    ["agent: {permission_mode: plan} #! error", on("0.12.16", "opencode")],
+    ["agent: {permission_mode: plan}", on("0.12.16", "claude-code")],
+    ["agent: {permission_mode: default} #! warning", on("0.12.16", "claude-code")],
+    ["agent: {permission_mode: default, allowed_tools: [Bash, Write, Edit]}", on("0.12.16", "claude-code")],
     ["agent: {permission_mode: default} #! error", on("0.12.16", "opencode")],
     ["agent: {permission_mode: acceptEdits} #! info", on("0.12.16", "pi")],
     ["agent: {permission_mode: bypassPermissions}", on("0.12.16", "pi")],
@@ -146,6 +165,48 @@ const CASES = {
     ["run_limits: {max_turns: 5} #! warning", on("0.12.12", "delegate")],
     ["run_limits: {max_turns: 5}", on("0.11.2", "claude-code")],
     ["run_limits: {max_turns: 5} #! info", on(undefined, "codex")],
+  ],
+  "max-turns-false-cap": [
+    ["run_limits: {max_turns: 20} #! info", on("0.12.16", "claude-code", "codex")],
+    ["run_limits: {max_turns: 21}", on("0.12.16", "claude-code")],
+    ["run_limits: {max_turns: 1}", on("0.12.16", "claude-code")],
+    ["run_limits: {max_turns: 5}", on("0.12.16", "codex")],
+    ["run_limits: {max_turns: 5}", on("0.11.2", "claude-code", "codex")],
+    [`run_limits: {max_turns: 5} #! warning\n${SIMULATION}`, on("0.11.2", "claude-code", "codex")],
+  ],
+  "allow-list-not-enforced": [
+    ["agent: {allowed_tools: [Read]} #! warning", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: []} #! warning", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read, Write, Edit]} #! warning", on("0.12.16", "claude-code")],
+    ['agent: {allowed_tools: [Read, "Bash(git:*)"]} #! warning', on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read], permission_mode: bypassPermissions} #! warning", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read], permission_mode: default} #! info", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Bash]} #! info", on("0.12.16", "claude-code")],
+    [`agent: {allowed_tools: [Bash, Read, Write], plugins: [{type: local, path: kit}]} #! info`, on("0.12.16")],
+    ["agent: {allowed_tools: [Bash, Read, Write]}", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read], permission_mode: plan}", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read], disallowed_tools: [Bash, Write, Edit]}", on("0.12.16", "claude-code")],
+    [`agent: {allowed_tools: [Read, Write]}\n${criteria(guard("tool_name: Bash"))}`, on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: null}", on("0.12.16", "claude-code")],
+    ["agent: {allowed_tools: [Read]}", on("0.12.16", "antigravity")],
+  ],
+  "failure-not-recorded": [
+    [`${criteria(check("require_success: true"))} #! warning`, on("0.12.16", "opencode")],
+    [`${criteria(check("require_success: true, weight: 0"))} #! info`, on("0.12.16", "opencode")],
+    [criteria(check("require_success: true, tool_name: Read")), on("0.12.16", "opencode")],
+    [criteria(check("require_success: true")), on("0.12.16", ...THREE, "pi", "delegate")],
+  ],
+  "instructions-not-read": [
+    [`${staging("CLAUDE.md")} #! warning`, on("0.12.16", "claude-code", "codex")],
+    [`${staging("./AGENTS.md")} #! warning`, on("0.12.16", "codex", "pi")],
+    [`${staging("CLAUDE.md")} #! info`, on("0.12.16")],
+    [`${TEMPLATE} #! warning\n# file: start/CLAUDE.md`, on("0.12.16", "opencode", "antigravity")],
+    [`${TEMPLATE}\n# file: start/docs/CLAUDE.md`, on("0.12.16", "opencode", "antigravity")],
+    [staging("CLAUDE.md"), on("0.12.16", "claude-code", "opencode")],
+    [staging("AGENTS.md"), on("0.12.16", "claude-code", "codex")],
+    [staging("CLAUDE.md", "AGENTS.md"), on("0.12.16", "claude-code", "codex")],
+    [staging("CLAUDE.md"), on("0.12.16", "codex", "pi")],
+    [`${staging("CLAUDE.md")}\npre_run: [{command: ln -s CLAUDE.md AGENTS.md}]`, on("0.12.16", "claude-code", "codex")],
   ],
   "harness-rejects-field": [
     ["agent: {type: claude-code, setting_sources: null} #! error", on("0.12.16", "codex")],
@@ -197,6 +258,17 @@ const CASES = {
       `dataset: {rows: [{id: a}, {id: b}]}\n${criteria(...["Edit", "Write"].map((tool) => guard(`tool_name: ${tool}, command_pattern: '\${row.id}'`)))}`,
       on("0.12.16", "codex"),
     ],
+    [`${criteria(check("tool_name: Write"))} #! error`, on("0.12.16", "antigravity")],
+    [`agent: {model: a/gpt-5.5}\n${criteria(check("tool_name: Edit"))} #! error`, on("0.12.16", "opencode")],
+    [`agent: {model: a/sonnet}\n${criteria(check("tool_name: Edit"))}`, on("0.12.16", "opencode")],
+    [`agent: {allowed_tools: [Bash]}\n${criteria(check("tool_name: Grep"))} #! error`, on("0.12.16", "claude-code")],
+    [`agent: {allowed_tools: [Bash]}\n${criteria(guard("tool_name: Grep"))}`, on("0.12.16", "claude-code")],
+    [
+      `agent: {allowed_tools: [Read], disallowed_tools: [Bash]}\n${criteria(check("tool_name: Grep"))}`,
+      on("0.12.16", "claude-code"),
+    ],
+    [criteria(check("tool_name: Grep")), on("0.12.16", "claude-code")],
+    [`${criteria(check("tool_name: Task"))} #! error`, on("0.12.16", "claude-code")],
     [criteria(check("tool_name: mcp__search")), on("0.12.16", "codex")],
     [criteria(check("tool_name: Read")), on("0.12.16", "delegate")],
   ],
@@ -228,6 +300,11 @@ const CASES = {
   ],
   "harness-not-in-image": [
     ["sandbox: {driver: docker} #! warning", on("0.12.16", "delegate")],
+    // What was only read is at most a warning.
+    [
+      "sandbox: {driver: docker} #! warning\n# file: task-lint.yaml\nrules: {harness-not-in-image: error}",
+      on("0.12.16", "opencode"),
+    ],
     ["sandbox: {driver: docker}", on("0.12.16", "pi")],
     ["sandbox: {driver: docker, docker: {image: 'coder-eval-agent:delegate'}}", on("0.12.16", "delegate")],
     ["sandbox: {driver: docker, docker: {image: ours}}", on("0.12.16", "delegate")],

@@ -3,6 +3,7 @@ import { during, type Release, type ReleaseRange } from "../base/release.ts";
 /** How grading and containers changed, on every harness alike. Rules ask for these by name, never for a release. */
 export const BEHAVIOURS = {
   "zero-weight-gates": { until: "0.8.8" },
+  "commands-searched-unquoted": { since: "0.9.5" },
   "path-globs": { since: "0.9.6" },
   "paths-confined": { since: "0.12.0" },
   "reference-dir-variable": { since: "0.11.0" },

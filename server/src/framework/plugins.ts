@@ -1,35 +1,117 @@
+import { basename, relative } from "pathe";
+import { groupBy } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { query } from "../base/query.ts";
+import { parseYaml } from "../yaml/parse.ts";
+import type { Framework } from "./framework.ts";
+import type { Cell } from "./matrix/cells.ts";
+import type { PluginData, SkillFlaw, SkillShape } from "./matrix/plugin-row.ts";
 
-/** Where a plugin folder keeps its skills. */
-export interface SkillLayout {
-  /** `skills/<name>/SKILL.md` */
-  readonly nested: boolean;
-  /** `<name>/SKILL.md` */
-  readonly bare: boolean;
-  /** Under a path that the manifest names. */
-  readonly declared: boolean;
-  readonly isOneSkill: boolean;
+/** What a plugin's folder holds, whichever harness loads it. */
+export interface Plugin {
+  readonly skills: readonly Skill[];
+  readonly hasHooks: boolean;
+}
+
+export interface Skill {
+  /** The name of its folder. */
+  readonly name: string;
+  /** Its SKILL.md, relative to the plugin. */
+  readonly file: string;
+  readonly shapes: readonly SkillShape[];
+  readonly flaws: readonly SkillFlaw[];
+  /** Its front matter has `allowed-tools`. */
+  readonly asksForTools: boolean;
 }
 
 const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 
-export const skillLayoutOf = query("skill layout", ({ reader }, folder: string): SkillLayout => {
-  const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
-  const holdsSkills = (path: string): boolean =>
-    reader.list(path).some(({ name, kind }) => kind === "folder" && isSkill(`${path}/${name}`));
-  // Every harness loads this layout. Looking no further keeps results from resting on the listing of a whole repository.
-  if (holdsSkills(`${folder}/skills`)) return { nested: true, bare: false, declared: false, isOneSkill: false };
-  const declared = declaredSkillFolders(folder, reader).some((path) => holdsSkills(path) || isSkill(path));
-  return { nested: false, bare: holdsSkills(folder), declared, isOneSkill: isSkill(folder) };
-});
+export const pluginAt = query(
+  "plugin",
+  ({ reader }, path: string): Plugin => {
+    const folder = reader.realPath(path);
+    const skills = [...groupBy(skillFoldersOf(folder, reader), ([skill]) => skill)].map(([skill, found]) => ({
+      name: basename(skill),
+      file: relative(folder, `${skill}/SKILL.md`),
+      shapes: found.map(([, shape]) => shape),
+      ...frontMatterOf(reader.read(`${skill}/SKILL.md`, LIMITS.yamlBytes).text),
+    }));
+    const hasHooks = reader.kind(`${folder}/hooks/hooks.json`) === "file" || Boolean(manifestOf(folder, reader).hooks);
+    return { skills, hasHooks };
+  },
+  // An edit to a skill's text then checks no task again.
+  { fingerprint: JSON.stringify, isStored: true },
+);
 
-function declaredSkillFolders(folder: string, reader: FileReader): string[] {
+/** The skills that a plugin's folder gives the agent on a harness. Undefined where we do not know the harness's ways. */
+export function skillsOn(harness: string, folder: string, framework: Framework): Skill[] | undefined {
+  const cell = framework.matrix.cell("plugins", harness);
+  const isListed = (skill: Skill): boolean => isFound(skill, cell) && flawOn(skill, cell) === undefined;
+  return cell.shapes && pluginAt(framework, folder).skills.filter(isListed);
+}
+
+/** Whether a harness looks where the skill lies. */
+export function isFound(skill: Skill, { shapes }: Cell<PluginData>): boolean {
+  return skill.shapes.some((shape) => shapes?.includes(shape));
+}
+
+/** The flaw for which a harness passes over a skill that it finds. */
+export function flawOn({ flaws }: Skill, { skips }: Cell<PluginData>): SkillFlaw | undefined {
+  return flaws.find((flaw) => skips?.includes(flaw));
+}
+
+function skillFoldersOf(plugin: string, reader: FileReader): (readonly [string, SkillShape])[] {
+  const isSkill = (path: string): boolean => reader.kind(`${path}/SKILL.md`) === "file";
+  const foldersIn = (path: string): string[] =>
+    reader.list(path).flatMap(({ name, kind }) => (kind === "folder" && name[0] !== "." ? `${path}/${name}` : []));
+  const skillsIn = (path: string): string[] => foldersIn(path).filter(isSkill);
+  const groupedIn = (path: string): string[] =>
+    foldersIn(path).flatMap((group) => (isSkill(group) ? [] : skillsIn(group)));
+  const shaped = (shape: SkillShape, paths: string[]) => paths.map((path) => [path, shape] as const);
+
+  const nested = `${plugin}/skills`;
+  const declared = declaredSkillFolders(plugin, reader).filter((path) => reader.kind(path) === "folder");
+  const roots = declared.length > 0 ? declared : reader.kind(nested) === "folder" ? [nested] : [];
+  // A folder with a manifest and no place for skills is a plugin of other things, and is not searched.
+  const isPlainFolder = roots.length === 0 && reader.kind(`${plugin}/${PLUGIN_MANIFEST}`) === undefined;
+  if (roots.length === 0 && isSkill(plugin)) return shaped("single", [plugin]);
+  return [
+    ...shaped(declared.length > 0 ? "undeclared" : "nested", skillsIn(nested)),
+    ...shaped(
+      "declared",
+      declared.flatMap((path) => (isSkill(path) ? [path] : skillsIn(path))),
+    ),
+    ...shaped("grouped", (isPlainFolder ? [plugin] : roots.filter((root) => !isSkill(root))).flatMap(groupedIn)),
+    ...shaped(skillsIn(nested).length > 0 ? "beside" : "bare", skillsIn(plugin)),
+  ];
+}
+
+/** A file that we cannot read is given the benefit of the doubt. */
+function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksForTools"> {
+  if (text === undefined) return { flaws: [], asksForTools: false };
+  const block = /^\s*---[ \t]*\r?\n(.*?)^---/ms.exec(text);
+  const head = block?.index === 0 ? block[1] : undefined;
+  if (head === undefined) return { flaws: ["no front matter"], asksForTools: false };
+  const has = (key: string): boolean => new RegExp(`^["']?${key}["']?[ \\t]*:`, "m").test(head);
+  const flaws = [
+    !has("description") && "no description",
+    !has("name") && "no name",
+    parseYaml(head).problems.length > 0 && "invalid YAML",
+    text.startsWith("\uFEFF") && "a byte order mark",
+  ] as const;
+  return { flaws: flaws.filter((flaw) => flaw !== false), asksForTools: has("allowed-tools") };
+}
+
+function manifestOf(folder: string, reader: FileReader): { skills?: unknown; hooks?: unknown } {
   const { text = "" } = reader.read(`${folder}/${PLUGIN_MANIFEST}`, LIMITS.yamlBytes);
   // coder-eval too takes a missing or broken manifest as one that declares nothing.
-  const paths: unknown[] = [attempt(() => JSON.parse(text).skills)].flat();
+  return attempt(() => JSON.parse(text)) ?? {};
+}
+
+function declaredSkillFolders(folder: string, reader: FileReader): string[] {
+  const paths: unknown[] = [manifestOf(folder, reader).skills].flat();
   return paths.filter((path) => typeof path === "string").map((path) => reader.realPath(`${folder}/${path}`));
 }
 

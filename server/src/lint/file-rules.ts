@@ -121,7 +121,7 @@ function plainReport(rule: Check, said: RuleReport<unknown>, subject: Subject): 
 /** Those that the rule lists, and those that no rule should have to think of. */
 function assumptionsOf(
   rule: Check,
-  { assumes = [], harness, related = [] }: FileReport,
+  { assumes = [], harness, restsOn, related = [] }: FileReport,
   subject: Subject,
 ): Assumption[] {
   const all = [...assumes];
@@ -130,6 +130,7 @@ function assumptionsOf(
   const { framework } = subject;
   // A rule that reports what coder-eval refuses tells this for each refusal.
   if (framework.newerVersion && restsOnRelease(rule.id) && !rule.on.refusal) all.push(unchangedIn(framework));
+  if (restsOn?.evidence.grade === "read") all.push({ that: "the source was read right" });
   if (!rule.isLoadRule && isSkippedTask(subject)) all.push({ that: "the task runs" });
   if (related.some(({ at }) => originOf(at).source.kind === "packaged")) all.push({ that: "the packaged value stays" });
   const knowsExperiments = subject.role === "experiment" || subject.plans.some(({ run }) => run.isDeclared);

@@ -32,6 +32,8 @@ export const ASSUMPTIONS = {
     caveat: () => "That holds only if a guessed run takes this task.",
     fixes: { needsChoice: "it rests on a guessed run" },
   },
+  /** The report rests on a cell of the matrix that was only read in coder-eval's source. */
+  "the source was read right": { atMost: "warning" },
   /** The task has `skip: true`. */
   "the task runs": { atMost: "info" },
   /** No run is declared, and the report points to a packaged value that an experiment could replace. */

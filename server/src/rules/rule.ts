@@ -2,6 +2,7 @@ import { unique } from "../base/collections.ts";
 import type { Database } from "../base/database.ts";
 import type { Release } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
+import type { Cell } from "../framework/matrix/cells.ts";
 import type { Matrix } from "../framework/matrix/matrix.ts";
 import type { Effect } from "../framework/problem.ts";
 import type { Location } from "../project/location.ts";
@@ -88,6 +89,8 @@ export interface FileReport extends ReportBase {
   /** Offsets into the file, in place of the span of `at`. */
   readonly span?: Span;
   readonly harness?: string;
+  /** The cell of the matrix that the report follows from. Its evidence bounds the level. */
+  readonly restsOn?: Cell;
   readonly related?: readonly { readonly at: Target; readonly message: string }[];
 }
 

@@ -33,8 +33,8 @@ test("a limit: its meaning, its value in each run, and its row of the matrix", (
 
     On each harness, in coder-eval 0.11.2:
 
-    - \`claude-code\`: **honored**. Counts model calls; only the CLI enforces it.
-    - \`codex\`, \`antigravity\`: **partial**. Counts finished tool calls; using exactly the cap is capped. Honored from 0.12.6."
+    - \`claude-code\`: **honored**. Counts model calls; only the CLI enforces it. A row with that many tool calls is flagged as capped, though it was not cut. _Evidence: real program (Claude Code 2.1.358)._
+    - \`codex\`, \`antigravity\`: **partial**. Counts finished tool calls; using exactly the cap is capped. Honored from 0.12.6. _Evidence: real program (Codex 0.173.0, Antigravity SDK 0.1.8)._"
   `);
 });
 

@@ -103,6 +103,14 @@ export const FIX_CASES = {
     ],
     ["agent: { model: m, allowed_tools: [Read] }", "agent: { model: m }", false, newest("codex", "pi")],
   ],
+  "allow-list-not-enforced": [
+    ["agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task] # slow", "agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task, Bash, Edit] # slow", false],
+    [
+      `agent: { allowed_tools: [Read, Agent] }\n${experiment(`defaults: { agent: { disallowed_tools: [WebFetch] } }\n${ONE_VARIANT}`)}`,
+      "agent: { allowed_tools: [Read, Agent], disallowed_tools: [WebFetch, Bash, Write, Edit, NotebookEdit] }",
+      false,
+    ],
+  ],
   "permission-mode-ignored": [["agent:\n  permission_mode: plan\n  model: m", "agent:\n  model: m", false, newest("codex")]],
   "max-turns-unit": [
     ["run_limits: { max_turns: 4 }", "run_limits: { max_turns: 50 }", false, on("0.11.2", "codex")],

@@ -7,6 +7,15 @@ const called = (fields) =>
 const experiment = (defaults) =>
   `# file: experiment.yaml\nexperiment_id: e\ndefaults:\n${defaults}\nvariants: [{ variant_id: a }]`;
 const agent = (tools) => `agent: { plugins: [{ type: local, path: $ROOT }], allowed_tools: [${tools}] }`;
+const KIT = `
+# file: skills/a/SKILL.md
+---
+name: a
+description: A skill.
+allowed-tools: Bash
+---
+# file: task-lint.yaml
+variables: { ROOT: . }`;
 const SOURCES = "template_sources: [{ type: repo, url: u }]";
 
 /** By rule: the fixture, what the fix makes of it, and whether that is safe. */
@@ -15,7 +24,7 @@ const CASES = {
   "unreachable-turn-timeout": [
     ["run_limits:\n  turn_timeout: 900 # slow", "run_limits:\n  turn_timeout: 900 # slow\n  task_timeout: 900", false],
   ],
-  "skill-tool-dropped": [[agent("Bash"), agent("Skill, Bash"), false]],
+  "skill-tool-dropped": [[agent("Bash") + KIT, agent("Skill, Bash"), false]],
   "cli-unmatchable": [
     [called("verb: gh pr create"), called("verb: pr create"), false],
     [called("flags: { --title: a }"), called("flags: { title: a }"), false],

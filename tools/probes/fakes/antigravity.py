@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import os
 from collections.abc import AsyncIterator
+from importlib.metadata import requires
 
 import google.antigravity
 from google.antigravity import types
@@ -13,7 +14,8 @@ from . import script
 TOOLS = {
     "Bash": "run_command",
     "Read": "view_file",
-    "Write": "create_file",
+    # A new file is reported as an edit, though only `create_file` allows it.
+    "Write": "edit_file",
     "Edit": "edit_file",
     "Glob": "find_file",
     "Grep": "search_directory",
@@ -24,6 +26,8 @@ TOOLS = {
     "AskUserQuestion": "ask_question",
 }
 WITHOUT_SEARCH = {"Glob": "run_command", "Grep": "run_command"}
+# Every release runs with the newest SDK here, so this asks which SDK the release would have had.
+OFF_BY_DEFAULT = () if "google-antigravity==0.1.18" not in " ".join(requires("coder-eval")) else ("find_file", "search_directory")
 USAGE = types.UsageMetadata(
     prompt_token_count=script.INPUT + script.CACHE_READ,
     cached_content_token_count=script.CACHE_READ,
@@ -61,7 +65,8 @@ class Agent:
         config = self.config
         limits = config.capabilities
         enabled = limits.enabled_tools
-        self.tools = WITHOUT_SEARCH | {work: tool for work, tool in TOOLS.items() if not enabled or tool in enabled}
+        offered = enabled or [tool for tool in TOOLS.values() if tool not in OFF_BY_DEFAULT]
+        self.tools = WITHOUT_SEARCH | {work: tool for work, tool in TOOLS.items() if tool in offered}
         self.replies = script.begin_exchange(
             everything=repr(config),
             model=config.model,

@@ -12,6 +12,11 @@ from coder_eval.agents import claude_code_agent
 
 from . import script
 
+TOOLS = {
+    **{name: name for name in "Bash Read Write Edit Glob Grep Skill WebFetch WebSearch Agent".split()},
+    "Task": "Agent",
+    "TodoWrite": "TaskCreate",
+}
 USAGE = {
     "input_tokens": script.INPUT,
     "output_tokens": script.OUTPUT,
@@ -40,7 +45,7 @@ async def query(*, prompt: str, options: sdk.ClaudeAgentOptions, transport: obje
         if reply.get("hangs"):
             await asyncio.sleep(script.FOR_EVER)
         blocks = [sdk.TextBlock(reply["text"])] if "text" in reply else []
-        blocks += [sdk.ToolUseBlock(call, tool, {"command": "true"}) for call, tool in reply["calls"]]
+        blocks += [sdk.ToolUseBlock(call, tool, {"command": "true"}) for call, tool in script.native_calls(reply, TOOLS)]
         for block in blocks:
             yield sdk.AssistantMessage([block], options.model or "default", usage=USAGE, message_id=reply["id"])
         for call, _ in reply["calls"]:
@@ -61,15 +66,16 @@ def begin_exchange(argv: list[str], env: dict[str, str]) -> list[dict]:
         permission=script.value_of("--permission-mode", argv),
         preApproved=names("--allowedTools"),
         toolPolicy={"only": names("--tools"), "denied": names("--disallowedTools")},
-        skills=script.skills_in([str(skills_folder(plugin)) for plugin in plugins]),
+        skills=[skill for plugin in plugins for skill in skills_of(plugin)],
         wholePlugins=bool(plugins),
         commands=script.first_on_path(env["PATH"]),
     )
 
 
-def skills_folder(plugin: Path) -> Path:
+def skills_of(plugin: Path) -> list[str]:
     manifest = plugin / ".claude-plugin/plugin.json"
-    return plugin / (json.loads(manifest.read_text()) if manifest.exists() else {}).get("skills", "skills")
+    declared = (json.loads(manifest.read_text()) if manifest.exists() else {}).get("skills", "skills")
+    return script.skills_in([str(plugin / name) for name in {"skills", declared}]) or script.skills_in([str(plugin)], (0,))
 
 
 def result_of(played: list[dict], is_cut: bool, resumed: str | None) -> sdk.ResultMessage:
@@ -88,7 +94,8 @@ def result_of(played: list[dict], is_cut: bool, resumed: str | None) -> sdk.Resu
         duration_ms=1,
         duration_api_ms=1,
         is_error=is_cut,
-        num_turns=len(played) + is_cut,
+        # The CLI counts the prompt and each tool's result, and so not the model calls that its cap counts.
+        num_turns=1 + sum(len(reply["calls"]) for reply in played),
         session_id=session,
         total_cost_usd=totals["costUSD"],
         usage={bucket: tokens * len(played) for bucket, tokens in USAGE.items()},

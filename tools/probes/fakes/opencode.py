@@ -34,8 +34,9 @@ def main(argv: list[str]) -> None:
     replies = script.begin_exchange(
         everything=[argv, config],
         model=script.value_of("-m", argv),
-        permission="--auto" in argv,
-        skills=script.skills_in(config.get("skills", {}).get("paths", [])),
+        # Without --auto the program still runs whatever stays inside the sandbox.
+        permission=None,
+        skills=script.skills_in(config.get("skills", {}).get("paths", []), (0, 1, 2)),
         commands=script.first_on_path(os.environ["PATH"]),
     )
     for reply in replies:

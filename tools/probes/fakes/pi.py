@@ -6,7 +6,7 @@ import time
 from . import script
 from .script import emit
 
-TOOLS = {"Bash": "bash", "Read": "read", "Write": "write", "Edit": "edit"}
+TOOLS = {"Bash": "bash", "Read": "read", "Write": "write", "Edit": "edit", "Glob": "bash", "Grep": "bash"}
 USAGE = {
     "input": script.INPUT,
     "output": script.OUTPUT,
@@ -22,7 +22,7 @@ def main(argv: list[str]) -> None:
         model=script.value_of("--model", argv),
         addedPrompt=script.value_of("--append-system-prompt", argv),
         wholePrompt=script.value_of("--system-prompt", argv),
-        skills=script.skills_in(script.values_of("--skill", argv)),
+        skills=script.skills_in(script.values_of("--skill", argv), (0, 1, 2)),
         commands=script.first_on_path(os.environ["PATH"]),
     )
     for reply in replies:

@@ -1,5 +1,6 @@
 """What the fake model does, and the log of what it was sent. The fake commands start often, so this imports little."""
 
+import glob
 import json
 import os
 
@@ -43,14 +44,10 @@ def native_calls(reply: dict, tools: dict[str, str]) -> list[tuple[str, str]]:
     return [(call, tools.get(work, "absent")) for call, work in reply["calls"]]
 
 
-def skills_in(folders: list[str]) -> list[str]:
-    return sorted(
-        name
-        for folder in folders
-        if os.path.isdir(folder)
-        for name in os.listdir(folder)
-        if os.path.isfile(os.path.join(folder, name, "SKILL.md"))
-    )
+def skills_in(folders: list[str], depths: tuple[int, ...] = (1,)) -> list[str]:
+    """The names of the skill folders that lie this many levels down."""
+    patterns = [os.path.join(folder, *["*"] * depth, "SKILL.md") for folder in folders for depth in depths]
+    return sorted(os.path.basename(os.path.dirname(file)) for pattern in patterns for file in glob.glob(pattern))
 
 
 def first_on_path(path: str) -> list[str]:

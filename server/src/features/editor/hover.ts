@@ -17,7 +17,7 @@ import { configTopicOf } from "./config-topics.ts";
 import { describeShape, typeKeyDoc, typesOf } from "./describe.ts";
 import { type EditorFile, editorFile } from "./file.ts";
 import { code, paragraphs, prose } from "./markdown.ts";
-import { featureRow, toolRow } from "./matrix-rows.ts";
+import { featureRow, toolRow, traitRow } from "./matrix-rows.ts";
 import { plansAt, resolvedPath } from "./plans.ts";
 import { directiveAt, ruleDoc } from "./rule-ids.ts";
 import { type KeySchema, modelsAt, schemaAt } from "./schema-at.ts";
@@ -68,6 +68,7 @@ function explain(file: EditorFile, origin: Origin): string | undefined {
     meaning(file, origin, place, place.field),
     resolvedValues(file, origin, path, place),
     feature && featureRow(file, feature),
+    path[0] === "success_criteria" && traitRow(file, String(key)),
     tool,
   );
 }

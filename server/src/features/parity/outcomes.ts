@@ -7,8 +7,9 @@ import { isDocker } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import { foreignModel } from "../../rules/parity/foreign-model.ts";
 import { harnessNotInImage } from "../../rules/parity/harness-not-in-image.ts";
+import { pluginHooksDropped } from "../../rules/parity/plugin-hooks-dropped.ts";
 import { pluginNotLoaded } from "../../rules/parity/plugin-not-loaded.ts";
-import type { Context, Rule } from "../../rules/rule.ts";
+import type { Context, FileReport, Rule } from "../../rules/rule.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
 import { shortValue } from "../short-value.ts";
 
@@ -55,19 +56,27 @@ export function contextOf(subject: Subject, report: Context<unknown>["report"]):
   return { subject, release, matrix, reader, report };
 }
 
-function reportsOf(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan" | "subject">): number {
-  let reports = 0;
+export function reportsOn(rule: Rule, plan: HarnessPlan, subject: Subject): FileReport[] {
+  const reports: FileReport[] = [];
   rule.on.plan?.(
     plan,
-    contextOf(subject, () => reports++),
+    contextOf(subject, (report) => reports.push(report)),
   );
   return reports;
+}
+
+function reportsOf(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan" | "subject">): number {
+  return reportsOn(rule, plan, subject).length;
 }
 
 function budget({ value, cell, plan }: Omit<Question<Feature>, "cell"> & { cell: Cell<BudgetData> }): Particulars {
   if (!cell.checkedLate) return undefined;
   const isOverCounted = cell.overCountsDialog && plan.config.get("simulation").get("enabled").value;
-  const remarks = [isOverCounted && "over-counted", cell.needsRateCard && "only if the model has a price"];
+  const remarks = [
+    isOverCounted && "over-counted",
+    cell.underCountsInput && "under-counted",
+    cell.needsRateCard && "only if the model has a price",
+  ];
   const loss = remarks.filter(Boolean).join(", ");
   return { gets: `${value}, checked late${loss && `, ${loss}`}`, loss: loss || undefined };
 }
@@ -122,10 +131,20 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
   plugins(question) {
     const { value, cell } = question;
     if (isIgnored(cell)) return undefined;
-    const [all, lost] = [(value as unknown[]).length, reportsOf(pluginNotLoaded, question)];
-    const effect = [value, lost];
-    if (lost > 0) return { gets: `skills of ${all - lost} of ${countOf(all, "plugin")}`, loss: "not loaded", effect };
-    return { gets: `${cell.state === "partial" ? "skills of " : ""}${countOf(all, "plugin")}`, effect };
+    const all = countOf((value as unknown[]).length, "plugin");
+    const faults = reportsOn(pluginNotLoaded, question.plan, question.subject);
+    const losesHooks = reportsOf(pluginHooksDropped, question) > 0;
+    // A fault of a lower level is the loss of some of a plugin's skills.
+    const lost = faults.filter(({ severity = "error" }) => severity === "error").length;
+    const effect = [value, lost, faults.length, losesHooks];
+    if (lost > 0)
+      return { gets: `skills of ${(value as unknown[]).length - lost} of ${all}`, loss: "not loaded", effect };
+    if (faults.length > 0) return { gets: `some skills of ${all}`, loss: "some skills not loaded", effect };
+    return {
+      gets: `${cell.state === "partial" ? "skills of " : ""}${all}`,
+      loss: losesHooks ? "hooks dropped" : undefined,
+      effect,
+    };
   },
 
   max_turns({ value, cell: { unit, stops, state } }) {

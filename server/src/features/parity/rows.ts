@@ -7,10 +7,12 @@ import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Effect } from "../../framework/problem.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
+import { toolIn } from "../../rules/parity/tool-calls.ts";
 import { toolNeverReported } from "../../rules/parity/tool-never-reported.ts";
 import type { HarnessPlan } from "../../rules/scopes.ts";
 import { shortValue } from "../short-value.ts";
 import { contextOf, type Outcome, outcomeOf, UNKNOWN } from "./outcomes.ts";
+import { traitsFeltIn } from "./traits.ts";
 
 export interface ParityCell {
   readonly harness: string;
@@ -40,7 +42,7 @@ export interface ParityRow {
   readonly cells: readonly ParityCell[];
 }
 
-interface Answer extends Outcome, Pick<ParityCell, "note" | "honoredFrom"> {
+export interface Answer extends Outcome, Pick<ParityCell, "note" | "honoredFrom"> {
   readonly origin?: Origin;
 }
 
@@ -70,6 +72,7 @@ export function rowsOf(subject: Subject, plans: readonly HarnessPlan[], shown: (
     ...FEATURES.filter((feature) => plans.some((plan) => isInUse(feature, plan))).map((feature) =>
       row(formatKeyPath(pathOfFeature(feature)), (plan) => featureOn(feature, plan, subject)),
     ),
+    ...traitsFeltIn(subject, plans).map(([name, answer]) => row(name, answer)),
     ...toolFilters(subject).map(([name, answer]) => row(`tool_name: ${name}`, answer)),
   ];
 }
@@ -154,11 +157,11 @@ function toolFilters(subject: Subject): [string, (plan: HarnessPlan) => Answer][
     const origin = nameOf(instances[0])?.origin;
     return [
       name,
-      ({ harness }) => {
-        const { state = "unknown", note, reportedAs } = matrix.tool(name, harness) ?? {};
+      (plan) => {
+        const { state = "unknown", note, reportedAs } = toolIn(plan, name, matrix) ?? {};
         if (state === "unused") return NO_AGENT;
         if (state === "unknown") return { ...UNKNOWN, note, origin };
-        if (broken.has(harness))
+        if (broken.has(plan.harness))
           return { state, gets: reportedAs ? `seen as ${reportedAs}` : "never seen", loss: "never seen", note, origin };
         return { state, gets: state === "honored" ? "seen" : "not needed", effect: "seen", origin };
       },

@@ -1,4 +1,16 @@
-import { type Cell, type History, isIgnored, type MatrixRow, NO_AGENT, on, onlyOn, REFUSED, ran } from "./cells.ts";
+import {
+  type Cell,
+  faked,
+  type History,
+  isIgnored,
+  type MatrixRow,
+  NO_AGENT,
+  on,
+  onlyOn,
+  REFUSED,
+  real,
+} from "./cells.ts";
+import { plugins } from "./plugin-row.ts";
 
 const VENDORS = {
   anthropic: /claude|anthropic|^(?:sonnet|opus|haiku)\b/i,
@@ -21,14 +33,14 @@ export interface ModelData {
 
 const model: MatrixRow<ModelData> = {
   "claude-code": [
-    { state: "honored", vendor: "anthropic", note: "Sent as --model.", evidence: ran("_resolve_effective_model") },
+    { state: "honored", vendor: "anthropic", note: "Sent as --model.", evidence: real("_resolve_effective_model") },
   ],
   codex: [
     {
       state: "honored",
       vendor: "openai",
       note: "Sent unchanged; it beats CODEX_MODEL.",
-      evidence: ran("_effective_model"),
+      evidence: real("_effective_model"),
     },
   ],
   antigravity: [
@@ -36,7 +48,7 @@ const model: MatrixRow<ModelData> = {
       state: "honored",
       vendor: "google",
       note: "Sent unchanged; it beats ANTIGRAVITY_MODEL.",
-      evidence: ran("_effective_model"),
+      evidence: real("_effective_model"),
     },
   ],
   opencode: [
@@ -44,13 +56,13 @@ const model: MatrixRow<ModelData> = {
       state: "honored",
       needsProvider: true,
       note: "Sent as -m, which expects provider/model.",
-      evidence: ran("_build_argv"),
+      evidence: real("_build_argv"),
     },
   ],
   pi: [
-    { state: "honored", note: "Sent as --model; pi finds the provider of a bare id.", evidence: ran("_build_argv") },
+    { state: "honored", note: "Sent as --model; pi finds the provider of a bare id.", evidence: real("_build_argv") },
   ],
-  delegate: [{ state: "honored", note: "Sent unchanged to the backend.", evidence: ran("_build_init_options") }],
+  delegate: [{ state: "honored", note: "Sent unchanged to the backend.", evidence: faked("_build_init_options") }],
   none: NO_AGENT,
 };
 
@@ -59,38 +71,40 @@ export interface PromptData {
   readonly builtIn: "adds" | "replaces";
 }
 
-const LOGGED_ONLY = [{ state: "warned", note: "Dropped, with a warning in the log.", evidence: ran("start") }] as const;
-const NEVER_READ = [{ state: "silent", note: "Never read.", evidence: ran("start") }] as const;
+const LOGGED_ONLY = [
+  { state: "warned", note: "Dropped, with a warning in the log.", evidence: real("start") },
+] as const;
+const NEVER_READ = [{ state: "silent", note: "Never read.", evidence: real("start") }] as const;
 
 const systemPrompt: MatrixRow<PromptData> = {
   "claude-code": [
     {
       state: "partial",
       builtIn: "replaces",
-      note: "Replaces the built-in prompt.",
-      evidence: ran("_build_claude_query"),
+      note: "Replaces the built-in prompt, which is left out even without it.",
+      evidence: real("_build_claude_query"),
     },
     {
       since: "0.10.1",
       state: "honored",
       builtIn: "adds",
       note: "Added to the built-in prompt.",
-      evidence: ran("_resolve_system_prompt"),
+      evidence: real("_resolve_system_prompt"),
     },
   ],
   codex: [
-    { state: "silent", note: "Never read.", evidence: ran("_build_thread_options") },
+    { state: "silent", note: "Never read.", evidence: real("_build_thread_options") },
     {
       since: "0.10.1",
       state: "honored",
       builtIn: "adds",
       note: "Sent as developer instructions.",
-      evidence: ran("_build_thread_options"),
+      evidence: real("_build_thread_options"),
     },
   ],
-  antigravity: [{ state: "honored", builtIn: "adds", note: "Sent as system instructions.", evidence: ran("start") }],
+  antigravity: [{ state: "honored", builtIn: "adds", note: "Sent as system instructions.", evidence: real("start") }],
   opencode: LOGGED_ONLY,
-  pi: [{ state: "honored", builtIn: "adds", note: "Added to the built-in prompt.", evidence: ran("_build_argv") }],
+  pi: [{ state: "honored", builtIn: "adds", note: "Added to the built-in prompt.", evidence: real("_build_argv") }],
   delegate: LOGGED_ONLY,
   none: NO_AGENT,
 };
@@ -102,6 +116,12 @@ export interface ToolListData {
   readonly staysOff: readonly string[];
   /** The list approves tools in advance and takes none away. */
   readonly onlyPreApproves: boolean;
+  /** By permission mode, the tools that run though the list leaves them out. Bash then runs some commands only. */
+  readonly runsUnlisted: Readonly<Record<string, readonly string[]>>;
+  /** A skill whose front matter has `allowed-tools` loads only if `Skill` is listed. Any other loads anyway. */
+  readonly asksForSkillsWithTools: boolean;
+  /** A call of a denied tool is in the record, and so trips a guard. */
+  readonly recordsRefusedCalls: boolean;
 }
 
 // biome-ignore format: a table
@@ -115,7 +135,7 @@ const KNOWN_NAMES_ONLY = {
   state: "partial",
   understands: ANTIGRAVITY_NAMES,
   note: "Enforced for the names that it knows; others are dropped.",
-  evidence: ran("_tool_capabilities"),
+  evidence: real("_tool_capabilities"),
 } as const;
 const antigravityList: History<ToolListData> = [NEVER_READ[0], { ...KNOWN_NAMES_ONLY, since: "0.12.10" }];
 
@@ -124,15 +144,21 @@ const allowedTools: MatrixRow<ToolListData> = {
     {
       state: "partial",
       onlyPreApproves: true,
-      note: "Pre-approves these tools and hides no other.",
-      evidence: ran("_build_claude_query"),
+      runsUnlisted: {
+        default: ["Bash", "Read", "Skill", "Agent"],
+        acceptEdits: ["Bash", "Read", "Write", "Edit", "Skill", "Agent"],
+        bypassPermissions: ["Bash", "Read", "Write", "Edit", "Skill", "Agent"],
+      },
+      asksForSkillsWithTools: true,
+      note: "Pre-approves these tools. Reads, skills, sub-agents, simple commands and, under acceptEdits, writes need no approval.",
+      evidence: real("_build_claude_query"),
     },
   ],
   codex: [
     {
       state: "silent",
       note: "Sent under a config key that Codex does not have.",
-      evidence: ran("_build_thread_options"),
+      evidence: real("_build_thread_options"),
     },
   ],
   antigravity: [
@@ -154,13 +180,18 @@ const disallowedTools: MatrixRow<ToolListData> = {
   ...allowedTools,
   antigravity: antigravityList,
   "claude-code": [
-    { state: "honored", note: "Enforced; ToolSearch is always added.", evidence: ran("_build_claude_query") },
+    {
+      state: "honored",
+      recordsRefusedCalls: true,
+      note: "Enforced; ToolSearch is always added. A refused call is recorded.",
+      evidence: real("_build_claude_query"),
+    },
   ],
   codex: [
     {
       state: "warned",
       note: "Sent under a config key that Codex does not have.",
-      evidence: ran("_build_thread_options"),
+      evidence: real("_build_thread_options"),
     },
   ],
 };
@@ -169,6 +200,8 @@ export interface PermissionData {
   /** The modes that make a difference. Under any other the agent has full access. */
   readonly applies: readonly string[];
   readonly lostUnderDocker: boolean;
+  /** The modes that hold back only the tools that `allowed_tools` leaves out. */
+  readonly yieldsToAllowList: readonly string[];
 }
 
 /** Whether the agent gets the access that this mode asks for. */
@@ -178,24 +211,30 @@ export function appliesMode(cell: Cell<PermissionData>, mode: string, isDocker: 
 }
 
 const permissionMode: MatrixRow<PermissionData> = {
-  "claude-code": [{ state: "honored", note: "All four modes apply.", evidence: ran("_build_claude_query") }],
+  "claude-code": [
+    {
+      state: "honored",
+      yieldsToAllowList: ["default"],
+      note: "All four modes apply. default lets every tool of allowed_tools run.",
+      evidence: real("_build_claude_query"),
+    },
+  ],
   codex: [
     {
       state: "partial",
       applies: ["plan", "default", "acceptEdits"],
       lostUnderDocker: true,
       note: "Picks the OS sandbox; under docker access is always full.",
-      evidence: ran("_build_thread_options"),
+      evidence: faked("_build_thread_options"),
     },
-    { since: "0.8.7", state: "warned", note: "Full access in every mode.", evidence: ran("_log_config_enforcement") },
+    { since: "0.8.7", state: "warned", note: "Full access in every mode.", evidence: real("_log_config_enforcement") },
   ],
   antigravity: NEVER_READ,
   opencode: [
     {
-      state: "partial",
-      applies: ["plan"],
-      note: "plan stops automatic approval; the other modes all approve everything.",
-      evidence: ran("_build_argv"),
+      state: "silent",
+      note: "Full access to the sandbox in every mode. plan only refuses writes outside it.",
+      evidence: real("_build_argv"),
     },
   ],
   pi: LOGGED_ONLY,
@@ -203,60 +242,7 @@ const permissionMode: MatrixRow<PermissionData> = {
   none: NO_AGENT,
 };
 
-export interface PluginData {
-  /** Loads `<path>/<name>/SKILL.md`, and not only `<path>/skills/<name>/SKILL.md`. */
-  readonly loadsBareFolder: boolean;
-  /** Follows the `skills` path of a plugin's manifest. */
-  readonly readsManifest: boolean;
-  readonly firstOnly: boolean;
-  readonly losesRelativePath: boolean;
-}
-
-const SKILLS_ONLY = "Loads the skills only, not agents, commands or hooks.";
-const cliPlugins = [
-  {
-    state: "partial",
-    loadsBareFolder: true,
-    readsManifest: true,
-    note: SKILLS_ONLY,
-    evidence: ran("agents/_skills.py::_plugin_skill_dirs"),
-  },
-] as const;
-
-const plugins: MatrixRow<PluginData> = {
-  "claude-code": [
-    {
-      state: "honored",
-      readsManifest: true,
-      note: "Loads the whole plugin; skills have to be under skills/.",
-      evidence: ran("utils.py::process_plugins"),
-    },
-  ],
-  codex: [
-    {
-      state: "partial",
-      loadsBareFolder: true,
-      losesRelativePath: true,
-      note: "Loads the skills only, and none from a relative path.",
-      evidence: ran("_setup_skills"),
-    },
-    { since: "0.12.14", state: "partial", loadsBareFolder: true, note: SKILLS_ONLY, evidence: ran("_collect_skills") },
-  ],
-  antigravity: [{ state: "partial", loadsBareFolder: true, note: SKILLS_ONLY, evidence: ran("_resolve_skills_paths") }],
-  opencode: cliPlugins,
-  pi: cliPlugins,
-  delegate: [
-    {
-      state: "partial",
-      firstOnly: true,
-      note: "Loads skills/ of the first plugin only.",
-      evidence: ran("_resolve_bundled_skills_path"),
-    },
-  ],
-  none: NO_AGENT,
-};
-
-const passedOn = (where: string) => [{ state: "honored", note: "Passed on.", evidence: ran(where) }] as const;
+const passedOn = (where: string) => [{ state: "honored", note: "Passed on.", evidence: real(where) }] as const;
 const claudeOption = passedOn("_build_claude_query");
 const cliOption = passedOn("_build_argv");
 const delegateOption = passedOn("_build_init_options");
@@ -274,7 +260,7 @@ export const agentRows = {
     ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
       state: "silent",
       note: "Only an agent_judge's own agent reads it.",
-      evidence: ran("criteria/agent_judge.py"),
+      evidence: real("criteria/agent_judge.py"),
     }),
     none: NO_AGENT,
   },
@@ -295,7 +281,7 @@ export const agentRows = {
   variant: onlyOn({ opencode: cliOption }),
   pure: onlyOn({ opencode: cliOption }),
   require_token_telemetry: onlyOn({
-    opencode: [{ state: "honored", note: "Fails a turn without token counts.", evidence: ran("communicate") }],
+    opencode: [{ state: "honored", note: "Fails a turn without token counts.", evidence: real("communicate") }],
   }),
   effort: onlyOn({ delegate: [delegateOption[0], { ...REFUSED, since: "0.12.12" }] }),
   project_id: onlyOn({ delegate: delegateOption }),

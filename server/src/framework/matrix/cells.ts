@@ -11,9 +11,20 @@ import type { BuiltInHarness } from "../fields/agent.ts";
 export const STATES = ["honored", "partial", "silent", "warned", "rejected", "unused", "unknown"] as const;
 export type State = (typeof STATES)[number];
 
+/**
+ * How we know a cell, best first.
+ * - `real program`: seen by running coder-eval with the harness's own program against a scripted model.
+ * - `fake`: seen by running coder-eval with our fake of that program.
+ * - `read`: from coder-eval's source; no test proves it.
+ *
+ * A cell that a project's config states is `declared`.
+ */
+export type Grade = "real program" | "fake" | "read" | "declared";
+
 export interface Evidence {
-  /** `ran`: seen by running the release's adapter against a fake SDK. `read`: from source; no probe proves it. */
-  readonly how: "ran" | "read";
+  readonly grade: Grade;
+  /** The real program's name and version. `Matrix` fills it in. */
+  readonly program?: string;
   /** In coder-eval's source. A bare name is in the harness's own module. */
   readonly where: string;
 }
@@ -32,10 +43,17 @@ export type History<Data> = readonly [Cell<Data> & { since?: undefined }, ...(Ce
 /** A row names the harnesses that were checked. Any other is `unknown`. */
 export type MatrixRow<Data = unknown> = Readonly<Partial<Record<BuiltInHarness, History<Data>>>>;
 
-export const ran = (where: string): Evidence => ({ how: "ran", where });
-export const read = (where: string): Evidence => ({ how: "read", where });
+/** On a harness that has no program to be had, `Matrix` gives this as `fake`. */
+export const real = (where: string): Evidence => ({ grade: "real program", where });
+export const faked = (where: string): Evidence => ({ grade: "fake", where });
+export const read = (where: string): Evidence => ({ grade: "read", where });
 
-export const NO_AGENT = [{ state: "unused", note: "No agent runs.", evidence: ran("agents/noop_agent.py") }] as const;
+/** `real program (Codex 0.173.0)`, or the grade alone. */
+export function describeEvidence({ grade, program }: Evidence): string {
+  return program ? `${grade} (${program})` : grade;
+}
+
+export const NO_AGENT = [{ state: "unused", note: "No agent runs.", evidence: faked("agents/noop_agent.py") }] as const;
 
 /** The same history on each of the harnesses that it was checked on. */
 export function on<Data = unknown>(
@@ -53,11 +71,11 @@ export function onlyOn(owners: MatrixRow): MatrixRow {
 export const REFUSED = {
   state: "rejected",
   note: "Not a key of this harness.",
-  evidence: ran("models/agent_config.py::parse_agent_config"),
+  evidence: faked("models/agent_config.py::parse_agent_config"),
 } as const;
 
 export const notYet = (where: string) =>
-  ({ state: "rejected", note: "Not in this release.", evidence: ran(where) }) as const;
+  ({ state: "rejected", note: "Not in this release.", evidence: faked(where) }) as const;
 
 /** A key that no harness had before this release. `where` is the model that gained it. */
 export function addedIn(since: Release, where: string, harnesses: readonly BuiltInHarness[], cell: Cell): MatrixRow {

@@ -1,7 +1,8 @@
 import type { KeyPath } from "../../base/key-path.ts";
 import { agentRows } from "./agent-rows.ts";
 import { limitRows } from "./limit-rows.ts";
-import { type Feature, ROWS } from "./matrix.ts";
+import { type Feature, ROWS, type Trait } from "./matrix.ts";
+import { traitRows } from "./trait-rows.ts";
 
 const ELSEWHERE: Record<Exclude<Feature, keyof typeof agentRows | keyof typeof limitRows>, KeyPath> = {
   docker: ["sandbox", "driver"],
@@ -12,6 +13,7 @@ const ELSEWHERE: Record<Exclude<Feature, keyof typeof agentRows | keyof typeof l
 };
 
 export const FEATURES = Object.keys(ROWS) as Feature[];
+export const TRAITS = Object.keys(traitRows) as Trait[];
 
 /** The key of a task that a row of the matrix speaks of. */
 export function pathOfFeature(feature: Feature): KeyPath {

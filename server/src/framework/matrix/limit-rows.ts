@@ -1,4 +1,4 @@
-import { addedIn, type History, type MatrixRow, NO_AGENT, notYet, on, ran, read } from "./cells.ts";
+import { addedIn, faked, type History, type MatrixRow, NO_AGENT, notYet, on, read, real } from "./cells.ts";
 
 export type TurnUnit = "model calls" | "tool calls" | "text messages";
 
@@ -8,21 +8,30 @@ export interface TurnData {
   readonly stops: "reached" | "exceeded";
   /** The adapter passes the cap on, and does not stop a command line that runs past it. */
   readonly leftToCli?: boolean;
+  /** An exchange that was not cut is flagged as capped once it has made as many tool calls as the cap. */
+  readonly flagsByToolCalls?: boolean;
 }
 
-const MODEL_CALLS = { state: "honored", unit: "model calls", stops: "exceeded", note: "Counts model calls." } as const;
+export const MODEL_CALLS = {
+  state: "honored",
+  unit: "model calls",
+  stops: "exceeded",
+  note: "Counts model calls.",
+} as const;
+
+const FALSE_FLAG = "A row with that many tool calls is flagged as capped, though it was not cut.";
 
 const countedLate: History<TurnData> = [
-  { state: "silent", note: "Never read.", evidence: ran("communicate") },
+  { state: "silent", note: "Never read.", evidence: real("communicate") },
   {
     since: "0.10.1",
     state: "partial",
     unit: "tool calls",
     stops: "reached",
     note: "Counts finished tool calls; using exactly the cap is capped.",
-    evidence: ran("max_turns_reached"),
+    evidence: real("max_turns_reached"),
   },
-  { since: "0.12.6", ...MODEL_CALLS, evidence: ran("max_turns_reached") },
+  { since: "0.12.6", ...MODEL_CALLS, evidence: real("max_turns_reached") },
 ];
 
 const maxTurns: MatrixRow<TurnData> = {
@@ -30,22 +39,29 @@ const maxTurns: MatrixRow<TurnData> = {
     {
       ...MODEL_CALLS,
       leftToCli: true,
-      note: "Counts model calls; only the CLI enforces it.",
-      evidence: ran("finalize"),
+      flagsByToolCalls: true,
+      note: `Counts model calls; only the CLI enforces it. ${FALSE_FLAG}`,
+      evidence: real("finalize"),
     },
-    { since: "0.12.6", ...MODEL_CALLS, evidence: ran("_pump_messages") },
+    {
+      since: "0.12.6",
+      ...MODEL_CALLS,
+      flagsByToolCalls: true,
+      note: `Counts model calls. ${FALSE_FLAG}`,
+      evidence: real("_pump_messages"),
+    },
   ],
   codex: countedLate,
   antigravity: countedLate,
-  opencode: [{ ...MODEL_CALLS, evidence: ran("communicate") }],
-  pi: [{ ...MODEL_CALLS, evidence: ran("communicate") }],
+  opencode: [{ ...MODEL_CALLS, evidence: real("communicate") }],
+  pi: [{ ...MODEL_CALLS, evidence: real("communicate") }],
   delegate: [
     {
       state: "partial",
       unit: "text messages",
       stops: "reached",
       note: "Counts text messages; replies that only call tools are free.",
-      evidence: ran("communicate"),
+      evidence: faked("communicate"),
     },
     {
       since: "0.12.6",
@@ -53,9 +69,9 @@ const maxTurns: MatrixRow<TurnData> = {
       unit: "tool calls",
       stops: "reached",
       note: "Each finished tool opens a new turn, so it counts tool calls; using exactly the cap is capped.",
-      evidence: ran("_handle_event"),
+      evidence: faked("_handle_event"),
     },
-    { since: "0.12.13", ...MODEL_CALLS, evidence: ran("on_usage_frame") },
+    { since: "0.12.13", ...MODEL_CALLS, evidence: faked("on_usage_frame") },
   ],
   none: NO_AGENT,
 };
@@ -67,16 +83,20 @@ export interface BudgetData {
   readonly overCountsDialog: boolean;
   /** Cost comes from coder-eval's rate card alone, and the check is skipped for a model that is not on it. */
   readonly needsRateCard: boolean;
+  /** Cached tokens are taken off the uncached input as well, so a run with a cache seems to spend less. */
+  readonly underCountsInput: boolean;
 }
 
-function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetData> {
+function budget(counted: "output" | "input too" | "cost"): MatrixRow<BudgetData> {
   const late = {
     state: "partial",
     checkedLate: true,
     note: "Checked after each exchange, not during it.",
-    evidence: ran("orchestrator.py::_check_run_limits"),
+    evidence: real("orchestrator.py::_check_run_limits"),
   } as const;
-  const carded = { ...late, ...extra, note: late.note + remark };
+  const unpriced = { needsRateCard: true, note: `${late.note} Skipped for a model that the rate card lacks.` };
+  const carded = { ...late, ...(counted === "cost" && unpriced) };
+  const short = { underCountsInput: true, note: `${carded.note} Cached tokens are taken off the input twice.` };
   const again = {
     overCountsDialog: true,
     note: "Checked after each exchange; a dialog's earlier exchanges are counted again.",
@@ -84,14 +104,14 @@ function budget(extra: Partial<BudgetData> = {}, remark = ""): MatrixRow<BudgetD
   return {
     ...on<BudgetData>(["opencode", "pi"], late),
     "claude-code": [
-      { ...late, ...again, evidence: ran("_turn_usage_slice") },
+      { ...late, ...again, evidence: faked("_turn_usage_slice") },
       { ...late, since: "0.12.13" },
     ],
     codex: [
-      { ...carded, ...again, evidence: ran("_token_usage_from_sdk") },
+      { ...carded, ...again, evidence: faked("_token_usage_from_sdk") },
       { ...carded, since: "0.10.1" },
     ],
-    antigravity: [carded],
+    antigravity: [{ ...carded, ...(counted !== "output" && short) }],
     delegate: [carded],
     none: NO_AGENT,
   };
@@ -105,20 +125,25 @@ export interface EarlyStopData {
 const STOPS = {
   state: "honored",
   note: "Ends the run once the armed criteria are decided.",
-  evidence: ran("orchestration/early_stop.py::validate_early_stop"),
+  evidence: real("orchestration/early_stop.py::validate_early_stop"),
 } as const;
-const CANNOT_STOP = { ...STOPS, state: "rejected", note: "The run aborts." } as const;
+const STOPS_ON_FAKE = { ...STOPS, evidence: faked(STOPS.evidence.where) };
+const CANNOT_STOP = { ...STOPS_ON_FAKE, state: "rejected", note: "The run aborts." } as const;
 const NOT_YET = notYet("models/limits.py::RunLimits");
 const stopsLater: History<EarlyStopData> = [
   NOT_YET,
   { ...CANNOT_STOP, since: "0.8.4" },
-  { ...STOPS, since: "0.9.1", claimsAvoidedTurns: true },
+  { ...STOPS_ON_FAKE, since: "0.9.1", claimsAvoidedTurns: true },
   { ...STOPS, since: "0.10.1" },
 ];
 
 const stopEarly: MatrixRow<EarlyStopData> = {
   ...on<EarlyStopData>(["opencode", "pi", "delegate"], STOPS),
-  "claude-code": [NOT_YET, { ...STOPS, since: "0.8.4", claimsAvoidedTurns: true }, { ...STOPS, since: "0.10.1" }],
+  "claude-code": [
+    NOT_YET,
+    { ...STOPS_ON_FAKE, since: "0.8.4", claimsAvoidedTurns: true },
+    { ...STOPS, since: "0.10.1" },
+  ],
   codex: stopsLater,
   antigravity: stopsLater,
   none: [
@@ -127,7 +152,7 @@ const stopEarly: MatrixRow<EarlyStopData> = {
       ...CANNOT_STOP,
       since: "0.8.4",
       note: "There is no agent to stop.",
-      evidence: ran("models/tasks.py::check_none_agent"),
+      evidence: faked("models/tasks.py::check_none_agent"),
     },
   ],
 };
@@ -140,21 +165,20 @@ export interface TimeoutData {
 const COUNTED = {
   state: "honored",
   note: "Counted against the token budgets.",
-  evidence: ran("orchestrator.py::_check_run_limits"),
+  evidence: real("orchestrator.py::_check_run_limits"),
 } as const;
 const noCacheBucket = (where: string) =>
-  [{ state: "silent", note: "The harness reports no cache writes.", evidence: ran(where) }] as const;
+  [{ state: "silent", note: "The harness reports no cache writes.", evidence: real(where) }] as const;
 const PER_EXCHANGE = {
   state: "honored",
   note: "Bounds each exchange; going over is an ERROR.",
-  evidence: ran("orchestrator.py::_communicate_with_retry"),
+  evidence: real("orchestrator.py::_communicate_with_retry"),
 } as const;
 const WHOLE_TASK = {
   state: "honored",
   note: "Bounds the task and its grading; going over is a TIMEOUT.",
-  evidence: ran("orchestrator.py::run"),
+  evidence: real("orchestrator.py::run"),
 } as const;
-const tokens = budget();
 
 export const limitRows = {
   max_turns: maxTurns,
@@ -162,7 +186,7 @@ export const limitRows = {
     ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
       state: "honored",
       note: "Counts tool calls over the whole task, and only warns.",
-      evidence: ran("orchestrator.py::_check_expected_turns"),
+      evidence: real("orchestrator.py::_check_expected_turns"),
     }),
     none: NO_AGENT,
   },
@@ -177,6 +201,7 @@ export const limitRows = {
         ...PER_EXCHANGE,
         abandonsBackground: true,
         note: "Bounds each exchange. A command that goes to the background is not awaited.",
+        evidence: faked(PER_EXCHANGE.evidence.where),
       },
       {
         ...PER_EXCHANGE,
@@ -186,10 +211,10 @@ export const limitRows = {
     ],
     none: NO_AGENT,
   } satisfies MatrixRow<TimeoutData>,
-  max_input_tokens: tokens,
-  max_output_tokens: tokens,
-  max_total_tokens: tokens,
-  max_usd: budget({ needsRateCard: true }, " Skipped for a model that the rate card lacks."),
+  max_input_tokens: budget("input too"),
+  max_output_tokens: budget("output"),
+  max_total_tokens: budget("input too"),
+  max_usd: budget("cost"),
   count_cached_input: {
     ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], COUNTED),
     none: NO_AGENT,
@@ -208,7 +233,7 @@ export const limitRows = {
     {
       state: "honored",
       note: "Applies after an early stop.",
-      evidence: ran("models/results.py::armed_criteria_passed"),
+      evidence: real("models/results.py::armed_criteria_passed"),
     },
   ),
 };

@@ -1,17 +1,21 @@
 import { cached, lookUp } from "../../base/collections.ts";
-import { during, type Release } from "../../base/release.ts";
+import { during, NEWEST_RELEASE, type Release, releasesBefore } from "../../base/release.ts";
 import { agent, type BuiltInHarness } from "../fields/agent.ts";
 import { branchesAt } from "../schema/shapes.ts";
 import { agentRows } from "./agent-rows.ts";
-import { type Cell, type MatrixRow, read, type State } from "./cells.ts";
-import { limitRows } from "./limit-rows.ts";
+import { type Cell, faked, type MatrixRow, read, type State } from "./cells.ts";
+import { limitRows, MODEL_CALLS } from "./limit-rows.ts";
+import { programOf } from "./programs.ts";
 import { sandboxRows } from "./sandbox-rows.ts";
-import { TODO_TOOLS, type ToolData, toolRows } from "./tool-rows.ts";
+import { CLAUDE_CODE_TOOLS, PATCH_TOOL_MODELS, TODO_TOOLS, type ToolData, toolRows } from "./tool-rows.ts";
+import { traitRows } from "./trait-rows.ts";
 
 export const ROWS = { ...agentRows, ...limitRows, ...sandboxRows };
 
 export type Feature = keyof typeof ROWS;
-export type CellOf<F extends Feature> = (typeof ROWS)[F] extends MatrixRow<infer Data> ? Cell<Data> : never;
+export type Trait = keyof typeof traitRows;
+export type CellOf<F extends Feature> = CellIn<(typeof ROWS)[F]>;
+type CellIn<Row> = Row extends MatrixRow<infer Data> ? Cell<Data> : never;
 
 export const BUILT_IN_HARNESSES = Object.keys(agent.branches) as BuiltInHarness[];
 
@@ -30,7 +34,7 @@ const UNKNOWN: Cell = { state: "unknown", note: "Nothing is known of this harnes
 
 /** What each harness does with each setting, in one release. */
 export class Matrix {
-  private readonly cells = new Map<string, Partial<Record<Feature, Cell>>>();
+  private readonly cells = new Map<MatrixRow, Map<string, Cell>>();
   private readonly others = new Map<Release, Matrix>();
   /** The built-in harnesses of this release that run an agent. */
   readonly agents: readonly string[];
@@ -45,24 +49,19 @@ export class Matrix {
   }
 
   cell<F extends Feature>(feature: F, harness: string): CellOf<F> {
-    const known = cached(this.cells, harness, (): Partial<Record<Feature, Cell>> => ({}));
-    known[feature] ??= this.findCell(feature, harness);
-    return known[feature] as CellOf<F>;
+    return (this.declared(feature, harness) ?? this.cellIn(ROWS[feature], harness)) as CellOf<F>;
   }
 
-  private findCell(feature: Feature, harness: string): Cell {
-    const fields = this.custom.get(harness)?.fields;
-    const state = fields?.[feature] ?? (feature === "system_prompt_file" ? fields?.system_prompt : undefined);
-    if (!state) return this.cellIn(ROWS[feature], harness);
-    // An honored cap counts what the reference harness counts.
-    const honored = state === "honored" && feature === "max_turns" ? this.cellIn(ROWS.max_turns, "claude-code") : {};
-    return { ...honored, state, note: "Declared in task-lint.yaml.", evidence: read("task-lint.yaml") };
+  trait<T extends Trait>(name: T, harness: string): CellIn<(typeof traitRows)[T]> {
+    return this.cellIn(traitRows[name], harness) as CellIn<(typeof traitRows)[T]>;
   }
 
   /** Whether criteria ever see a call under this name. Undefined for a name that we do not track. */
-  tool(name: string, harness: string): Cell<ToolData> | undefined {
+  tool(name: string, harness: string, model?: string | null): Cell<ToolData> | undefined {
     const row = lookUp(toolRows, name);
-    return row && this.cellIn(row, harness);
+    const cell: Cell<ToolData> | undefined = row && this.cellIn(row, harness);
+    const patched = model && PATCH_TOOL_MODELS.test(model) && cell?.withPatchTool;
+    return patched ? { ...patched, evidence: cell.evidence } : cell;
   }
 
   /** The name that a harness reports, if `name` is that name in another case. */
@@ -75,9 +74,14 @@ export class Matrix {
     return lookUp(toolRows, name) !== undefined;
   }
 
-  /** False for Claude's to-do tools on a harness that has none, where a policy on them has nothing to act on. */
+  /** False where a harness cannot do this tool's work, so that a policy on the tool has nothing to act on. */
   hasCounterpart(name: string, harness: string): boolean {
-    return !TODO_TOOLS.includes(name) || this.tool("TodoWrite", harness)?.state === "honored";
+    if (CLAUDE_CODE_TOOLS.includes(name)) return this.builtInOf(harness) === "claude-code";
+    const isTodo = TODO_TOOLS.includes(name);
+    const cell = this.tool(isTodo ? "TodoWrite" : name, harness);
+    // A harness without a tool for skills reads their files.
+    if (!cell || name === "Skill") return true;
+    return cell.state === "honored" || cell.reportedAs !== undefined || (cell.state === "unknown" && !isTodo);
   }
 
   /** The same project's matrix in another release. */
@@ -96,11 +100,34 @@ export class Matrix {
     return later.find(({ since = this.release }) => test(this.at(since).cell(feature, harness)))?.since;
   }
 
+  private declared(feature: Feature, harness: string): Cell | undefined {
+    const fields = this.custom.get(harness)?.fields;
+    const state = fields?.[feature] ?? (feature === "system_prompt_file" ? fields?.system_prompt : undefined);
+    if (!state) return undefined;
+    const counts = state === "honored" && feature === "max_turns" ? MODEL_CALLS : {};
+    const evidence = { grade: "declared", where: "task-lint.yaml" } as const;
+    return { ...counts, state, note: "Declared in task-lint.yaml.", evidence };
+  }
+
   private cellIn(row: MatrixRow, harness: string): Cell {
-    return this.historyOf(row, harness)?.findLast(({ since }) => during(this.release, { since })) ?? UNKNOWN;
+    const known = cached(this.cells, row, () => new Map<string, Cell>());
+    return cached(known, harness, () => {
+      const history = this.historyOf(row, harness) ?? [];
+      const index = history.findLastIndex(({ since }) => during(this.release, { since }));
+      const cell = history[index] ?? UNKNOWN;
+      if (cell.evidence.grade !== "real program") return cell;
+      // A cell is tried on the last release in which it holds.
+      const end = history[index + 1]?.since;
+      const program = programOf(this.builtInOf(harness), (end && releasesBefore(end).at(-1)) ?? NEWEST_RELEASE);
+      return { ...cell, evidence: program ? { ...cell.evidence, program } : faked(cell.evidence.where) };
+    });
   }
 
   private historyOf(row: MatrixRow, harness: string): readonly Cell[] | undefined {
-    return lookUp<readonly Cell[]>(row, this.custom.get(harness)?.extends ?? harness);
+    return lookUp<readonly Cell[]>(row, this.builtInOf(harness));
+  }
+
+  private builtInOf(harness: string): string {
+    return this.custom.get(harness)?.extends ?? harness;
   }
 }

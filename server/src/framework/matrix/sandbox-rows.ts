@@ -1,4 +1,4 @@
-import { addedIn, type MatrixRow, NO_AGENT, on, ran, read } from "./cells.ts";
+import { addedIn, faked, type MatrixRow, NO_AGENT, on, read, real } from "./cells.ts";
 
 export interface DockerData {
   readonly missingFromStockImage: boolean;
@@ -9,7 +9,7 @@ export interface SimulatorData {
   readonly swappedBy: string;
 }
 
-const LEADS_PATH = { state: "honored", note: "First on the agent's PATH.", evidence: ran("start") } as const;
+const LEADS_PATH = { state: "honored", note: "First on the agent's PATH.", evidence: real("start") } as const;
 const IN_IMAGE = {
   state: "honored",
   note: "The stock image has this harness.",
@@ -27,7 +27,7 @@ const docker: MatrixRow<DockerData> = {
 };
 
 const NO_DIALOG = [
-  { state: "rejected", note: "There is no agent to talk to.", evidence: ran("models/tasks.py::check_none_agent") },
+  { state: "rejected", note: "There is no agent to talk to.", evidence: faked("models/tasks.py::check_none_agent") },
 ] as const;
 
 export const sandboxRows = {
@@ -35,8 +35,8 @@ export const sandboxRows = {
   mock_path_dirs: {
     ...on(["claude-code", "antigravity", "opencode", "pi", "delegate"], LEADS_PATH),
     codex: [
-      { state: "partial", note: "First on PATH, until a login shell reorders it.", evidence: ran("start") },
-      { ...LEADS_PATH, since: "0.8.7", evidence: ran("_setup_login_shell_home") },
+      { state: "partial", note: "First on PATH, until a login shell reorders it.", evidence: faked("start") },
+      { ...LEADS_PATH, since: "0.8.7", evidence: real("_setup_login_shell_home") },
     ],
     none: NO_AGENT,
   } satisfies MatrixRow,
@@ -50,7 +50,7 @@ export const sandboxRows = {
     ...on(["claude-code", "codex", "antigravity", "opencode", "pi", "delegate"], {
       state: "honored",
       note: "The simulated user is always Claude Code.",
-      evidence: ran("simulation/user_simulator.py::__init__"),
+      evidence: real("simulation/user_simulator.py::__init__"),
     }),
     none: NO_DIALOG,
   } satisfies MatrixRow,
@@ -61,13 +61,13 @@ export const sandboxRows = {
         state: "partial",
         swappedBy: "BEDROCK_MODEL",
         note: "Cannot be pinned: the CLI's default, or BEDROCK_MODEL.",
-        evidence: ran("simulation/user_simulator.py::__init__"),
+        evidence: faked("simulation/user_simulator.py::__init__"),
       },
       {
         since: "0.10.1",
         state: "honored",
         note: "Set by simulation.model.",
-        evidence: ran("simulation/user_simulator.py::_resolve_model"),
+        evidence: real("simulation/user_simulator.py::_resolve_model"),
       },
     ),
     none: NO_DIALOG,

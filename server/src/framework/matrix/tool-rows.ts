@@ -1,13 +1,29 @@
-import { type History, type MatrixRow, NO_AGENT, ran, read } from "./cells.ts";
-
 // The names under which criteria see tool calls. `silent` means that no tool of the harness is reported so.
+import { type Cell, faked, type History, type MatrixRow, NO_AGENT, read, real } from "./cells.ts";
 
 export interface ToolData {
   /** The name under which the same work is reported instead. */
   readonly reportedAs: string;
+  /** What a call is recorded with, for the tools that work on a file or a skill. */
+  readonly parameters: readonly string[];
+  /** A skill is recorded as `plugin:name`. */
+  readonly namesPlugin: boolean;
+  /** The tool is offered only if `allowed_tools` lists it, or the shell is denied. */
+  readonly onlyIfListed: boolean;
+  /** What takes the cell's place under a model that is given a patch tool in place of the file tools. */
+  readonly withPatchTool: Pick<Cell<Omit<ToolData, "withPatchTool">>, "state" | "note" | "reportedAs" | "parameters">;
 }
 
+export const PATCH_TOOL_MODELS = /\bgpt-[5-9]/;
+
 export const TODO_TOOLS = ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"];
+
+/** Claude Code's further tools, which no other harness has under any name. */
+// biome-ignore format: a table
+export const CLAUDE_CODE_TOOLS = [
+  "CronCreate", "CronDelete", "CronList", "EnterWorktree", "ExitWorktree", "ListAgents", "Monitor", "NotebookEdit",
+  "ReportFindings", "ScheduleWakeup", "SendMessage", "TaskStop", "Workflow",
+];
 
 type Tool = History<ToolData>;
 
@@ -22,100 +38,118 @@ const SEAMS = {
 
 type Agent = keyof typeof SEAMS;
 
-const reported = (agent: Agent) =>
-  ({ state: "honored", note: "Reported under this name.", evidence: ran(SEAMS[agent]) }) as const;
-
-function never(agent: Agent, reportedAs?: string): Tool {
-  return [
-    {
-      state: "silent",
-      reportedAs,
-      note: reportedAs ? `Reported as ${reportedAs}.` : "No such tool.",
-      evidence: ran(SEAMS[agent]),
-    },
-  ];
+function reported(agent: Agent, more?: Partial<Omit<Cell<ToolData>, "since">>): Tool {
+  const note = `Reported under this name${more?.parameters ? `, with ${more.parameters.join(", ")}` : ""}.`;
+  return [{ state: "honored", evidence: real(SEAMS[agent]), ...more, note: `${note} ${more?.note ?? ""}`.trim() }];
 }
 
-const offOnPi: Tool = [
-  { state: "unknown", note: "The adapter maps it, but pi does not offer it by default.", evidence: read(SEAMS.pi) },
-];
+function never(agent: Agent, reportedAs?: string, grade = real): Tool {
+  const note = reportedAs ? `Reported as ${reportedAs}.` : "No such tool.";
+  return [{ state: "silent", reportedAs, note, evidence: grade(SEAMS[agent]) }];
+}
 
 /** `reporters` report the work under the row's own name. */
 function tool(reporters: readonly Agent[], others: MatrixRow<ToolData> = {}): MatrixRow<ToolData> {
   return {
-    ...Object.fromEntries(reporters.map((agent) => [agent, [reported(agent)]])),
+    ...Object.fromEntries(reporters.map((agent) => [agent, reported(agent)])),
     delegate: [{ state: "unknown", note: "The host's own names pass through.", evidence: read(SEAMS.delegate) }],
     none: NO_AGENT,
     ...others,
   };
 }
 
-const search = tool(["claude-code", "opencode"], {
+const IN_THE_SHELL = { ...never("antigravity", "Bash")[0], note: "Off even when listed; the shell does the work." };
+
+const search = tool(["opencode"], {
+  "claude-code": reported("claude-code", {
+    onlyIfListed: true,
+    note: "Offered only if allowed_tools lists it, or Bash is denied.",
+  }),
   codex: never("codex", "Bash"),
   antigravity: [
-    reported("antigravity"),
-    { since: "0.12.7", state: "unknown", note: "Off by the SDK's default.", evidence: read("start") },
-    { since: "0.12.10", state: "honored", note: "On if allowed_tools lists it.", evidence: ran("_tool_capabilities") },
+    reported("antigravity")[0],
+    { ...IN_THE_SHELL, since: "0.12.7" },
     {
-      since: "0.12.11",
-      state: "silent",
-      reportedAs: "Bash",
-      note: "Off even when listed; the shell does the work.",
-      evidence: ran("_tool_capabilities"),
+      ...reported("antigravity", { onlyIfListed: true, note: "Offered only if allowed_tools lists it." })[0],
+      since: "0.12.10",
     },
+    { ...IN_THE_SHELL, since: "0.12.11", evidence: real("_tool_capabilities") },
   ],
-  pi: offOnPi,
+  pi: never("pi", "Bash"),
 });
-
-const eitherName: Tool = [
-  { state: "unknown", note: "Agent or Task, whichever the CLI emits.", evidence: read(SEAMS["claude-code"]) },
-];
 
 export const toolRows = {
   Bash: tool(["claude-code", "codex", "antigravity", "opencode", "pi"]),
-  Read: tool(["claude-code", "antigravity", "opencode", "pi"], { codex: never("codex", "Bash") }),
-  Write: tool(["claude-code", "codex", "antigravity", "opencode", "pi"]),
-  Edit: tool(["claude-code", "antigravity", "opencode", "pi"], { codex: never("codex", "Write") }),
+  Read: tool([], {
+    "claude-code": reported("claude-code", { parameters: ["file_path"] }),
+    codex: never("codex", "Bash"),
+    antigravity: reported("antigravity", { parameters: ["file_path", "start_line", "end_line"] }),
+    opencode: reported("opencode", { parameters: ["file_path"] }),
+    pi: reported("pi", { parameters: ["file_path"] }),
+  }),
+  Write: tool([], {
+    "claude-code": reported("claude-code", { parameters: ["file_path", "content"] }),
+    codex: reported("codex", { parameters: ["paths"] }),
+    antigravity: never("antigravity", "Edit"),
+    opencode: reported("opencode", {
+      parameters: ["file_path", "content"],
+      note: "Under a GPT model, with patchText.",
+      withPatchTool: { state: "honored", parameters: ["patchText"], note: "Reported with patchText." },
+    }),
+    pi: reported("pi", { parameters: ["file_path", "content"] }),
+  }),
+  Edit: tool([], {
+    "claude-code": reported("claude-code", { parameters: ["file_path", "old_string", "new_string", "replace_all"] }),
+    codex: never("codex", "Write"),
+    antigravity: reported("antigravity", { parameters: ["file_path"] }),
+    opencode: reported("opencode", {
+      parameters: ["file_path", "old_string", "new_string"],
+      note: "Under a GPT model, as Write.",
+      withPatchTool: { state: "silent", reportedAs: "Write", note: "Reported as Write under a GPT model." },
+    }),
+    pi: reported("pi", { parameters: ["file_path", "edits"] }),
+  }),
   Glob: search,
   Grep: search,
-  Skill: tool(["claude-code", "opencode"], {
+  Skill: tool([], {
+    "claude-code": reported("claude-code", { parameters: ["skill"], namesPlugin: true, note: "That is plugin:name." }),
     codex: never("codex"),
     antigravity: never("antigravity"),
+    opencode: reported("opencode", { parameters: ["skill"] }),
     pi: never("pi"),
-    delegate: [never("delegate", "LoadSkill")[0], { ...reported("delegate"), since: "0.12.12" }],
+    delegate: [never("delegate", "LoadSkill")[0], { ...reported("delegate")[0], since: "0.12.12" }],
   }),
   WebFetch: tool(["claude-code", "opencode"], {
     codex: never("codex"),
     antigravity: never("antigravity", "read_url_content"),
-    pi: offOnPi,
-  }),
-  WebSearch: tool(["claude-code", "codex", "antigravity"], {
-    opencode: never("opencode", "websearch"),
     pi: never("pi"),
   }),
-  Agent: tool(["codex", "opencode"], {
-    "claude-code": eitherName,
-    antigravity: never("antigravity", "Task"),
-    pi: offOnPi,
+  WebSearch: tool(["claude-code", "codex", "antigravity"], {
+    // OpenCode offers it with its own provider only, which the scripted model cannot stand in for.
+    opencode: never("opencode", "websearch", faked),
+    pi: never("pi"),
   }),
+  Agent: tool(["claude-code", "codex", "opencode"], { antigravity: never("antigravity", "Task"), pi: never("pi") }),
   Task: tool(["antigravity"], {
-    "claude-code": eitherName,
+    "claude-code": never("claude-code", "Agent"),
     codex: never("codex", "Agent"),
     opencode: never("opencode", "Agent"),
-    pi: offOnPi,
+    pi: never("pi"),
   }),
-  AskUserQuestion: tool(["claude-code"], {
+  AskUserQuestion: tool([], {
+    "claude-code": [{ ...never("claude-code")[0], note: "Not offered, even when listed." }],
     codex: never("codex"),
     antigravity: [
-      never("antigravity", "AskUser")[0],
-      { since: "0.12.11", state: "silent", note: "Off even when listed.", evidence: ran("_tool_capabilities") },
+      never("antigravity", "AskUser", faked)[0],
+      { since: "0.12.11", state: "silent", note: "Off even when listed.", evidence: real("_tool_capabilities") },
     ],
     opencode: never("opencode"),
     pi: never("pi"),
   }),
-  TodoWrite: tool(["claude-code", "opencode"], {
+  TodoWrite: tool(["opencode"], {
+    "claude-code": never("claude-code", "TaskCreate"),
     codex: never("codex"),
     antigravity: never("antigravity"),
-    pi: offOnPi,
+    pi: never("pi"),
   }),
 };

@@ -15,8 +15,9 @@ export const harnessNotInImage = defineRule<null>({
   on: {
     plan(plan, { matrix, report }) {
       const { config, harness } = plan;
-      if (matrix.cell("docker", harness).missingFromStockImage && usesStockImage(plan))
-        report({ at: config.get("sandbox").get("driver"), harness, data: null });
+      const cell = matrix.cell("docker", harness);
+      if (cell.missingFromStockImage && usesStockImage(plan))
+        report({ at: config.get("sandbox").get("driver"), harness, restsOn: cell, data: null });
     },
   },
   describe: (cases) =>

@@ -19,10 +19,12 @@ export const maxTurnsIgnored = defineRule<{ mended?: string }>({
   on: {
     plan({ config, harness }, { matrix, report }) {
       const cap = config.get("run_limits").get("max_turns");
-      if (!cap.isAuthored || !isIgnored(matrix.cell("max_turns", harness))) return;
+      const restsOn = matrix.cell("max_turns", harness);
+      if (!cap.isAuthored || !isIgnored(restsOn)) return;
       report({
         at: cap,
         harness,
+        restsOn,
         data: { mended: matrix.firstRelease("max_turns", harness, (cell) => !isIgnored(cell)) },
       });
     },

@@ -5,10 +5,9 @@ import type { TurnData } from "../../framework/matrix/limit-rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { type Fix, set, unsafe } from "../fix.ts";
 import { type Context, defineRule } from "../rule.ts";
+import { isTight, toolCallsToAllow } from "./tight-cap.ts";
 import { mendedIn } from "./wording.ts";
 
-const TIGHT_CAP = 20;
-const HEADROOM = 1.5;
 const ROOMY_CAP = 50;
 
 interface Count extends TurnData {
@@ -49,27 +48,34 @@ export const maxTurnsUnit = defineRule<Count>({
       if (!counted || !unit || !stops) return;
       const until = counted === release ? undefined : counted;
       const mended = until ? undefined : matrix.firstRelease("max_turns", harness, (cell) => !countsOtherUnit(cell));
-      const isTight = cap.value <= TIGHT_CAP || cap.value < neededFor(config);
-      const data = { unit, stops, cap: cap.value, isTight, peers: peersOf(context), mended, until };
+      const data = {
+        unit,
+        stops,
+        cap: cap.value,
+        isTight: isTight(cap.value, config),
+        peers: peersOf(context),
+        mended,
+        until,
+      };
       report({
         at: cap,
         harness,
         data,
-        severity: isTight ? "warning" : "info",
+        severity: data.isTight ? "warning" : "info",
         assumes: until ? [{ that: "an older release runs" }] : [],
-        fixes: isTight ? loosen(cap, config) : [],
+        fixes: data.isTight ? loosen(cap, config) : [],
       });
     },
   },
   describe(cases, release) {
-    const { cap, isTight, peers, until } = cases[0].data;
+    const { cap, peers, until } = cases[0].data;
     const clauses = cases.map(
       ({ harnesses, data }) => `${data.until ? `up to ${data.until} ` : ""}${describeCount(harnesses, data)}`,
     );
     const reference = peers.length > 0 ? [describeCount(peers, { cap, unit: "model calls", stops: "exceeded" })] : [];
     const advice = until
       ? "Pin the release, to say which applies."
-      : isTight
+      : cases[0].data.isTight
         ? "Raise the cap, or lift it and rely on the timeouts."
         : "The cap is roomy, and task-lint audit shows whether a run met it.";
     const fault = peers.length > 0 ? "has more than one unit" : `${until ? "may" : "does"} not count model calls`;
@@ -81,14 +87,8 @@ function countsOtherUnit({ unit }: Partial<TurnData>): boolean {
   return unit !== undefined && unit !== "model calls";
 }
 
-/** In a dialog the cap starts again with each exchange, so `expected_turns` says nothing of it. */
-function neededFor(config: Setting<Task>): number {
-  const expected = config.get("run_limits").get("expected_turns").value ?? 0;
-  return config.get("simulation").get("enabled").value ? 0 : Math.ceil(HEADROOM * expected);
-}
-
 function loosen(cap: Setting, config: Setting<Task>): Fix[] {
-  const raised = Math.max(ROOMY_CAP, neededFor(config));
+  const raised = Math.max(ROOMY_CAP, toolCallsToAllow(config));
   const limits = config.get("run_limits");
   const isBounded = limits.get("task_timeout").value || limits.get("turn_timeout").value;
   return [

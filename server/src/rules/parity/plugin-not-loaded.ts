@@ -1,41 +1,50 @@
 import { isAbsolute } from "pathe";
-import { dirname } from "../../base/absolute-path.ts";
-import { theyDo } from "../../base/words.ts";
-import { behaves } from "../../framework/behaviours.ts";
+import { countOf, theyDo } from "../../base/words.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";
-import { projectPath } from "../../framework/mounts.ts";
+import type { SkillShape } from "../../framework/matrix/plugin-row.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
-import { isDocker } from "../../framework/plan.ts";
-import { type SkillLayout, skillLayoutOf } from "../../framework/plugins.ts";
+import { flawOn, isFound, type Skill } from "../../framework/plugins.ts";
+import type { Severity } from "../../project/project.ts";
 import { set, unsafe } from "../fix.ts";
+import { plansOf } from "../inputs/plans.ts";
 import { type Context, defineRule } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
+import { certainFolderOf, pluginOf, startsAtTask } from "./plugin-folder.ts";
 
-interface Fault {
+interface Loss {
   readonly reason: string;
+  /** Set where the harness does load other skills from the path. */
+  readonly missed?: string;
+}
+
+interface Fault extends Loss {
+  readonly severity?: Severity;
   /** A path that does load. */
   readonly better?: string;
   readonly needsChoice?: string;
 }
 
-export const pluginNotLoaded = defineRule<{ reason: string }>({
+const SKILL = `
+      # file: skills/report/SKILL.md
+      ---
+      name: report
+      description: Writes a report.
+      ---
+      # file: task-lint.yaml
+      variables: { ROOT: . }`;
+
+export const pluginNotLoaded = defineRule<Loss>({
   id: "plugin-not-loaded",
   severity: "error",
   speculates: true,
-  summary: "A plugin's folder gives a harness no skills.",
+  summary: "A harness does not get a plugin's skills, or some of them.",
   docs: {
-    why: "The task then measures the agent without the skill, often with nothing in the log. Every harness loads `<path>/skills/<name>/SKILL.md`. A relative path starts where coder-eval is started, so it is known to be missing only in a run that declares `cwd`.",
+    why: "The task then measures the agent without the skill, often with nothing in the log. Every harness loads `<path>/skills/<name>/SKILL.md` if its front matter has a name and a description, and no manifest names another path. A path that gives no skill is an error. A flaw in front matter is a warning, and so is a skill that only another harness of the task finds; one that none finds is info. A relative path starts where coder-eval is started, so it is known to be missing only in a run that declares `cwd`.",
     fix: "Unsafe: names the folder that holds `skills/`, corrects a misspelt folder, or writes `$HOME` for `~`. Only the editor offers to widen the folder of one skill to its plugin.",
     bad: `
-      agent: { plugins: [{ type: local, path: $ROOT/skills }] }
-      # file: skills/report/SKILL.md
-      # file: task-lint.yaml
-      variables: { ROOT: . }`,
+      agent: { plugins: [{ type: local, path: $ROOT/skills }] }${SKILL}`,
     good: `
-      agent: { plugins: [{ type: local, path: $ROOT }] }
-      # file: skills/report/SKILL.md
-      # file: task-lint.yaml
-      variables: { ROOT: . }`,
+      agent: { plugins: [{ type: local, path: $ROOT }] }${SKILL}`,
     flags: { types: ["claude-code"] },
   },
   on: {
@@ -49,27 +58,31 @@ export const pluginNotLoaded = defineRule<{ reason: string }>({
         const fault: Fault | undefined =
           cell.firstOnly && index > 0
             ? { reason: "only the first plugin of the list is read" }
-            : whyNotLoaded(path.value, cell, plan, context);
+            : (pathFault(path.value, cell, plan, context) ?? skillFault(path.value, cell, plan, context));
         if (!fault) continue;
-        const { better, needsChoice } = fault;
+        const { severity, better, needsChoice, ...data } = fault;
         const fixes = better ? [{ ...unsafe(`Change to ${better}`, set(path, better)), needsChoice }] : [];
-        context.report({ at: path, harness, data: { reason: fault.reason }, fixes });
+        context.report({ at: path, harness, restsOn: cell, severity, data, fixes });
       }
     },
   },
   describe: (cases) =>
     cases
-      .map(({ harnesses, data }) => `${theyDo(harnesses, "load")} no skills from this path: ${data.reason}.`)
+      .map(({ harnesses, data: { missed, reason } }) =>
+        missed
+          ? `${theyDo(harnesses, "miss", "misses")} ${missed}: ${reason}.`
+          : `${theyDo(harnesses, "load")} no skills from this path: ${reason}.`,
+      )
       .join(" "),
 });
 
-function whyNotLoaded(
+function pathFault(
   path: string,
   cell: CellOf<"plugins">,
-  { config, run }: HarnessPlan,
-  { subject, release, reader }: Context<unknown>,
+  plan: HarnessPlan,
+  { subject, reader }: Context<Loss>,
 ): Fault | undefined {
-  const isFromTask = isDocker({ config }) && behaves(release, "docker-plugin-path-from-task");
+  const isFromTask = startsAtTask(plan, subject);
   if (path.startsWith("~")) {
     const better = /^~(?:\/|$)/.test(path) ? `$HOME${path.slice(1)}` : undefined;
     return isFromTask ? undefined : { reason: "~ is not expanded. Write $HOME", better };
@@ -80,33 +93,48 @@ function whyNotLoaded(
         "a relative path becomes links that point nowhere. Start it with a variable that holds an absolute folder",
     };
   }
-  const cwd = isFromTask ? (subject.role === "task" ? dirname(subject.source.path) : undefined) : run.cwd;
-  const certain = projectPath(path, cwd, subject.framework);
-  if (certain && reader.kind(certain) !== "folder")
-    return { reason: "there is no such folder", better: nearestSpelling(reader, path, certain, "folder") };
-  // Where the start is not known, a folder that does exist can still show the wrong shape.
-  const folder =
-    certain ??
-    (isAbsolute(path)
-      ? path
-      : projectPath(path, subject.project.root ?? dirname(subject.source.path), subject.framework));
-  return folder ? shapeFault(path, skillLayoutOf(subject.framework, folder), cell) : undefined;
+  const folder = certainFolderOf(path, plan, subject);
+  if (!folder || reader.kind(folder) === "folder") return undefined;
+  return { reason: "there is no such folder", better: nearestSpelling(reader, path, folder, "folder") };
 }
 
-function shapeFault(
+const WHY_NOT_FOUND: Readonly<Partial<Record<SkillShape, string>>> = {
+  declared: "the skills path of the manifest is not read. Keep the skills under skills/",
+  undeclared: "only the skills path of the manifest is read. Add skills/ to it",
+  single: "this is the folder of one skill. Name the folder that holds skills/",
+  bare: "they have to be at <path>/skills/<name>/SKILL.md. Name the folder that holds skills/",
+};
+
+function skillFault(
   path: string,
-  { nested, bare, declared, isOneSkill }: SkillLayout,
-  { loadsBareFolder, readsManifest }: CellOf<"plugins">,
+  cell: CellOf<"plugins">,
+  plan: HarnessPlan,
+  { subject, matrix }: Context<Loss>,
 ): Fault | undefined {
-  if (nested || (bare && loadsBareFolder) || (declared && readsManifest)) return undefined;
-  if (declared) return { reason: "the skills path of the manifest is not read. Keep the skills under skills/" };
-  if (!bare && !isOneSkill) return undefined;
-  const cause = bare ? "they have to be at <path>/skills/<name>/SKILL.md" : "this is the folder of one skill";
-  // The folder above loads these skills only if they lie right under its skills/.
-  const above = (bare ? /^(?:(.+)\/)?skills\/?$/ : /^(?:(.+)\/)?skills\/[^/]+\/?$/).exec(path);
-  return {
-    reason: `${cause}. Name the folder that holds skills/`,
-    better: above ? (above[1] ?? ".") : undefined,
-    needsChoice: bare ? undefined : "the skills beside this one would load too",
-  };
+  const all = cell.shapes ? (pluginOf(path, plan, subject)?.skills ?? []) : [];
+  // A folder beside skills/ is more likely a template or a fixture than a skill that was meant to load.
+  const skills = all.filter(({ shapes }) => shapes.some((shape) => shape !== "beside"));
+  const unfound = skills.filter((skill) => !isFound(skill, cell));
+  const [first] = unfound;
+  const flawed = skills.filter((skill) => isFound(skill, cell) && flawOn(skill, cell));
+  const reason = WHY_NOT_FOUND[first?.shapes[0] ?? "nested"] ?? "a skill has to lie right under skills/";
+  if (first && unfound.length === skills.length) return { reason, ...pluginAbove(path, first) };
+  const isFoundElsewhere = plansOf(subject).some(({ harness }) =>
+    unfound.some((skill) => isFound(skill, matrix.cell("plugins", harness))),
+  );
+  if (flawed[0] && !isFoundElsewhere)
+    return { missed: namesOf(flawed), reason: `it has ${flawOn(flawed[0], cell)}`, severity: "warning" };
+  return first && { missed: namesOf(unfound), reason, severity: isFoundElsewhere ? "warning" : "info" };
+}
+
+/** The folder above loads these skills only if they lie right under its skills/. */
+function pluginAbove(path: string, { shapes }: Skill): Pick<Fault, "better" | "needsChoice"> {
+  const isSingle = shapes.includes("single");
+  const above = (isSingle ? /^(?:(.+)\/)?skills\/[^/]+\/?$/ : /^(?:(.+)\/)?skills\/?$/).exec(path);
+  if (!above || !(isSingle || shapes.includes("bare"))) return {};
+  return { better: above[1] ?? ".", needsChoice: isSingle ? "the skills beside this one would load too" : undefined };
+}
+
+function namesOf([first, ...others]: readonly Skill[]): string {
+  return `${first?.file}${others.length > 0 ? ` (and ${countOf(others.length, "other skill")})` : ""}`;
 }

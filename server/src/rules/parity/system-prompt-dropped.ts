@@ -26,10 +26,11 @@ export const systemPromptDropped = defineRule<{ key: string; mended?: string }>(
   on: {
     plan({ config, harness }, { matrix, subject, report }) {
       const prompt = config.get("agent").get("system_prompt");
-      if (!prompt.value?.trim() || !isIgnored(matrix.cell("system_prompt", harness))) return;
+      const restsOn = matrix.cell("system_prompt", harness);
+      if (!prompt.value?.trim() || !isIgnored(restsOn)) return;
       const mended = matrix.firstRelease("system_prompt", harness, (cell) => !isIgnored(cell));
       const fixes = fixesFor(prompt, prompt.value.trim(), subject.plans);
-      report({ at: prompt, harness, data: { key: String(prompt.origin.key), mended }, fixes });
+      report({ at: prompt, harness, restsOn, data: { key: String(prompt.origin.key), mended }, fixes });
     },
   },
   describe: (cases, release) =>

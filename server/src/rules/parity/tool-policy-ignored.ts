@@ -25,8 +25,8 @@ export const toolPolicyIgnored = defineRule<Loss>({
   speculates: true,
   summary: "A harness does not enforce a tool list, or a name in it.",
   docs: {
-    why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only to-do tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness, and the rule is silent where each denied tool has one.",
-    fix: "Unsafe: adds a `command_not_executed` guard for each denied tool, under the harness's name for it. Its weight is tiny, so it decides the verdict and leaves the score as it was. codex reports edits as Write, so its guard for Edit forbids new files too: unless Write is denied as well, only the editor offers that. The editor also offers to remove the list, if no harness that runs the task reads it.",
+    why: "The agent keeps tools that the task meant to take away. A deny list is an error, or info if it names only tools that the harness lacks. An allow list is a warning, or info if a task only adds to the list that it inherits. A `command_not_executed` criterion holds on every harness, and the rule is silent where each denied tool has one.",
+    fix: "Unsafe: adds a `command_not_executed` guard for each denied tool, under the harness's name for it. Its weight is tiny, so it decides the verdict and leaves the score as it was. codex reports edits as Write, and antigravity new files as Edit, so there a guard for one forbids both: unless both are denied, only the editor offers that. codex reads files through the shell, so the guard for Bash lets its plain reads pass, unless Read is denied too. claude-code records a call that it refuses, so there the attempt fails the guard. The editor also offers to remove the list, if no harness that runs the task reads it.",
     bad: "agent: { disallowed_tools: [Bash] }",
     good: `
       success_criteria:
@@ -63,12 +63,12 @@ function checkList(key: ListKey, plan: HarnessPlan, { matrix, subject, report }:
   if (!list.isAuthored || !list.value?.length || !(isIgnored(cell) || cell.understands)) return;
   const isDenial = key === "disallowed_tools";
   const exists = (name: string): boolean => matrix.hasCounterpart(name, harness);
-  // Allowing a tool that the harness does not have loses nothing.
-  const matters = (name: string): boolean => isDenial || (exists(name) && !hasNoSuchTool(matrix.tool(name, harness)));
+  // A harness that reads a skill's file needs no tool to be allowed for it.
+  const matters = (name: string): boolean => exists(name) && (isDenial || name !== "Skill");
   const dropped = cell.understands && list.value.filter((name) => !cell.understands?.includes(name) && matters(name));
   if (dropped?.length === 0) return;
   const stillRuns = isDenial ? (dropped ?? list.value).filter(exists) : [];
-  const guards = stillRuns.length > 0 ? missingGuards(stillRuns, harness, subject) : [];
+  const guards = stillRuns.length > 0 ? missingGuards(stillRuns, plan, subject) : [];
   if (stillRuns.length > 0 && guards?.length === 0) return;
   const severity = isDenial
     ? stillRuns.length > 0
@@ -82,11 +82,7 @@ function checkList(key: ListKey, plan: HarnessPlan, { matrix, subject, report }:
     ...(isDenial && guards ? [addGuards(guards, subject)] : []),
     ...removeIfUnused(list, subject, (other) => !isIgnored(matrix.cell(key, other.harness))),
   ];
-  report({ at: list, harness, severity, data: { key, dropped, stillRuns, mended }, fixes });
-}
-
-function hasNoSuchTool(cell: { state: string; reportedAs?: string } | undefined): boolean {
-  return cell?.state === "silent" && !cell.reportedAs;
+  report({ at: list, harness, restsOn: cell, severity, data: { key, dropped, stillRuns, mended }, fixes });
 }
 
 function onlyAdds(list: Setting<string[] | null>, plan: HarnessPlan): boolean {

@@ -1,0 +1,30 @@
+// What becomes of a tool's calls on the harnesses that may run a task.
+import { uniqueBy } from "../../base/collections.ts";
+import type { Cell } from "../../framework/matrix/cells.ts";
+import type { Matrix } from "../../framework/matrix/matrix.ts";
+import type { ToolData } from "../../framework/matrix/tool-rows.ts";
+import type { Subject } from "../../project/subject.ts";
+import { plansOf, speculativePlansOf } from "../inputs/plans.ts";
+import type { HarnessPlan } from "../scopes.ts";
+
+export function toolIn({ harness, config }: HarnessPlan, tool: string, matrix: Matrix): Cell<ToolData> | undefined {
+  return matrix.tool(tool, harness, config.get("agent").get("model").value);
+}
+
+export function plansOn(harness: string, subject: Subject): HarnessPlan[] {
+  return [...plansOf(subject), ...speculativePlansOf(subject)].filter((plan) => plan.harness === harness);
+}
+
+/** One cell, or two where the model decides and the task runs with both kinds. None for a name that we do not track. */
+export function toolCellsOn(harness: string, tool: string, subject: Subject): Cell<ToolData>[] {
+  const { matrix } = subject.framework;
+  const usual = matrix.tool(tool, harness);
+  if (!usual?.withPatchTool) return usual ? [usual] : [];
+  const cells = plansOn(harness, subject).map((plan) => toolIn(plan, tool, matrix) ?? usual);
+  return uniqueBy(cells, ({ note }) => note);
+}
+
+/** Whether a tool list has the tool, whole or for some uses, as in `Bash(git:*)`. */
+export function namesTool(list: readonly string[] | null | undefined, tool: string): boolean {
+  return list?.some((entry) => entry === tool || entry.startsWith(`${tool}(`)) ?? false;
+}
