@@ -78,8 +78,12 @@ test.concurrent("0.12.16 counts alike on every harness", () =>
     expect(await audit(BATCH, agents)).toMatchObject({ status: 0, figures: each(agents, UNCAPPED_BATCH) });
     expect(await audit(SERIAL, agents)).toMatchObject({
       status: 0,
-      // antigravity is stopped once its third call has begun.
-      figures: { ...each(agents, ["SUCCESS", true, 2, 2]), antigravity: ["SUCCESS", true, 3, 2] },
+      // All but claude-code and codex are stopped once their third model call has begun.
+      figures: {
+        ...each(agents, ["SUCCESS", true, 2, 3]),
+        ...each(["claude-code", "codex"], ["SUCCESS", true, 2, 2]),
+        antigravity: ["SUCCESS", true, 3, 2],
+      },
     });
     await expectLastExchangeCapped(run, agents);
 
@@ -98,5 +102,20 @@ test.concurrent("0.12.16 counts alike on every harness", () =>
     const dialogs = models.map((model) => run("codex", { task: { simulation: { ...DIALOG, model } } }));
     expect(auditOf(await Promise.all(dialogs)).simulators).toMatchObject([
       { differs: true, uses: models.map((model) => ({ model })) },
+    ]);
+  }));
+
+test.concurrent("the row of a container that died goes to its run's harness", () =>
+  withRelease("0.12.16", async (run) => {
+    const { runFolder, record } = await run("codex", {
+      task: { sandbox: { driver: "docker", docker: { image: "ours:1" } } },
+      beside: { alive: {} },
+      // Asked about the image, it names the release. Asked to run it, it dies.
+      files: { "stand-ins/docker": '#!/bin/sh\n[ "$1" != run ] || exit 137\necho 0.12.16\n' },
+      env: { PATH: "stand-ins" },
+    });
+    expect(record).toMatchObject({ agent_type: "unknown", final_status: "ERROR" });
+    expect(auditOf([{ runFolder }]).groups).toMatchObject([
+      { harness: "codex", release: "0.12.16", rows: 2, uncapped: { passRate: 0.5 } },
     ]);
   }));

@@ -28,6 +28,48 @@ describe("rows", () => {
     ]);
   });
 
+  test("a flag on an exchange that claude-code finished is not a cut", () => {
+    const ending = (subtype) => ({ ...CAPPED, result_summary: { subtype } });
+    const { rows, groups, status } = auditOf(
+      record("claude-code", "finished", ending("success")),
+      record("claude-code", "cut", ending("error_max_turns")),
+      record("claude-code", "stopped", CAPPED),
+      record("codex", "finished", ending("success")),
+    );
+    expect(rows.map(({ task, capped, flaggedAsCapped }) => [task, capped, flaggedAsCapped])).toEqual([
+      ["cut", true, true],
+      ["finished", false, true],
+      ["stopped", true, true],
+      ["finished", true, true],
+    ]);
+    expect([groups[0].falselyFlagged, status]).toEqual([1, 1]);
+  });
+
+  const DEAD = { status: "ERROR", fields: { iterations: [], environment_info: {}, task_config: null } };
+
+  test("dead containers count against their run's harness", () => {
+    const { groups } = auditOf(
+      ...["a", "b", "c"].map((task) => record("codex", task)),
+      record("codex", "d", { status: "FAILURE" }),
+      ...["e", "f", "g"].map((task) => record("unknown", task, { ...DEAD, run: "codex" })),
+    );
+    expect(groups).toMatchObject([{ harness: "codex", release: "0.11.2", rows: 7, uncapped: { passRate: 3 / 7 } }]);
+  });
+
+  test("a dead container's harness is that of its variant or its repeats, and else stays unknown", () => {
+    const inRun = (harness, task, variant, more) => record(harness, task, { run: "one", variant, ...more });
+    const { rows } = auditOf(
+      inRun("codex", "a", "x"),
+      inRun("pi", "a", "mixed"),
+      inRun("codex", "b", "mixed"),
+      inRun("unknown", "b", "x", DEAD),
+      inRun("unknown", "a", "mixed", { ...DEAD, repeat: 1 }),
+      inRun("unknown", "c", "mixed", DEAD),
+      inRun("unknown", "a", "z", DEAD),
+    );
+    expect(rows.slice(3).map(({ harness }) => harness)).toEqual(["pi", "unknown", "codex", "unknown"]);
+  });
+
   test("model calls come from the field that means them on each harness", () => {
     const message = (message_id, parent_tool_use_id = null) => ({ role: "assistant", message_id, parent_tool_use_id });
     const messages = [message("a"), message("a"), message("sub", "call"), { role: "user" }, message("b")];
@@ -35,7 +77,7 @@ describe("rows", () => {
     const { rows } = auditOf(
       ...["antigravity", "claude-code", "codex", "delegate", "pi"].map((harness) => record(harness, "a", options)),
     );
-    expect(rows.map(({ modelCalls }) => modelCalls)).toEqual([5, 2, 2, 7, 7]);
+    expect(rows.map(({ modelCalls }) => modelCalls)).toEqual([5, 2, 2, 8, 8]);
   });
 
   test("what a record cannot give is null", () => {

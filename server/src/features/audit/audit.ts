@@ -1,4 +1,3 @@
-import { isDefined } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { givenPath } from "../../project/workspace.ts";
@@ -33,13 +32,7 @@ export async function audit(workspace: Workspace, folders: readonly string[], ho
   const ledger = new Ledger(workspace, host);
   const all = runs.reduce((count, run) => count + run.rows.length, 0);
   let done = 0;
-  for (const run of runs) {
-    const rows = run.rows.map((folder) => {
-      host.onProgress?.(done++, all);
-      return ledger.addRow(folder, run);
-    });
-    if (run.isWholeRun) await ledger.addSummary(run, rows.filter(isDefined));
-  }
+  for (const run of runs) await ledger.addRun(run, () => host.onProgress?.(done++, all));
   const { rows, skipped, overspent, dropped, dialogs, leftOut } = ledger;
   if (rows.length === 0 && skipped.length === 0) {
     const [first] = leftOut;

@@ -30,9 +30,9 @@ function distinctMessages({ messages }: Exchange): Count {
   return ids.length > 0 && ids.every(Boolean) ? ids.length : null;
 }
 
-/** `num_turns` is in the cap's unit, and includes the call that was refused for going past the cap. */
-function countedTurns({ num_turns, max_turns_exhausted }: Exchange, unit?: TurnUnit): Count {
-  return num_turns && unit === "model calls" ? num_turns - Number(max_turns_exhausted ?? false) : null;
+/** `num_turns` is in the cap's unit. It includes the call that went past the cap, which the program had begun. */
+function countedTurns({ num_turns }: Exchange, unit?: TurnUnit): Count {
+  return num_turns && unit === "model calls" ? num_turns : null;
 }
 
 // No one field of a record means model calls on every harness.

@@ -21,6 +21,8 @@ export interface Group extends Arm {
   readonly unit: CapUnit | null;
   readonly capped: Tally;
   readonly uncapped: Tally;
+  /** The uncapped rows whose record says that they were capped. */
+  readonly falselyFlagged: number;
   readonly toolCallsPerModelCall: Spread | null;
 }
 
@@ -31,7 +33,9 @@ export function groupsOf(rows: readonly Row[]): Group[] {
     rows: group.length,
     unit: group[0].unit,
     capped: tally(group.filter(({ capped }) => capped === true)),
-    uncapped: tally(group.filter(({ capped }) => capped === false)),
+    // A row that failed before its first exchange is a failure that the cap had no part in.
+    uncapped: tally(group.filter(({ capped }) => capped !== true)),
+    falselyFlagged: group.filter(({ capped, flaggedAsCapped }) => flaggedAsCapped && !capped).length,
     toolCallsPerModelCall: toolCallsPerModelCall(group),
   }));
 }

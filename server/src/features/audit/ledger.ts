@@ -9,7 +9,8 @@ import { frameworkFor } from "../../project/shared-layers.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Drop, droppedSettings } from "./dropped.ts";
 import { FLAGS, RECORD, type RunFolder, SUMMARY } from "./find.ts";
-import { parseFlags, parseRecord, parseSummary } from "./record.ts";
+import { adoptionBy, NO_HARNESS } from "./orphans.ts";
+import { parseFlags, parseRecord, parseSummary, type TaskRecord } from "./record.ts";
 import { type Arm, armOf, keyOf, type Row, rowOf } from "./row.ts";
 import { type Dialog, simulatorModelOf } from "./simulators.ts";
 import { overspending, type Spending } from "./spending.ts";
@@ -64,11 +65,25 @@ export class Ledger {
     this.customHarnesses = this.project.customHarnesses;
   }
 
-  /** Returns the row, unless it is left out. */
-  addRow(folder: string, run: RunFolder): Row | undefined {
-    const file = this.host.shown(`${folder}/${RECORD}`);
-    const record = this.read(`${folder}/${RECORD}`, parseRecord);
-    if (typeof record === "string") return void this.leftOut.push({ file, reason: record });
+  async addRun(run: RunFolder, onRow: () => void): Promise<void> {
+    const flags = this.read(`${run.path}/${FLAGS}`, parseFlags);
+    const type = (typeof flags === "string" ? undefined : flags.agent_type) ?? undefined;
+    const rows: Row[] = [];
+    const orphans: [TaskRecord, string][] = [];
+    for (const folder of run.rows) {
+      onRow();
+      const file = this.host.shown(`${folder}/${RECORD}`);
+      const record = this.read(`${folder}/${RECORD}`, parseRecord);
+      if (typeof record === "string") this.leftOut.push({ file, reason: record });
+      else if (record.agent_type === NO_HARNESS) orphans.push([record, file]);
+      else rows.push(this.addRow(record, file, run));
+    }
+    const adopt = adoptionBy(rows, type);
+    for (const [record, file] of orphans) this.addRow(adopt(record), file, run);
+    if (run.isWholeRun) await this.addSummary(run, type ? [type] : unique(rows.map(({ harness }) => harness)));
+  }
+
+  private addRow(record: TaskRecord, file: string, run: RunFolder): Row {
     const recorded = record.environment_info?.coder_eval ?? "";
     const release = matchRelease(recorded) ? recorded : (this.workspace.options.release ?? null);
     const known = matchRelease(release ?? "")?.release;
@@ -88,16 +103,13 @@ export class Ledger {
     return row;
   }
 
-  async addSummary(run: RunFolder, rows: readonly Row[]): Promise<void> {
+  private async addSummary(run: RunFolder, harnesses: readonly string[]): Promise<void> {
     const path = `${run.path}/${SUMMARY}`;
     const leaveOut = (reason: string): void => void this.leftOut.push({ file: this.host.shown(path), reason });
     const summary = await this.readSummary(path).catch(() => describeFailure("unreadable", 0));
     if (typeof summary === "string") return leaveOut(`${summary}, so the skipped tasks are unknown`);
     const unrecorded = (summary.tasks_run ?? 0) - run.rows.length;
     if (unrecorded > 0) leaveOut(`counts ${countOf(unrecorded, "row")} that left no ${RECORD}`);
-    const flags = this.read(`${run.path}/${FLAGS}`, parseFlags);
-    const type = typeof flags === "string" ? undefined : flags.agent_type;
-    const harnesses = type ? [type] : unique(rows.map(({ harness }) => harness));
     for (const { path: file, reason } of summary.skipped_tasks) {
       const isDeliberate = reason.startsWith("skip: true");
       this.skipped.push({ file, run: this.host.shown(run.path), harnesses, isDeliberate, reason });

@@ -20,6 +20,7 @@ const recordSchema = lazy(() => {
     num_turns: number,
     assistant_turn_count: number,
     max_turns_exhausted: flag,
+    result_summary: z.nullish(z.object({ subtype: text })),
     token_usage: z.nullish(usage),
   });
   return z.object({

@@ -46,7 +46,7 @@ export function reportOf(audit: Audit): Report {
         [
           nameOf(group),
           String(group.rows),
-          group.capped.rows + group.uncapped.rows === 0 ? UNKNOWN : String(group.capped.rows),
+          String(group.capped.rows),
           passRate(group.capped),
           passRate(group.uncapped),
           group.unit === "ignored" || group.unit === "unused" ? "nothing" : (group.unit ?? UNKNOWN),
@@ -66,6 +66,13 @@ export function reportOf(audit: Audit): Report {
       columns: ["Harness", "Flag", "Why"],
       entries: audit.equalBudgets.map((budget) => [[nameOf(budget), budget.flag, reasonFor(budget)]]),
     },
+    list(
+      "Flagged, but not cut",
+      audit.groups.flatMap((group) =>
+        group.falselyFlagged === 0 ? [] : `${countOf(group.falselyFlagged, "row")} on ${nameOf(group)}.`,
+      ),
+      "The record says that these hit the cap, but the agent had finished. They count as uncapped.",
+    ),
     list("Skipped tasks", skippedTexts(audit.skipped)),
     list("Over budget", overspentTexts(audit.overspent, nameOf)),
     list(
@@ -175,8 +182,7 @@ function verdictOf({ confounded, rows, groups }: Audit): string {
     return `The comparison is confounded in ${confounded.length} of ${tasks}; the verdict differs in ${differing || "none"}.`;
   }
   const capped = rows.filter((row) => row.capped).length;
-  const caps =
-    capped === 0 ? "No row is recorded as capped" : `${capped} of ${countOf(rows.length, "row")} hit the cap`;
+  const caps = capped === 0 ? "No row was cut by the cap" : `${capped} of ${countOf(rows.length, "row")} hit the cap`;
   if (groups.length < 2) return `${caps}. There is no second harness to compare with.`;
   const isPartial = capped > 0 && groups.some(({ unit }) => unit === null);
   return `${caps}. No task is confounded${isPartial ? " among the harnesses whose unit is known" : ""}.`;
