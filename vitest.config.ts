@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { ALIASES } from "./tools/bundle.mjs";
 
 /** Suites that need more than Node: Python, real tasks, editors or an install. Each has a folder under test/. */
-const SLOW_SUITES = ["corpus", "oracle", "probes", "editors", "install", "nodes", "windows"];
+const SLOW_SUITES = ["corpus", "oracle", "probes", "programs", "editors", "install", "nodes", "windows"];
 
 export default defineConfig({
   test: {

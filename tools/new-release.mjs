@@ -1,5 +1,5 @@
 // Usage: npm run new-release -- VERSION
-// Runs the agreement suite and the probes against one release of coder-eval, and lists where task-lint differs from it.
+// Runs the agreement suite, the probes and the real programs against one release of coder-eval, and lists where task-lint differs from it.
 import { spawnSync } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 import { startVitest } from "vitest/node";
@@ -16,7 +16,7 @@ if (imported.status !== 0) stop(`coder-eval ${version} cannot be installed or im
 
 process.env.TASK_LINT_RELEASES = version;
 const vitest = await startVitest("test", [], {
-  project: ["oracle", "probes"],
+  project: ["oracle", "probes", "programs"],
   // Other tests in these suites have a release of their own.
   testNamePattern: `coder-eval ${version.replaceAll(".", "\\.")}(?: |$)`,
   watch: false,
