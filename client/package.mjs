@@ -26,8 +26,8 @@ rmSync(stage, { recursive: true, force: true });
 const isLibrary = (path) => basename(path).startsWith("index.");
 cpSync(join(root, "dist"), join(stage, "server"), { recursive: true, filter: (path) => !isLibrary(path) });
 cpSync(join(root, "grammars"), join(stage, "grammars"), { recursive: true });
-cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));
-cpSync(join(client, "README.md"), join(stage, "README.md"));
+for (const name of ["LICENSE", "CHANGELOG.md"]) cpSync(join(root, name), join(stage, name));
+for (const name of ["README.md", "icon.png"]) cpSync(join(client, name), join(stage, name));
 const { metafile } = await build({
   entryPoints: [join(client, "src/extension.ts")],
   outfile: join(stage, "extension.cjs"),
@@ -42,7 +42,7 @@ const { metafile } = await build({
 writeFileSync(join(stage, "extension.licenses.txt"), licenseNotices(metafile));
 
 const { version } = readJson(root, "package.json");
-const { devDependencies: _, ...manifest } = readJson(client, "package.json");
+const { devDependencies: _, private: __, ...manifest } = readJson(client, "package.json");
 manifest.contributes.grammars = readdirSync(join(stage, "grammars"))
   .filter((name) => name.endsWith(".tmLanguage.json"))
   .map((name) => ({

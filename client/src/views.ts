@@ -1,45 +1,116 @@
-import { commands, type Disposable, EventEmitter, Uri, ViewColumn, window, workspace } from "vscode";
+import {
+  commands,
+  type Disposable,
+  DocumentLink,
+  EventEmitter,
+  languages,
+  ProgressLocation,
+  Range,
+  type TextDocument,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { messageOf } from "../../server/src/base/errors.ts";
-import { PARITY_REQUEST, RESOLVE_REQUEST } from "../../server/src/lsp/protocol.ts";
+import { RELEASES } from "../../server/src/base/release.ts";
+import {
+  EXPLAIN_REQUEST,
+  PARITY_REQUEST,
+  RESOLVE_REQUEST,
+  UPGRADE_REQUEST,
+  type View,
+  type ViewParams,
+} from "../../server/src/lsp/protocol.ts";
+import type { StatusItem } from "./status-item.ts";
+import { fileBehind, SCHEME, sourceOf, viewUri } from "./view-uri.ts";
 
-const SCHEME = "task-lint";
+export const EXPLAIN_COMMAND = "task-lint.explain";
 
-/** The suffix names the tab, and gives it its language. */
-const VIEWS = [
-  { command: "task-lint.showResolved", request: RESOLVE_REQUEST, suffix: ".resolved.yaml" },
-  { command: "task-lint.showParity", request: PARITY_REQUEST, suffix: ".parity.txt" },
-] as const;
-
-/** Read-only tabs beside a file that follow its edits. A tab's URI has the file's as its query, and the request as its fragment. */
+/** Read-only tabs beside a file, which follow every change. */
 export class Views {
   private readonly changes = new EventEmitter<Uri>();
+  /** What each tab shows, by its URI. */
+  private readonly shown = new Map<string, View>();
 
-  constructor(private readonly client: LanguageClient) {}
+  constructor(
+    private readonly client: LanguageClient,
+    private readonly status: StatusItem,
+  ) {}
 
   register(): Disposable[] {
     return [
       this.changes,
       workspace.registerTextDocumentContentProvider(SCHEME, {
         onDidChange: this.changes.event,
-        provideTextDocumentContent: ({ query, fragment }) =>
-          this.client.sendRequest<string>(fragment, { textDocument: { uri: query } }).catch(messageOf),
+        provideTextDocumentContent: (uri) => this.fill(uri),
       }),
-      ...VIEWS.map((view) => commands.registerCommand(view.command, () => this.open(view))),
+      languages.registerDocumentLinkProvider({ scheme: SCHEME }, { provideDocumentLinks: (tab) => this.linksIn(tab) }),
+      window.onDidChangeVisibleTextEditors(() => this.refresh()),
+      workspace.onDidCloseTextDocument(({ uri }) => this.shown.delete(uri.toString())),
+      commands.registerCommand("task-lint.showResolved", () => this.open(RESOLVE_REQUEST, ".resolved.yaml")),
+      commands.registerCommand("task-lint.showParity", () => this.open(PARITY_REQUEST, ".parity.txt")),
+      commands.registerCommand("task-lint.previewUpgrade", () => this.previewUpgrade()),
+      commands.registerCommand(EXPLAIN_COMMAND, (file: string, rule: string) => {
+        const page = viewUri(`/${rule}.md`, { request: EXPLAIN_REQUEST, file, topic: rule });
+        this.changes.fire(page);
+        return commands.executeCommand("markdown.showPreviewToSide", page);
+      }),
     ];
   }
 
-  /** Any file may be a layer of the one shown, so all the tabs are asked for again. */
+  /** Any file may bear on a view, so all that can be seen are asked for again. The others are once they come into view. */
   refresh(): void {
-    for (const { uri } of workspace.textDocuments) if (uri.scheme === SCHEME) this.changes.fire(uri);
+    for (const { document } of window.visibleTextEditors)
+      if (document.uri.scheme === SCHEME) this.changes.fire(document.uri);
   }
 
-  private async open({ request, suffix }: (typeof VIEWS)[number]): Promise<void> {
+  private ask(uri: Uri): Promise<View> {
+    const { request, file, topic } = sourceOf(uri);
+    return this.client.sendRequest(request, {
+      textDocument: { uri: file },
+      topic,
+      withLinks: true,
+    } satisfies ViewParams);
+  }
+
+  private async fill(uri: Uri): Promise<string> {
+    const view = await this.ask(uri).catch((error): View => ({ text: messageOf(error), links: [] }));
+    this.shown.set(uri.toString(), view);
+    return view.text;
+  }
+
+  private linksIn(tab: TextDocument): DocumentLink[] {
+    return (this.shown.get(tab.uri.toString())?.links ?? []).map(({ start, end, uri, line }) => {
+      const range = new Range(tab.positionAt(start), tab.positionAt(end));
+      return new DocumentLink(range, Uri.parse(uri).with({ fragment: `L${line}` }));
+    });
+  }
+
+  private async previewUpgrade(): Promise<void> {
+    const pinned = this.status.active?.basis?.release;
+    const newer = RELEASES.slice(pinned ? RELEASES.indexOf(pinned) + 1 : 0).reverse();
+    if (newer.length === 0) return void window.showInformationMessage(`task-lint knows no release after ${pinned}.`);
+    const release = await window.showQuickPick(newer, { placeHolder: "The release of coder-eval to move to" });
+    if (!release) return;
+    const progress = { location: ProgressLocation.Window, title: `task-lint: comparing with ${release}` };
+    await window.withProgress(progress, () => this.open(UPGRADE_REQUEST, `upgrade-${release}.txt`, release));
+  }
+
+  /** A file without such a view gets a message, and no tab. */
+  private async open(request: string, name: string, topic?: string): Promise<void> {
     const active = window.activeTextEditor?.document.uri;
-    if (!active) return;
-    const file = active.scheme === SCHEME ? Uri.parse(active.query) : active;
-    const path = file.path.replace(/(?:\.ya?ml)?$/i, suffix);
-    const uri = Uri.from({ scheme: SCHEME, path, query: file.toString(), fragment: request });
+    if (!active) return void window.showInformationMessage("Open a file of the suite first.");
+    const file = fileBehind(active);
+    const path = topic ? `/${name}` : file.path.replace(/(?:\.ya?ml)?$/i, name);
+    const uri = viewUri(path, { request, file: file.toString(), topic });
+    try {
+      await this.ask(uri);
+    } catch (error) {
+      // A notification would turn [text](target) in a file's name into a link.
+      return void window.showInformationMessage(messageOf(error).replaceAll("](", "] ("));
+    }
     await window.showTextDocument(uri, { viewColumn: ViewColumn.Beside, preserveFocus: true });
   }
 }

@@ -1,9 +1,14 @@
 import { execFileSync, spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { onTestFinished } from "vitest";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { lazy } from "../../server/src/base/collections.ts";
 import { REPOSITORY, temporaryFolder } from "../support/command.ts";
+
+export const PATIENCE = { timeout: 90_000 };
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -19,6 +24,7 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
+  "workbench.editor.enablePreview": false,
   // The folder stays untrusted, with no dialog in the way.
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
@@ -39,15 +45,25 @@ export function installed(path) {
   return join(process.env.TASK_LINT_TOOLS, "editors", path);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "task-lint-vsix-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const packagedExtension = lazy(() => {
+  const vsix = join(scratch, "task-lint.vsix");
+  execFileSync(process.execPath, ["client/package.mjs", vsix], { cwd: REPOSITORY });
+  return vsix;
+});
+
 /** A new VS Code with the extension installed and a folder open, as a Playwright page, for the length of the test. */
-export async function openVsCode(vsix, folder) {
-  const url = await startCodeServer(vsix);
+export async function openVsCode(folder) {
+  const url = await startCodeServer(packagedExtension());
   const { chromium } = createRequire(join(REPOSITORY, "client/"))("playwright-core");
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, locale: "en-US" });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(PATIENCE.timeout);
+  onTestFinished(({ task }) => task.result?.state === "fail" && snap(page, "failure"));
   await page.route(
     ({ hostname }) => hostname !== "127.0.0.1",
     (route) => route.abort(),
@@ -90,10 +106,64 @@ async function startCodeServer(vsix) {
   });
 }
 
+/** Saves a screenshot, where TASK_LINT_SCREENSHOTS names a folder for them. */
+export async function snap(page, name) {
+  const folder = process.env.TASK_LINT_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+}
+
+/** The rule ids in the Problems panel. */
+export async function shownRules(page) {
+  const codes = await page.locator(".markers-panel .marker-code").allTextContents();
+  return codes
+    .map((code) => code.replace(/[()]/g, ""))
+    .filter(Boolean)
+    .sort();
+}
+
+export function statusItem(page) {
+  return page.locator('.statusbar-item[id$="task-lint.status"]');
+}
+
+/** Chooses a row of the open quick pick. */
+export function pick(page, text) {
+  return page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+}
+
 export async function runCommand(page, title) {
   await page.keyboard.press("F1");
   await page.locator(".quick-input-box input").fill(`>${title}`);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+  await pick(page, title);
+}
+
+export async function openFile(page, name) {
+  await page.keyboard.press("Control+P");
+  await page.locator(".quick-input-box input").fill(name);
+  await pick(page, name);
+  await expectCursor(page, name);
+}
+
+export async function replaceText(page, text) {
+  await page.keyboard.press("Control+A");
+  await page.keyboard.insertText(text);
+}
+
+/** Waits until this file has the focus, with the cursor on this line if one is given. */
+export async function expectCursor(page, name, line, patience = PATIENCE) {
+  await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor(patience);
+  if (line) await page.locator(".statusbar-item", { hasText: `Ln ${line},` }).waitFor(patience);
+}
+
+/** Ctrl-clicks a link in an editor. A click that comes before VS Code has worked the link out does nothing. */
+export async function follow(page, link, name, line) {
+  const opens = async () => {
+    await link.hover();
+    await link.click({ modifiers: ["Control"], timeout: 5000 });
+    await expectCursor(page, name, undefined, { timeout: 5000 });
+    return true;
+  };
+  await expect.poll(opens, PATIENCE).toBe(true);
+  await expectCursor(page, name, line);
 }
 
 export async function goToLine(page, line) {

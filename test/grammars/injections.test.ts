@@ -30,8 +30,10 @@ function regexKeys(shape) {
 }
 
 test("the regex grammar names exactly the fields that hold a regex", () => {
-  const { patterns } = ourGrammars().find(({ scopeName }) => scopeName === "task-lint.regex");
+  const patterns = ourGrammars()
+    .filter(({ scopeName }) => ["task-lint.regex", "task-lint.regex-block"].includes(scopeName))
+    .flatMap(({ patterns }) => patterns);
   const keys = unique(regexKeys(criterion)).sort();
   const named = patterns.map(({ begin }) => /\(\?:([\w|]+)\):/.exec(begin)[1].split("|").sort());
-  expect(named).toEqual([keys, keys, keys]);
+  expect(named).toEqual([keys, keys, keys, keys]);
 });

@@ -7,9 +7,9 @@ import { CAPABILITIES } from "../support/lsp.ts";
 import { config, DENY_BASH, experiment, SYSTEM_PROMPT, startSuite, task } from "./suite.ts";
 
 const A = "tasks/a.yaml";
-const RESOLVING = {
-  capabilities: { ...CAPABILITIES, textDocument: { codeAction: { resolveSupport: { properties: ["edit"] } } } },
-};
+const LITERALS = { textDocument: { codeAction: CAPABILITIES.textDocument.codeAction } };
+const codeAction = { ...LITERALS.textDocument.codeAction, resolveSupport: { properties: ["edit"] } };
+const RESOLVING = { capabilities: { ...CAPABILITIES, textDocument: { codeAction } } };
 
 function actionsAt(editor, file, text, only) {
   const line = editor.texts
@@ -59,9 +59,22 @@ describe("a fix", () => {
   });
 
   test("reaches a client that knows no document changes", async () => {
-    const editor = await startSuite({}, { capabilities: {} });
+    const editor = await startSuite({}, { capabilities: LITERALS });
     await editor.open(A, task("a", "tgas: [x]\n"));
     expect(await take(editor, A, "tgas", "tags")).toBe(task("a", "tags: [x]\n"));
+  });
+
+  test("comes as a command to a client that knows no other kind of action", async () => {
+    const editor = await startSuite({}, { capabilities: { workspace: { applyEdit: true } } });
+    await editor.open(A, task("a", "tgas: [x]\n"));
+    const [{ title, ...command }] = await actionsAt(editor, A, "tgas");
+    expect(Object.keys(command)).toEqual(["command", "arguments"]);
+    expect(editor.capabilities.executeCommandProvider.commands).toEqual([command.command]);
+    await editor.request("workspace/executeCommand", command);
+    expect(editor.received.at(-1)).toMatchObject({
+      method: "workspace/applyEdit",
+      params: { label: title, edit: { changes: { [editor.uri(A)]: [{ newText: expect.any(String) }] } } },
+    });
   });
 
   test("may make another file, if the editor can", async () => {
@@ -75,7 +88,9 @@ describe("a fix", () => {
     const [create, ...edits] = await changesOf({});
     expect(create.kind).toBe("create");
     expect(edits.find(({ textDocument }) => textDocument.uri === create.uri).edits[0].newText).toContain("print(1)");
-    expect(await changesOf({ capabilities: { workspace: { workspaceEdit: { documentChanges: true } } } })).toEqual([]);
+    expect(
+      await changesOf({ capabilities: { ...LITERALS, workspace: { workspaceEdit: { documentChanges: true } } } }),
+    ).toEqual([]);
   });
 
   test("in an experiment that a large suite uses is worked out only when it is chosen", async () => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { NEWEST_RELEASE } from "../../server/src/base/release.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { expectAgreement, startServer } from "../support/lsp.ts";
 import { config, DENY_BASH, experiment, SYSTEM_PROMPT, startSuite, task } from "./suite.ts";
@@ -47,6 +48,8 @@ test("reports the release and the harnesses", async () => {
   expect(await editor.ask("task-lint/status", A)).toEqual({
     kind: "task",
     release: "0.12.0",
+    version: "0.12.0",
+    fit: "exact",
     pinnedIn: join(editor.root, ".coder-eval-version"),
     harnesses: ["codex"],
   });
@@ -56,7 +59,8 @@ describe("unsaved text counts", () => {
   test("of another task, until it is closed", async () => {
     const editor = await startSuite();
     await editor.open(A);
-    await editor.open("tasks/new/b.yaml", task("a"));
+    await editor.open("tasks/new/b.yaml", "");
+    await editor.change("tasks/new/b.yaml", task("a"));
     expect(await editor.rules(A)).toEqual(["duplicate-task-id"]);
     await editor.close("tasks/new/b.yaml");
     expect([await editor.rules(A), await editor.rules("tasks/new/b.yaml")]).toEqual([[], []]);
@@ -93,15 +97,13 @@ describe("unsaved text counts", () => {
 describe("a finding in an experiment", () => {
   const files = { "task-lint.yaml": config("opencode"), "nightly.yaml": experiment(SYSTEM_PROMPT) };
 
-  test("shows once while any of its tasks is open", async () => {
+  test("shows once, whichever of its tasks are open", async () => {
     const editor = await startSuite({ ...files, "tasks/b.yaml": task("b") });
     await editor.open(A);
     await editor.open("tasks/b.yaml");
     expect(await editor.rules("nightly.yaml")).toEqual(["system-prompt-dropped"]);
     await editor.close(A);
     expect(await editor.rules("nightly.yaml")).toEqual(["system-prompt-dropped"]);
-    await editor.close("tasks/b.yaml");
-    expect(await editor.rules("nightly.yaml")).toEqual([]);
   });
 
   test("shows though the config includes only the tasks", async () => {
@@ -123,7 +125,7 @@ describe("a finding in an experiment", () => {
     const [first, last] = editor.publications("nightly.yaml").map(({ diagnostics }) => diagnostics);
     expect(first).toMatchObject([{ code: "system-prompt-dropped" }, { code: "max-turns-unit", severity: 3 }]);
     expect(last).toMatchObject([{ code: "system-prompt-dropped" }, { code: "max-turns-unit", severity: 2 }]);
-    expect(await editor.rules("tasks/z.yaml")).toEqual([]);
+    expect(await editor.rules("tasks/z.yaml")).toEqual(["unknown-key"]);
   });
 });
 
@@ -183,6 +185,39 @@ describe("a broken config", () => {
   });
 });
 
+describe("the pin", () => {
+  const PIN = ".coder-eval-version";
+
+  test("that is newer than any we know is not called the release that is checked against", async () => {
+    const editor = await startSuite({ [PIN]: "0.99.0" });
+    for (const file of [A, PIN, "task-lint.yaml"]) {
+      await editor.open(file);
+      expect(await editor.ask("task-lint/status", file)).toMatchObject({
+        release: NEWEST_RELEASE,
+        version: "0.99.0",
+        fit: "newer",
+      });
+    }
+  });
+
+  test("that cannot be read is marked once, and each open task says so", async () => {
+    const editor = await startSuite(
+      { [PIN]: "banana", "tasks/b.yaml": task("b") },
+      { initializationOptions: { isExtension: true } },
+    );
+    const fault = [{ severity: 1, message: expect.stringContaining('holds "banana"') }];
+    expect(await editor.diagnostics(PIN)).toMatchObject(fault);
+    await editor.open(A);
+    await editor.open(PIN);
+    expect([await editor.diagnostics(PIN), await editor.diagnostics(A)]).toMatchObject([fault, fault]);
+    expect(await editor.diagnostics("tasks/b.yaml")).toEqual([]);
+    const problem = { problem: expect.stringContaining("banana") };
+    expect(editor.received.at(-1).params.files).toEqual({ [editor.uri(A)]: problem, [editor.uri(PIN)]: problem });
+    await editor.change(PIN, "0.12.0");
+    expect([await editor.diagnostics(PIN), await editor.diagnostics(A)]).toEqual([[], []]);
+  });
+});
+
 describe("which files", () => {
   test.each([
     ["compose.yaml", "services: [unclosed\n"],
@@ -205,6 +240,16 @@ describe("which files", () => {
     await editor.open("tasks/new.yaml", "task_id: new\n");
     const messages = (await editor.diagnostics("tasks/new.yaml")).map(({ message }) => message).join();
     expect(messages).toMatch(/description.*success_criteria/);
+  });
+
+  test.each([
+    ["", /description.*success_criteria.*task_id/],
+    ["descripton: A task.\n", /Did you mean description/],
+    ["services: {}\n", /^$/],
+  ])("checks a new file inside include that holds %j", async (text, expected) => {
+    const editor = await startSuite({ "task-lint.yaml": `include: [tasks]\n${config("codex")}` });
+    await editor.open("tasks/new.yaml", text);
+    expect((await editor.diagnostics("tasks/new.yaml")).map(({ message }) => message).join()).toMatch(expected);
   });
 
   test("does not let a task that is too large look clean", async () => {

@@ -2,12 +2,7 @@ import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, test } from "vitest";
-import {
-  createConnection,
-  createMessageConnection,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from "vscode-languageserver/node";
+import { createMessageConnection } from "vscode-languageserver/node";
 import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
 import { serve } from "../../server/src/lsp/server.ts";
 import { temporaryFolder } from "../support/command.ts";
@@ -79,11 +74,24 @@ describe("nothing is stale", () => {
     await editor.open("tasks/b.yaml", task("a"));
     await editor.save("tasks/b.yaml");
     await editor.close("tasks/b.yaml");
-    expect([await editor.rules(A), await editor.rules("tasks/b.yaml")]).toEqual([["duplicate-task-id"], []]);
+    expect([await editor.rules(A), await editor.rules("tasks/b.yaml")]).toEqual([
+      ["duplicate-task-id"],
+      ["duplicate-task-id"],
+    ]);
   });
 
-  test("for a client without watchers", async () => {
-    const editor = await startSuite({}, { capabilities: {} });
+  test("after an open task is renamed and the server restarted", async () => {
+    const editor = await startSuite({ [A]: task("other"), "tasks/new.yaml": task("b", "owner: qa") });
+    await editor.open("tasks/old.yaml", task("b"));
+    await editor.open("tasks/new.yaml");
+    expect([await editor.rules("tasks/old.yaml"), await editor.rules("tasks/new.yaml")]).toEqual([[], ["unknown-key"]]);
+  });
+
+  test.each([
+    ["without watchers", { capabilities: {} }],
+    ["that promises to watch and does not", {}],
+  ])("for a client %s", async (_, params) => {
+    const editor = await startSuite({}, params);
     await editor.open(A);
     expect(await editor.rules(A)).toEqual([]);
     writeFileSync(join(editor.root, "tasks/b.yaml"), task("a"));
@@ -146,7 +154,7 @@ describe("files as people save them", () => {
       .set("C:/suite/task-lint.yaml", `coder-eval: 0.12.0\n${config("opencode")}`)
       .set("C:/suite/nightly.yaml", experiment(SYSTEM_PROMPT));
     const [up, down] = [new PassThrough(), new PassThrough()];
-    serve(createConnection(new StreamMessageReader(up), new StreamMessageWriter(down)), windows);
+    serve(up, down, windows);
     const editor = new Editor(createMessageConnection(down, up), "/");
     await editor.initialize({ workspaceFolders: [{ uri: root, name: "suite" }] });
     await editor.open(`${root}/${A}`, task("a", DENY_BASH));

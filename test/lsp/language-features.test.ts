@@ -8,10 +8,10 @@ const EXPERIMENT = "experiments/nightly.yaml";
 const at = (line, character) => ({ position: { line, character } });
 const EVERYWHERE = { range: { start: { line: 0, character: 0 }, end: { line: 999, character: 0 } } };
 
-async function editExamples() {
+async function editExamples(params) {
   const root = temporaryFolder();
   cpSync(`${REPOSITORY}/examples`, root, { recursive: true });
-  const editor = await startServer(root);
+  const editor = await startServer(root, params);
   await editor.open(TASK);
   return editor;
 }
@@ -20,7 +20,10 @@ test("hover and hints follow the unsaved text of the experiment", async () => {
   const editor = await editExamples();
   const hover = () => editor.ask("textDocument/hover", TASK, at(8, 4));
   const hints = async () =>
-    (await editor.ask("textDocument/inlayHint", TASK, EVERYWHERE)).map(({ position, label }) => [position, label]);
+    (await editor.ask("textDocument/inlayHint", TASK, EVERYWHERE)).map(({ position, label }) => [
+      position,
+      label.map(({ value }) => value).join(""),
+    ]);
   expect(await hover()).toMatchObject({
     contents: { kind: "markdown", value: expect.stringContaining("`4` from the task") },
     range: { start: { line: 8, character: 2 }, end: { line: 8, character: 11 } },
@@ -30,10 +33,18 @@ test("hover and hints follow the unsaved text of the experiment", async () => {
     [{ line: 8, character: 14 }, "model calls on claude-code, opencode; tool calls on codex"],
   ]);
 
+  const [{ label }] = await editor.ask("textDocument/inlayHint", TASK, EVERYWHERE);
+  expect(label.find(({ value }) => value === "900")).toMatchObject({
+    tooltip: `${EXPERIMENT}:6`,
+    location: { uri: editor.uri(EXPERIMENT), range: { start: { line: 5 } } },
+  });
+
   await editor.open(EXPERIMENT);
   const changed = `${editor.texts.get(EXPERIMENT).replace("900", "800")}    run_limits: { max_turns: 7 }\n`;
   await editor.change(EXPERIMENT, changed);
-  expect((await hover()).contents.value).toContain("`7` from the variant (`experiments/nightly.yaml:13`)");
+  expect((await hover()).contents.value).toContain(
+    `\`7\` from the variant ([\`${EXPERIMENT}:13\`](${editor.uri(EXPERIMENT)}#L13))`,
+  );
   expect((await hints())[0][1]).toContain("task_timeout 800");
 });
 
@@ -77,6 +88,7 @@ test("a broken config can be completed, and other YAML is left alone", async () 
   await editor.open("task-lint.yaml", "nonsense: 1\nruns:\n  - os: \n");
   const items = await editor.ask("textDocument/completion", "task-lint.yaml", at(2, 8));
   expect(items.map(({ label }) => label)).toEqual(["linux", "windows"]);
+  await editor.diagnostics(TASK);
   expect(await editor.ask("textDocument/hover", TASK, at(8, 4))).toBeNull();
 });
 
@@ -87,4 +99,36 @@ test("an editor that expands no snippets gets plain text", async () => {
   expect(item.label).toBe("file_exists");
   expect(item.insertTextFormat).not.toBe(2);
   expect(item.textEdit.newText).not.toContain("$");
+});
+
+test("an editor that shows no Markdown gets plain text", async () => {
+  const editor = await editExamples({ capabilities: {} });
+  await editor.change(TASK, editor.texts.get(TASK).replace("max_turns: 4", 'max_turns: 4\n  max_usd: "**a**"'));
+  await editor.diagnostics(TASK);
+  const { contents } = await editor.ask("textDocument/hover", TASK, at(7, 2));
+  expect(contents.kind).toBe("plaintext");
+  expect(contents.value).toContain(
+    `- task_timeout: 900 from the experiment's defaults (${EXPERIMENT}:6), under nightly`,
+  );
+  expect((await editor.ask("textDocument/hover", TASK, at(8, 4))).contents.value).not.toMatch(/[`*#]| _|_$/m);
+  const items = await editor.ask("textDocument/completion", TASK, at(8, 2));
+  expect(new Set(items.map(({ documentation }) => documentation.kind))).toEqual(new Set(["plaintext"]));
+});
+
+test("the hover on a finding has its rule's page, except in the extension, which links to it", async () => {
+  const hasPage = async (isExtension) => {
+    const editor = await editExamples({ initializationOptions: { isExtension } });
+    await editor.diagnostics(TASK);
+    return (await editor.ask("textDocument/hover", TASK, at(8, 4))).contents.value.includes("# max-turns-unit");
+  };
+  expect([await hasPage(false), await hasPage(true)]).toEqual([true, false]);
+});
+
+test("in the extension, completion opens again where a key leads to more choices", async () => {
+  const editor = await editExamples({ initializationOptions: { isExtension: true } });
+  await editor.change(TASK, "task_id: a\n");
+  const items = await editor.ask("textDocument/completion", TASK, at(1, 0));
+  const leading = items.filter(({ command }) => command).map(({ label }) => label);
+  expect(leading).toEqual(expect.arrayContaining(["run_limits", "agent", "success_criteria", "skip"]));
+  expect(leading).not.toContain("description");
 });

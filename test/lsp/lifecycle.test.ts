@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { ErrorCodes } from "vscode-languageserver";
 import { temporaryFolder } from "../support/command.ts";
 import { startServer } from "../support/lsp.ts";
 
@@ -18,4 +19,10 @@ test("leaves formatting and the outline to other YAML servers", async () => {
   const { capabilities } = await startServer(temporaryFolder());
   expect(capabilities).not.toHaveProperty("documentFormattingProvider");
   expect(capabilities).not.toHaveProperty("documentSymbolProvider");
+});
+
+test("answers no request after shutdown", async () => {
+  const editor = await startServer(temporaryFolder());
+  await editor.connection.sendRequest("shutdown");
+  await expect(editor.ask("textDocument/hover", "a.yaml")).rejects.toMatchObject({ code: ErrorCodes.InvalidRequest });
 });

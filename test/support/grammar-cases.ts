@@ -3,7 +3,8 @@ import { ourGrammars, tokenizer } from "./textmate.ts";
 
 type Tokenize = Awaited<ReturnType<typeof tokenizer>>;
 
-const inCriterion = (line) => `task_id: a\nsuccess_criteria:\n  - type: file_matches_regex\n    ${line}\ntags: [x]\n`;
+export const inCriterion = (line) =>
+  `task_id: a\nsuccess_criteria:\n  - type: file_matches_regex\n    ${line}\ntags: [x]\n`;
 
 const COLOURED = [
   ["initial_prompt: Say ${row.word} to ${row.who}", "variable.other.property", ["word", "who"]],
@@ -55,9 +56,13 @@ export function testGrammarsOver(hosts) {
     injected = await tokenizer(hosts(), ourGrammars());
   });
 
+  const coloured = (text, scope) =>
+    injected(text)
+      .filter(({ scopes }) => scopes.some((name) => name.startsWith(scope)))
+      .map((token) => token.text);
+
   test.each(COLOURED)("in %j, %s is %j", (text, scope, expected) => {
-    const found = injected(text).filter(({ scopes }) => scopes.some((name) => name.startsWith(scope)));
-    expect(found.map((token) => token.text)).toEqual(expected);
+    expect(coloured(text, scope)).toEqual(expected);
   });
 
   test.each(OTHER_YAML)("other YAML keeps every token: %j", (text) => {
@@ -70,7 +75,7 @@ export function testGrammarsOver(hosts) {
     expect(injected(text).find((token) => token.text === "a+").scopes).not.toContain("string.regexp.task-lint");
   });
 
-  return { changes: (text) => changedOutsideOurs(plain(text), injected(text)) };
+  return { coloured, changes: (text) => changedOutsideOurs(plain(text), injected(text)) };
 }
 
 /** The characters that we do not colour, and that a theme would still show differently. */

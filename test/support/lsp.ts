@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { relative, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import { createMessageConnection } from "vscode-languageserver/node";
 import { CLI, taskLint } from "./command.ts";
@@ -9,6 +9,7 @@ import { CLI, taskLint } from "./command.ts";
 /** What a full-featured editor declares. */
 export const CAPABILITIES = {
   workspace: {
+    applyEdit: true,
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true },
     workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
@@ -16,6 +17,7 @@ export const CAPABILITIES = {
   },
   textDocument: {
     publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1, 2] }, versionSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, isPreferredSupport: true },
     hover: { contentFormat: ["markdown", "plaintext"] },
     completion: { completionItem: { snippetSupport: true, documentationFormat: ["markdown", "plaintext"] } },
   },
@@ -137,4 +139,23 @@ export async function expectAgreement(editor, file) {
     }),
   );
   return findings;
+}
+
+/** The errors and warnings that the editor shows in all files, and those that the command reports, in one form. */
+export async function suiteFindings(editor) {
+  await editor.ask("task-lint/status", "any.yaml");
+  const published = editor.received.filter(({ method }) => method === "textDocument/publishDiagnostics");
+  const latest = new Map(published.map(({ params }) => [relative(editor.root, fileURLToPath(params.uri)), params]));
+  const shown = [...latest].flatMap(([file, { diagnostics }]) =>
+    diagnostics
+      .filter(({ severity }) => severity < 3)
+      .map(({ range: { start }, severity, code, message }) =>
+        [file, start.line + 1, start.character + 1, severity === 1 ? "error" : "warning", code, message].join(" "),
+      ),
+  );
+  const { stdout } = taskLint(["--format", "json", "--level", "warning"], { cwd: editor.root });
+  const reported = JSON.parse(stdout).findings.map(({ file, start, severity, rule, message }) =>
+    [file, start.line, start.column, severity, rule, message].join(" "),
+  );
+  return { shown: shown.sort(), reported: reported.sort() };
 }

@@ -34,7 +34,12 @@ export class Client {
 
   async start(root) {
     const capabilities = {
-      textDocument: { codeAction: { resolveSupport: { properties: ["edit"] } } },
+      textDocument: {
+        codeAction: {
+          codeActionLiteralSupport: { codeActionKind: { valueSet: [] } },
+          resolveSupport: { properties: ["edit"] },
+        },
+      },
       workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
     };
     await this.connection.sendRequest("initialize", { processId: process.pid, rootUri: uriOf(root), capabilities });
@@ -66,6 +71,17 @@ export class Client {
       };
       this.#waiting.add(check);
     });
+  }
+
+  /** task-lint answers this once no check is pending. */
+  settled(path) {
+    return this.connection.sendRequest("task-lint/status", { textDocument: { uri: uriOf(path) } });
+  }
+
+  /** The processor time of all its threads so far. Linux counts it in hundredths of a second. */
+  get cpuMilliseconds() {
+    const fields = readFileSync(`/proc/${this.process.pid}/stat`, "utf8").split(") ")[1].split(" ");
+    return 10 * (Number(fields[11]) + Number(fields[12]));
   }
 
   get mebibytes() {

@@ -60,7 +60,7 @@ async function requests(root, task, rounds) {
   const lineOfKey = text.split("\n").findIndex((line) => line.startsWith("success_criteria:"));
   const [start, atKey] = [0, lineOfKey].map((line) => ({ line, character: 3 }));
   client.open(task, text);
-  await client.connection.sendRequest("task-lint/status", { textDocument });
+  await client.settled(task);
   const asked = {
     Hover: ["textDocument/hover", { textDocument, position: atKey }],
     Completion: ["textDocument/completion", { textDocument, position: start }],
@@ -80,7 +80,7 @@ async function requests(root, task, rounds) {
           if (!answer || answer.length === 0) throw new Error(`${method} had no answer.`);
         }),
       );
-      await client.connection.sendRequest("task-lint/status", { textDocument });
+      await client.settled(task);
     }
     times[name] = median(each);
   }

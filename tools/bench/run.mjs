@@ -29,7 +29,7 @@ try {
   const suite = copySuite(folder, join(scratch, "suite"));
   const parts = {
     lint: () => benchLint(suite, rivals(suite.release, scratch), rounds),
-    server: () => benchServer(suite, rivals(suite.release, scratch), rounds),
+    server: () => benchServer(suite, rivals(suite.release, scratch), scratch, rounds),
     features: () => benchFeatures(suite, scratch, rounds),
     scaling: () => benchScaling(suite, scratch),
   };

@@ -16,7 +16,7 @@ interface Line {
   readonly source?: Phrase;
 }
 
-const COMMENT_COLUMN = 40;
+const COMMENT_COLUMN = 32;
 
 const LAYERS: Record<ValueOrigin["layer"], string> = {
   default: "packaged default",

@@ -1,28 +1,39 @@
 import {
-  type ClientCapabilities,
   type CodeAction,
   CodeActionKind,
   type CodeActionParams,
+  type Command,
+  type Connection,
+  MessageType,
+  type ServerCapabilities,
+  ShowMessageNotification,
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { uniqueBy } from "../base/collections.ts";
+import { attempt } from "../base/errors.ts";
+import { editorFile } from "../features/editor/file.ts";
 import { ignoreLineFor } from "../features/ignore.ts";
 import type { Finding } from "../lint/finding.ts";
 import { fixAll } from "../lint/fix/fix-all.ts";
 import { type FixPlan, planFix } from "../lint/fix/plan-fix.ts";
-import { openFile } from "../project/subject.ts";
+import { select } from "../lint/select.ts";
+import type { Workspace } from "../project/workspace.ts";
 import type { Fix } from "../rules/fix.ts";
+import type { ClientAbilities } from "./client-abilities.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 import type { EditorFiles, OpenFile } from "./editor-files.ts";
-import { isFinding, type Mark } from "./file-check.ts";
-import { isLong, reachesManyFiles } from "./scheduler.ts";
+import { isFinding, type Mark } from "./marks.ts";
+import { isLong } from "./scheduler.ts";
 import { documentEdit, toWorkspaceEdit } from "./workspace-edit.ts";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.task-lint`;
-export const CODE_ACTION_OPTIONS = { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL], resolveProvider: true };
+/** For a client that takes only commands as code actions. Its argument is the action. */
+const APPLY_COMMAND = "task-lint.applyAction";
 
 /** Editors ask at every move of the cursor. Past this many findings, an action's edit is worked out when it is chosen. */
 const MAX_EAGER = 5;
+/** The same for a fix that has to be tried on more files than this. */
+const FEW_FILES = 20;
 const REASON = "TODO: say why";
 
 /** What an action's edit is made from: a fix, a finding to ignore, or with neither, all the safe fixes. */
@@ -35,11 +46,35 @@ interface Recipe {
 
 export class CodeActions {
   constructor(
+    private readonly connection: Connection,
     private readonly files: EditorFiles,
-    private readonly client: ClientCapabilities,
-  ) {}
+    private readonly client: ClientAbilities,
+  ) {
+    connection.onCodeActionResolve((action) => this.resolve(action));
+    connection.onExecuteCommand(async ({ command, arguments: [action] = [] }) => {
+      const edit = command === APPLY_COMMAND && action && this.resolve(action).edit;
+      if (edit) await connection.workspace.applyEdit({ label: action.title, edit });
+    });
+  }
 
-  list({ range, context: { only } }: CodeActionParams, file: OpenFile, marks: readonly Mark[]): CodeAction[] {
+  get capabilities(): ServerCapabilities {
+    return this.client.hasActionLiterals
+      ? { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL], resolveProvider: true } }
+      : { codeActionProvider: true, executeCommandProvider: { commands: [APPLY_COMMAND] } };
+  }
+
+  list(params: CodeActionParams, file: OpenFile, marks: readonly Mark[]): CodeAction[] | Command[] {
+    const { hasActionLiterals, appliesEdits } = this.client;
+    const actions = hasActionLiterals || appliesEdits ? this.actionsFor(params, file, marks) : [];
+    if (hasActionLiterals) return actions;
+    return actions.map((action) => ({ title: action.title, command: APPLY_COMMAND, arguments: [action] }));
+  }
+
+  private actionsFor(
+    { range, context: { only } }: CodeActionParams,
+    file: OpenFile,
+    marks: readonly Mark[],
+  ): CodeAction[] {
     const wants = (kind: string): boolean => only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? true;
     const findings = marks.filter(isFinding);
     const here = wants(CodeActionKind.QuickFix)
@@ -50,12 +85,13 @@ export class CodeActions {
     const quickFix = (title: string, finding: Finding): CodeAction => ({
       title,
       kind: CodeActionKind.QuickFix,
-      diagnostics: [toDiagnostic(finding, this.files)],
+      diagnostics: [toDiagnostic(finding, this.files, this.client)],
     });
     const fixes = here.flatMap((finding) =>
       finding.fixes.flatMap((fix) => {
         const isSlow = isMuch || fix.operations.some((each) => reachesManyFiles(file.workspace, each.file));
-        return this.offer({ ...quickFix(fix.title, finding), isPreferred: fix.safe }, { ...recipe, fix }, isSlow);
+        const isPreferred = this.client.hasPreferredActions ? fix.safe : undefined;
+        return this.offer({ ...quickFix(fix.title, finding), isPreferred }, { ...recipe, fix }, isSlow);
       }),
     );
     const ignores = uniqueBy(here, ({ rule, start }) => `${rule} ${start.line}`).flatMap((ignored) =>
@@ -66,17 +102,18 @@ export class CodeActions {
     return [...fixes, ...ignores, ...all];
   }
 
-  resolve(action: CodeAction, warn: (message: string) => void): CodeAction {
+  private resolve(action: CodeAction): CodeAction {
     if (action.edit) return action;
     const edit = this.editFor(action.data);
     if (typeof edit !== "string") return { ...action, edit };
-    warn(`"${action.title}" changed nothing: ${edit}.`);
+    const message = `"${action.title}" changed nothing: ${edit}.`;
+    this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
     return action;
   }
 
   /** An action that would fail is left out, unless finding that out is slow and can wait. */
   private offer(action: CodeAction, recipe: Recipe, isSlow: boolean): CodeAction[] {
-    const canWait = this.client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit");
+    const canWait = this.client.resolvesActionEdits || !this.client.hasActionLiterals;
     if (isSlow && canWait) return [{ ...action, data: recipe }];
     const edit = this.editFor(recipe);
     return typeof edit === "string" ? [] : [{ ...action, edit }];
@@ -93,12 +130,13 @@ export class CodeActions {
   }
 
   private ignoreEdit({ workspace, path, document }: OpenFile, finding: Finding): WorkspaceEdit | undefined {
-    const source = openFile(workspace, path);
-    const line = source && ignoreLineFor(source, finding);
+    const file = editorFile(workspace, path);
+    // A config takes no ignore comments.
+    const line = file?.framework && ignoreLineFor(file.source, finding);
     if (!line) return undefined;
     const { offset, before, after } = line;
     const range = { start: document.positionAt(offset), end: document.positionAt(offset) };
-    if (!this.client.workspace?.workspaceEdit?.snippetEditSupport)
+    if (!this.client.hasSnippetEdits)
       return { changes: { [document.uri]: [{ range, newText: before + REASON + after }] } };
     // The placeholder is selected, so that the author types over it.
     const snippet = { kind: "snippet", value: `${before}\${1:${REASON}}$0${after}` } as const;
@@ -114,4 +152,9 @@ function planFixAll({ workspace, path }: OpenFile): FixPlan {
 
 function isSafeIn(path: string, { safe, operations }: Fix): boolean {
   return safe && operations.every(({ file }) => file === path);
+}
+
+function reachesManyFiles(workspace: Workspace, path: string): boolean {
+  const { files = [], dependents = [] } = attempt(() => select(workspace, path)) ?? {};
+  return files.length + dependents.length > FEW_FILES;
 }

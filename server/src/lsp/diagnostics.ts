@@ -2,8 +2,9 @@ import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Range } from "
 import { BOM, type Position } from "../base/text.ts";
 import type { Finding } from "../lint/finding.ts";
 import { isRealFile, type Location } from "../project/location.ts";
+import type { ClientAbilities } from "./client-abilities.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import { isFinding, type Mark } from "./file-check.ts";
+import { isFinding, type Mark } from "./marks.ts";
 
 const SEVERITY = {
   error: DiagnosticSeverity.Error,
@@ -14,7 +15,8 @@ const SEVERITY = {
 /** Rules whose text could be deleted and nothing would change. Editors fade it. */
 const IDLE_TEXT_RULES = ["unused-ignore", "setting-has-no-effect", "harness-pinned"];
 
-export function toDiagnostic(mark: Mark, files: EditorFiles): Diagnostic {
+export function toDiagnostic(mark: Mark, files: EditorFiles, client: ClientAbilities): Diagnostic {
+  const tags = isFinding(mark) ? tagsOf(mark).filter((tag) => client.diagnosticTags.includes(tag)) : [];
   const relatedInformation = mark.related.map((place) => {
     // The packaged default is no file that the editor could open.
     const [at, message] = isRealFile(place.file) ? [place, place.message] : [mark, `${place.file}: ${place.message}`];
@@ -25,8 +27,9 @@ export function toDiagnostic(mark: Mark, files: EditorFiles): Diagnostic {
     severity: SEVERITY[mark.severity],
     source: "task-lint",
     message: mark.message,
-    ...(isFinding(mark) && { code: mark.rule, tags: tagsOf(mark) }),
-    ...(relatedInformation.length > 0 && { relatedInformation }),
+    ...(isFinding(mark) && { code: mark.rule }),
+    ...(tags.length > 0 && { tags }),
+    ...(client.hasRelatedPlaces && relatedInformation.length > 0 && { relatedInformation }),
   };
 }
 
@@ -41,7 +44,7 @@ export function rangeOf({ file, start, end }: Omit<Location, "key">, files: Edit
   return { start: convert(start), end: convert(end) };
 }
 
-function tagsOf({ rule, effect }: Finding): DiagnosticTag[] | undefined {
+function tagsOf({ rule, effect }: Finding): DiagnosticTag[] {
   if (rule === "removed-key") return [DiagnosticTag.Deprecated];
-  return effect === "ignored" || IDLE_TEXT_RULES.includes(rule) ? [DiagnosticTag.Unnecessary] : undefined;
+  return effect === "ignored" || IDLE_TEXT_RULES.includes(rule) ? [DiagnosticTag.Unnecessary] : [];
 }

@@ -1,69 +1,75 @@
-import { type ClientCapabilities, type Connection, DidChangeWatchedFilesNotification } from "vscode-languageserver";
-import { isWithin } from "../base/absolute-path.ts";
+// Decides when to look for changes on disk. The server always looks for itself, because an editor may promise to report
+// them and then not do so. A report only brings the look forward.
+
+import { basename } from "pathe";
+import { foldersAbove } from "../base/absolute-path.ts";
+import { disk } from "../node/disk.ts";
+import { YAML_NAME } from "../project/files/search.ts";
+import { folderPinnedBy } from "../project/pin.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Pacer } from "./pacer.ts";
-import { pathsOf } from "./uris.ts";
 
-const POLL_MS = 1000;
-/** A large suite is polled less often, so that it takes under 1% of a core. */
-const POLL_MS_PER_PATH = 2;
+/** Each look goes on where the last one stopped. So any suite, on any disk, takes half a percent of a core. */
+const LOOK_EVERY_MS = 500;
+const LOOK_FOR_MS = 2.5;
 
-/** Decides when to look for changes on disk: when the editor says so, and on a timer where it does not watch. */
 export class DiskWatcher {
-  /** Settles when all the changes that were reported have been taken in. */
+  /** Settles when all the changes that have been noticed are taken in. */
   settled: Promise<unknown> = Promise.resolve();
-  private readonly watchedByEditor = new Set<string>();
+  /** Rises whenever files have changed. */
+  revision = 0;
   private isSweepQueued = false;
+  private unvisited: Iterator<string, undefined> | undefined;
 
   constructor(
     private readonly files: EditorFiles,
     private readonly pacer: Pacer,
     private readonly onChange: () => void,
   ) {
-    this.pollAfter(POLL_MS);
+    setInterval(() => this.look(), LOOK_EVERY_MS).unref();
   }
 
-  /** Asks the editor to report changes in its workspace folders, if it can. Those are then not polled. */
-  async enlist(connection: Connection, { workspace }: ClientCapabilities, folders: readonly string[]): Promise<void> {
-    connection.onDidChangeWatchedFiles(({ changes }) => this.notice(pathsOf(changes)));
-    if (!workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
-    // A task may name a file of any kind.
-    await connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
-    for (const folder of folders) this.watchedByEditor.add(folder);
-    if (!workspace.workspaceFolders) return;
-    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      for (const folder of pathsOf(removed)) this.watchedByEditor.delete(folder);
-      for (const folder of pathsOf(added)) this.watchedByEditor.add(folder);
-    });
-  }
-
-  /** Looks at these paths now, and then at all the others, because one event may stand for many files. */
+  /** Takes in the editor's report of these paths. What cannot concern a suite is left to the next look. */
   notice(paths: readonly string[]): void {
-    if (paths.filter((path) => this.files.refresh(path)).length > 0) this.onChange();
+    const { files } = this;
+    const watched = paths
+      .filter((path) => files.isWatched(path) || mayJoinSuite(path))
+      .flatMap((path) => [path, ...foldersAbove(path)].find((each) => files.isWatched(each)) ?? []);
+    if ([...new Set(watched)].filter((path) => this.refresh(path)).length > 0) this.sweep();
+  }
+
+  private look(): void {
+    this.unvisited ??= this.files.watchedPaths;
+    for (const end = performance.now() + LOOK_FOR_MS; this.unvisited && performance.now() < end; ) {
+      const path: string | undefined = this.unvisited.next().value;
+      if (path === undefined) this.unvisited = undefined;
+      // A folder changes with any stray file in it.
+      else if (this.refresh(path) && disk.kind(path) !== "folder") this.sweep();
+    }
+  }
+
+  /** Looks at every path now, since files often change together, as when a folder is renamed or a branch switched. */
+  private sweep(): void {
     if (this.isSweepQueued) return;
     this.isSweepQueued = true;
-    this.settled = this.settled.then(() => {
+    this.revision++;
+    this.settled = this.settled.then(async () => {
       this.isSweepQueued = false;
-      return this.sweep([...this.files.watchedPaths]);
+      for (const path of [...this.files.watchedPaths]) {
+        await this.pacer.pause();
+        this.refresh(path);
+      }
     });
   }
 
-  private pollAfter(delay: number): void {
-    setTimeout(async () => {
-      const paths = this.files.openPaths.length > 0 ? [...this.files.watchedPaths] : [];
-      const folders = [...this.watchedByEditor];
-      const unwatched = paths.filter((path) => !folders.some((folder) => isWithin(folder, path)));
-      await this.sweep(unwatched);
-      this.pollAfter(Math.max(POLL_MS, unwatched.length * POLL_MS_PER_PATH));
-    }, delay).unref();
-  }
-
-  private async sweep(paths: readonly string[]): Promise<void> {
-    let hasChanged = false;
-    for (const path of paths) {
-      await this.pacer.pause();
-      if (this.files.refresh(path)) hasChanged = true;
-    }
+  private refresh(path: string): boolean {
+    const hasChanged = this.files.refresh(path);
     if (hasChanged) this.onChange();
+    return hasChanged;
   }
+}
+
+function mayJoinSuite(path: string): boolean {
+  const isOurKind = YAML_NAME.test(path) || folderPinnedBy(path) !== undefined || basename(path) === ".gitignore";
+  return isOurKind || disk.kind(path) === "folder";
 }

@@ -1,11 +1,15 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { dirname } from "../base/absolute-path.ts";
+import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { hereWith, homeUnlessAmong } from "../node/disk.ts";
+import { glanceAt } from "../project/files/glance.ts";
+import { search } from "../project/files/search.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { suiteFolderOf } from "./suite-folders.ts";
 import { fileUri, pathOf } from "./uris.ts";
 import { WatchedDisk } from "./watched-disk.ts";
 
@@ -28,20 +32,19 @@ interface Tab {
 
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
 export class EditorFiles {
-  workspace: Workspace;
+  readonly workspace: Workspace;
   private readonly disk: WatchedDisk;
   private readonly overlay: OverlayReader;
   private readonly tabs = new Map<string, Tab>();
 
-  constructor(disk: FileReader) {
+  /** The editor's workspace `folders` count as worked in. The one that it starts the server in is chance. */
+  constructor(
+    disk: FileReader,
+    public folders: readonly string[],
+  ) {
     this.disk = new WatchedDisk(disk);
     this.overlay = new OverlayReader(this.disk);
-    this.workspace = openWorkspace(this.overlay, hereWith({}));
-  }
-
-  /** The folders that the editor has open count as worked in. The one that it starts the server in is chance. */
-  startIn(folders: readonly string[]): void {
-    this.workspace = openWorkspace(this.overlay, { ...hereWith({}), home: homeUnlessAmong(folders) });
+    this.workspace = openWorkspace(this.overlay, { ...hereWith({}, folders[0]), home: homeUnlessAmong(folders) });
   }
 
   get openPaths(): string[] {
@@ -49,8 +52,12 @@ export class EditorFiles {
   }
 
   /** Every path on disk that a result rests on. */
-  get watchedPaths(): Iterable<string> {
+  get watchedPaths(): MapIterator<string> {
     return this.disk.paths;
+  }
+
+  isWatched(path: string): boolean {
+    return this.disk.isWatched(path);
   }
 
   documentAt(path: string): TextDocument | undefined {
@@ -78,6 +85,9 @@ export class EditorFiles {
     const tab = { document, names, isUtf8, isDeleted: false };
     this.tabs.set(path, tab);
     this.show(tab, known?.isDeleted === false ? "content" : "existence");
+    if (known || !this.wasMoved(path)) return;
+    tab.isDeleted = true;
+    this.show(tab, "existence");
   }
 
   close(path: string): void {
@@ -99,6 +109,15 @@ export class EditorFiles {
       this.workspace.reader.invalidate(dirname(path), "content");
     }
     return true;
+  }
+
+  /** After a restart, the editor opens a renamed task under its old name again. It has no file, and another has its id. */
+  private wasMoved(path: string): boolean {
+    const { workspace, disk } = this;
+    const id = disk.kind(path) ? undefined : glanceAt(workspace, path).taskId;
+    const suite = id && suiteFolderOf(this, path);
+    const others = suite ? (attempt(() => search(workspace, suite).candidates) ?? []) : [];
+    return others.some(({ file }) => glanceAt(workspace, file).taskId === id && disk.kind(file));
   }
 
   private show({ document, names, isUtf8, isDeleted }: Tab, change: "content" | "existence"): void {

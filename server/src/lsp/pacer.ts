@@ -30,7 +30,7 @@ export class Pacer {
   private async awaitQuiet(duration: number): Promise<void> {
     await setImmediate();
     const rest = (): number => this.lastBusy + duration - performance.now();
-    while (rest() > 0) await setTimeout(rest());
+    for (let wait = rest(); wait > 0; wait = rest()) await setTimeout(wait);
     this.sliceEnd = performance.now() + SLICE_MS;
   }
 }

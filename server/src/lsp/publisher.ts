@@ -1,65 +1,116 @@
+// Holds the latest check of each open file and of each suite, and sends the editor the diagnostics that have changed.
+
 import type { Connection } from "vscode-languageserver";
-import { groupBy, uniqueBy } from "../base/collections.ts";
+import { dirname } from "../base/absolute-path.ts";
+import { uniqueBy } from "../base/collections.ts";
+import type { ClientAbilities } from "./client-abilities.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import { type FileCheck, isFinding, type Mark } from "./file-check.ts";
-import type { Status } from "./protocol.ts";
+import type { FileCheck } from "./file-check.ts";
+import { isFinding, type Mark } from "./marks.ts";
+import { type FileStatus, STATE_NOTIFICATION, type State } from "./protocol.ts";
+import type { SuiteCheck } from "./suite-check.ts";
 
-/** Holds the check of each open file, and sends the editor the diagnostics that have changed. */
+interface OpenCheck {
+  readonly check: FileCheck;
+  /** Of the text that was checked. A long file's lags, and its marks must not be sent as those of the new text. */
+  readonly version: number | undefined;
+  /** The check was provisional, and that of the file's suite has come since. */
+  isSuperseded?: boolean;
+}
+
 export class Publisher {
-  /** Each with the version of the text that it is on. A long file's lags, and must not be sent again as the new one's. */
-  private readonly checks = new Map<string, { readonly check: FileCheck; readonly version?: number }>();
-  /** By URI: a file may be spelled one way while it is open, and another when it is not. */
-  private sent = new Map<string, string>();
+  private readonly open = new Map<string, OpenCheck>();
+  private readonly suites = new Map<string, SuiteCheck>();
+  /** By path. A file's URI may be spelled one way while it is open, and another when it is not. */
+  private readonly sent = new Map<string, { readonly uri: string; readonly json: string }>();
 
   constructor(
     private readonly connection: Connection,
     private readonly files: EditorFiles,
+    private readonly client: ClientAbilities,
   ) {}
 
-  /** Says whether the check is a new one. */
-  set(path: string, check: FileCheck): boolean {
-    const isNew = this.checks.get(path)?.check !== check;
-    this.checks.set(path, { check, version: this.files.documentAt(path)?.version });
-    return isNew;
+  get suiteFolders(): string[] {
+    return [...this.suites.keys()];
   }
 
-  statusOf(path: string): Status | undefined {
-    return this.checks.get(path)?.check.status;
+  get ourOpenFiles(): string[] {
+    return this.files.openPaths.filter((path) => this.statusOf(path).kind);
   }
 
+  setFile(path: string, check: FileCheck): void {
+    const before = this.open.get(path)?.check;
+    if (check === before) return;
+    this.open.set(path, { check, version: this.files.documentAt(path)?.version });
+    this.publish([path, ...filesMarkedBy(check), ...filesMarkedBy(before)]);
+  }
+
+  setSuite(folder: string, check: SuiteCheck): void {
+    const before = this.suites.get(folder);
+    this.suites.set(folder, check);
+    for (const [path, own] of this.open) if (check.files.has(path)) own.isSuperseded = own.check.isProvisional;
+    this.publish(check === before ? this.open.keys() : [...this.sent.keys(), ...check.marks.keys()]);
+  }
+
+  /** Forgets the files that are no longer open, and the other suites. */
+  keepOnly(suiteFolders: readonly string[]): void {
+    const closed = [...this.open.keys()].filter((path) => !this.files.documentAt(path));
+    const dropped = this.suiteFolders.filter((folder) => !suiteFolders.includes(folder));
+    for (const path of closed) this.open.delete(path);
+    for (const folder of dropped) this.suites.delete(folder);
+    if (closed.length + dropped.length > 0) this.publish(this.sent.keys());
+  }
+
+  statusOf(path: string): FileStatus {
+    const { kind, basis, problem } = this.open.get(path)?.check ?? {};
+    const suite = kind === "config" ? this.suites.get(dirname(path)) : undefined;
+    return { kind, basis: basis ?? suite?.basis, problem: problem ?? suite?.problem };
+  }
+
+  sendState(): void {
+    if (!this.client.isExtension) return;
+    const entries = [...this.open.keys()].map((path) => [this.files.uriOf(path), this.statusOf(path)]);
+    this.connection.sendNotification(STATE_NOTIFICATION, { files: Object.fromEntries(entries) } satisfies State);
+  }
+
+  /** An open file shows its own check, unless that is superseded. A closed one shows no info. */
   marksIn(path: string): Mark[] {
-    return this.marksByFile().get(path) ?? [];
+    const own = this.open.get(path);
+    const isHere = ({ file }: Mark): boolean => file === path;
+    if (own && (own.check.kind || own.check.problem) && !(own.isSuperseded && this.isInSuite(path)))
+      return own.check.marks.filter(isHere);
+    const marks = [
+      ...[...this.suites.values()].flatMap((suite) => suite.marks.get(path) ?? []),
+      // A task that no suite has may have findings in its experiment, too.
+      ...[...this.open].flatMap(([other, { check }]) => (this.isInSuite(other) ? [] : check.marks.filter(isHere))),
+    ];
+    return uniqueBy(own ? marks : marks.filter(({ severity }) => severity !== "info"), identityOf);
   }
 
-  publish(): void {
-    for (const path of this.checks.keys()) if (!this.files.documentAt(path)) this.checks.delete(path);
-    const current = new Map(
-      [...this.marksByFile()].map(([path, marks]) => {
-        const uri = this.files.uriOf(path);
-        const diagnostics = marks.map((mark) => toDiagnostic(mark, this.files));
-        const { version } = this.checks.get(path) ?? this.files.documentAt(path) ?? {};
-        const params = { uri, version, diagnostics };
-        // A new status counts as a change, because the client asks for it whenever diagnostics arrive.
-        return [uri, { params, json: JSON.stringify([params, this.statusOf(path)]) }];
-      }),
-    );
-    for (const uri of this.sent.keys())
-      if (!current.has(uri)) this.connection.sendDiagnostics({ uri, diagnostics: [] });
-    for (const [uri, { params, json }] of current)
-      if (this.sent.get(uri) !== json) this.connection.sendDiagnostics(params);
-    this.sent = new Map([...current].map(([uri, { json }]) => [uri, json]));
+  private isInSuite(path: string): boolean {
+    return [...this.suites.values()].some(({ files }) => files.has(path));
   }
 
-  /** A file that has its own check shows that. Another shows what the open files found in it, without repeats. */
-  private marksByFile(): Map<string, Mark[]> {
-    const shown = [...this.checks].flatMap(([path, { check }]) =>
-      check.marks.filter(({ file }) => file === path || !this.statusOf(file)),
-    );
-    const byFile = new Map<string, Mark[]>([...this.checks.keys()].map((path) => [path, []]));
-    for (const [file, marks] of groupBy(shown, ({ file }) => file)) byFile.set(file, uniqueBy(marks, identityOf));
-    return byFile;
+  private publish(paths: Iterable<string>): void {
+    for (const path of new Set(paths)) {
+      const diagnostics = this.marksIn(path).map((mark) => toDiagnostic(mark, this.files, this.client));
+      const params = { uri: this.files.uriOf(path), version: this.open.get(path)?.version, diagnostics };
+      const [json, before] = [JSON.stringify(params), this.sent.get(path)];
+      const isShown = diagnostics.length > 0 || this.open.has(path);
+      if (json === before?.json) continue;
+      if (before && (!isShown || before.uri !== params.uri))
+        this.connection.sendDiagnostics({ uri: before.uri, diagnostics: [] });
+      if (isShown) {
+        this.connection.sendDiagnostics(params);
+        this.sent.set(path, { uri: params.uri, json });
+      } else this.sent.delete(path);
+    }
   }
+}
+
+function filesMarkedBy(check: FileCheck | undefined): string[] {
+  return check?.marks.map(({ file }) => file) ?? [];
 }
 
 function identityOf(mark: Mark): string {

@@ -1,23 +1,31 @@
-// Decides what to check when, so that the open files stay current and typing is never held up.
+// Decides what to check when: the edited files, then the other open files, then each suite. Any change starts it over.
 
-import { setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { attempt } from "../base/errors.ts";
 import { checkFile } from "../lint/check-file.ts";
-import type { Workspace } from "../project/workspace.ts";
+import { select } from "../lint/select.ts";
+import { glanceAt } from "../project/files/glance.ts";
+import { search } from "../project/files/search.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import { checkAlone, filesCheckedWith, fullCheck } from "./file-check.ts";
+import { checkOpenFile } from "./file-check.ts";
 import type { Pacer } from "./pacer.ts";
+import type { Progress } from "./progress.ts";
 import type { Publisher } from "./publisher.ts";
+import { checkSuite } from "./suite-check.ts";
+import { suiteFolderOf, suitesToCheck } from "./suite-folders.ts";
 
-/** So many files or characters can be checked between two keystrokes. */
-const FEW_FILES = 20;
+/** So many characters can be checked, and the findings of so many files put together, between two keystrokes. */
 const FEW_CHARACTERS = 30_000;
+const FEW_FILES = 100;
+
+/** Work that stops before each piece of itself, and says whether that piece is long enough to hold up typing. */
+type Steps = Generator<"short" | "long">;
 
 export class Scheduler {
   private readonly edited = new Set<string>();
-  /** The files that have had a full check, which from then on needs little more than the file itself. */
-  private readonly quick = new Set<string>();
+  /** The folders of the suites whose files have been found and glanced at. */
+  private readonly readSuites = new Set<string>();
   private round = 0;
   private running: Promise<void> = Promise.resolve();
 
@@ -25,6 +33,7 @@ export class Scheduler {
     private readonly files: EditorFiles,
     private readonly publisher: Publisher,
     private readonly pacer: Pacer,
+    private readonly progress: Progress,
   ) {}
 
   /** Call it after any change. Results that the change did not touch are remembered, so starting over costs little. */
@@ -33,66 +42,93 @@ export class Scheduler {
     this.running = this.run(++this.round);
   }
 
+  stop(): void {
+    this.round = Infinity;
+  }
+
   /** Resolves once no check is pending. */
   async settled(): Promise<void> {
     for (let seen: unknown; seen !== this.running; await seen) seen = this.running;
   }
 
-  /** Brings edited files up to date now. One whose full check would be slow is checked alone for the time being. */
+  /** Resolves once this file's last edit is checked. */
+  async checked(path: string): Promise<void> {
+    while (this.edited.has(path) && this.files.documentAt(path) && this.round < Infinity) await this.pacer.awaitLull();
+  }
+
+  /** Brings edited files up to date now. */
   checkEdited(paths = [...this.edited]): void {
-    for (const path of paths) {
-      if (this.edited.delete(path) && this.files.documentAt(path))
-        this.publisher.set(path, (this.quick.has(path) ? fullCheck : checkAlone)(this.files.workspace, path));
-    }
-    this.publisher.publish();
+    for (const path of paths) this.checkOpen(path);
   }
 
   private async run(round: number): Promise<void> {
-    // Edits that have queued up behind this one are taken in first, so that only the last is checked.
-    await setTimeout(0);
-    if (round !== this.round) return;
-    if (this.edited.size > 0) this.pacer.giveWay();
+    const isOvertaken = (): boolean => round !== this.round || round === Infinity;
+    // The connection hands over one message in each turn. If another edit has queued up, only that one is checked.
+    await setImmediate();
+    await setImmediate();
+    if (isOvertaken()) return;
+    const wasEdited = this.edited.size > 0;
     this.checkEdited([...this.edited].filter((path) => !isLong(this.files.documentAt(path))));
+    if (wasEdited) this.pacer.giveWay();
     for (const length of this.steps()) {
       await (length === "long" ? this.pacer.awaitLull() : this.pacer.pause());
-      if (round !== this.round) return;
+      if (isOvertaken()) return;
     }
   }
 
-  /** The full check of each open file. It yields before each piece of work, and says how long that is. */
-  private *steps(): Generator<"short" | "long"> {
-    const { workspace, openPaths } = this.files;
-    const slow: string[] = [];
-    for (const path of openPaths) {
-      yield "short";
-      if (isLong(this.files.documentAt(path)) || reachesManyFiles(workspace, path)) slow.push(path);
-      else this.checkFully(path);
-    }
-    for (const path of slow) {
-      if (this.edited.has(path)) yield "long";
-      this.checkEdited([path]);
-      for (const file of filesCheckedWith(workspace, path)) {
-        yield "short";
-        attempt(() => checkFile(workspace, file));
-      }
-      yield "long";
-      this.checkFully(path);
-    }
+  private *steps(): Steps {
+    const { files, publisher } = this;
+    yield* this.openFileSteps();
+    const suites = suitesToCheck(files, publisher.ourOpenFiles, publisher.suiteFolders);
+    publisher.keepOnly(suites);
+    publisher.sendState();
+    for (const folder of suites) yield* this.suiteSteps(folder);
+    this.progress.end();
+    if (suites.length > 0) publisher.sendState();
   }
 
-  private checkFully(path: string): void {
+  private *openFileSteps(): Steps {
+    for (const path of this.files.openPaths) {
+      yield this.edited.has(path) ? "long" : "short";
+      this.checkOpen(path);
+    }
+    yield "short";
+  }
+
+  private checkOpen(path: string): void {
+    const { files, publisher } = this;
+    this.edited.delete(path);
+    if (!files.documentAt(path)) return;
+    const suite = suiteFolderOf(files, path);
+    publisher.setFile(path, checkOpenFile(files.workspace, path, suite === undefined || this.readSuites.has(suite)));
+  }
+
+  /** What fails on the way is met again, and shown, by `checkSuite`. */
+  private *suiteSteps(folder: string): Steps {
     const { workspace } = this.files;
-    if (this.publisher.set(path, fullCheck(workspace, path))) this.publisher.publish();
-    if (reachesManyFiles(workspace, path)) this.quick.delete(path);
-    else this.quick.add(path);
+    const isFirst = !this.publisher.suiteFolders.includes(folder);
+    this.progress.begin(isFirst);
+    yield "short";
+    for (const { file } of attempt(() => search(workspace, folder).candidates) ?? []) {
+      yield "short";
+      attempt(() => glanceAt(workspace, file));
+    }
+    const files = attempt(() => select(workspace, folder).files) ?? [];
+    if (!this.readSuites.has(folder)) {
+      this.readSuites.add(folder);
+      yield* this.openFileSteps();
+    }
+    for (const [index, file] of files.entries()) {
+      yield "short";
+      attempt(() => checkFile(workspace, file));
+      this.progress.report(index / files.length);
+    }
+    yield isFirst || files.length <= FEW_FILES ? "short" : "long";
+    this.publisher.setSuite(folder, checkSuite(workspace, folder));
   }
 }
 
 /** The check of a long file cannot be split, so it waits for a lull in typing. */
 export function isLong(document: TextDocument | undefined): boolean {
   return (document?.getText().length ?? 0) > FEW_CHARACTERS;
-}
-
-export function reachesManyFiles(workspace: Workspace, path: string): boolean {
-  return filesCheckedWith(workspace, path).length > FEW_FILES;
 }

@@ -1,10 +1,12 @@
+// Connects the parts of the language server to the protocol. docs/architecture.md has the flow.
+
 import {
-  type ClientCapabilities,
   CodeActionTriggerKind,
   type Connection,
   createConnection,
-  MessageType,
-  ShowMessageNotification,
+  DidChangeWatchedFilesNotification,
+  type InitializeParams,
+  type InitializeResult,
   TextDocumentSyncKind,
   TextDocuments,
 } from "vscode-languageserver/node";
@@ -12,65 +14,77 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { messageOf } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
-import { disk } from "../node/disk.ts";
-import { CODE_ACTION_OPTIONS, CodeActions } from "./code-actions.ts";
+import { abilitiesOf } from "./client-abilities.ts";
+import { CodeActions } from "./code-actions.ts";
 import { DiskWatcher } from "./disk-watcher.ts";
 import { EditorFiles } from "./editor-files.ts";
 import { LANGUAGE_CAPABILITIES, serveLanguageFeatures } from "./language-features.ts";
+import { Lifecycle, UNTIMELY_REQUEST } from "./lifecycle.ts";
 import { Pacer } from "./pacer.ts";
+import { Progress } from "./progress.ts";
 import { type DocumentParams, STATUS_REQUEST } from "./protocol.ts";
 import { Publisher } from "./publisher.ts";
 import { isLong, Scheduler } from "./scheduler.ts";
 import { pathOf, pathsOf } from "./uris.ts";
 import { serveViews } from "./views.ts";
 
-export function serveOverStdio(): void {
-  serve(createConnection(process.stdin, process.stdout), disk);
+export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream, disk: FileReader): void {
+  const lifecycle = new Lifecycle();
+  const connection = createConnection(input, output, { messageStrategy: lifecycle });
+  connection.onRequest(UNTIMELY_REQUEST, () => lifecycle.refusal());
+  connection.onInitialize((params) => initialize(connection, disk, params));
+  connection.listen();
 }
 
-export function serve(connection: Connection, reader: FileReader): void {
-  const documents = new TextDocuments(TextDocument);
-  const files = new EditorFiles(reader);
+function initialize(connection: Connection, disk: FileReader, params: InitializeParams): InitializeResult {
+  const client = abilitiesOf(params);
+  const folders = params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []);
+  const files = new EditorFiles(disk, pathsOf(folders));
   const pacer = new Pacer();
-  const publisher = new Publisher(connection, files);
-  const scheduler = new Scheduler(files, publisher, pacer);
-  const watcher = new DiskWatcher(files, pacer, () => changed());
-  let client: ClientCapabilities = {};
-  let folders: string[] = [];
+  const publisher = new Publisher(connection, files, client);
+  const scheduler = new Scheduler(files, publisher, pacer, new Progress(connection));
+  const watcher = new DiskWatcher(files, pacer, changed);
+  const actions = new CodeActions(connection, files, client);
+  let areHintsStale = false;
 
   function changed(edited?: string): void {
     scheduler.restart(edited);
     // Hints show what a task inherits, so they depend on every kind of file but other tasks.
-    const isTask = edited !== undefined && publisher.statusOf(edited)?.kind === "task";
-    const altersHints = !isTask && files.openPaths.some((path) => path !== edited);
-    if (altersHints && client.workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(log);
+    const isTask = edited !== undefined && publisher.statusOf(edited).kind === "task";
+    if (!client.refreshesHints || areHintsStale || isTask || files.openPaths.every((path) => path === edited)) return;
+    areHintsStale = true;
+    watcher.settled.then(() => {
+      areHintsStale = false;
+      connection.languages.inlayHint.refresh().catch(log);
+    });
   }
 
   function log(error: unknown): void {
     connection.console.warn(messageOf(error));
   }
 
-  connection.onInitialize(({ capabilities, workspaceFolders }) => {
-    client = capabilities;
-    folders = pathsOf(workspaceFolders ?? []);
-    files.startIn(folders);
-    serveViews(connection, files.workspace);
-    return {
-      serverInfo: { name: "task-lint", version },
-      capabilities: {
-        ...LANGUAGE_CAPABILITIES,
-        codeActionProvider: CODE_ACTION_OPTIONS,
-        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-      },
-    };
+  connection.onInitialized(() => {
+    // The editor is about to open a file, which comes before the suite.
+    pacer.giveWay();
+    changed();
+    // A task may name a file of any kind.
+    const watchers = [{ globPattern: "**/*" }];
+    if (client.watchesFiles)
+      connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(log);
+    if (!client.changesFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      files.folders = [...files.folders.filter((folder) => !pathsOf(removed).includes(folder)), ...pathsOf(added)];
+      changed();
+    });
   });
+  connection.onShutdown(() => scheduler.stop());
+  connection.onDidChangeWatchedFiles(({ changes }) => watcher.notice(pathsOf(changes)));
 
-  connection.onInitialized(() => watcher.enlist(connection, client, folders).catch(log));
-
+  const documents = new TextDocuments(TextDocument);
   documents.onDidOpen(({ document }) => watcher.notice(pathsOf([document])));
   documents.onDidChangeContent(({ document }) => {
     for (const path of pathsOf([document])) {
+      pacer.giveWay();
       files.edit(path, document);
       changed(path);
     }
@@ -82,29 +96,35 @@ export function serve(connection: Connection, reader: FileReader): void {
       changed();
     }
   });
+  documents.listen(connection);
 
   connection.onRequest(STATUS_REQUEST, async ({ textDocument }: DocumentParams) => {
     await watcher.settled;
     await scheduler.settled();
-    return publisher.statusOf(pathOf(textDocument.uri) ?? "") ?? null;
+    const { kind, basis } = publisher.statusOf(pathOf(textDocument.uri) ?? "");
+    return basis ? { kind, ...basis } : null;
   });
   connection.onCodeAction(async (params) => {
     const asked = files.openFile(params.textDocument.uri);
     const version = asked?.document.version;
     // Editors ask by themselves after each edit, and that must not bring the check of a long file forward.
     if (asked && params.context.triggerKind === CodeActionTriggerKind.Automatic && isLong(asked.document))
-      await scheduler.settled();
+      await scheduler.checked(asked.path);
     const file = files.openFile(params.textDocument.uri);
     if (!file || file.document.version !== version) return [];
     scheduler.checkEdited();
-    return new CodeActions(files, client).list(params, file, publisher.marksIn(file.path));
+    return actions.list(params, file, publisher.marksIn(file.path));
   });
-  connection.onCodeActionResolve((action) =>
-    new CodeActions(files, client).resolve(action, (message) =>
-      connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
-    ),
-  );
-  serveLanguageFeatures(connection, files, pacer, () => client);
-  documents.listen(connection);
-  connection.listen();
+  serveLanguageFeatures(connection, files, pacer, publisher, client);
+  serveViews(connection, files, watcher);
+
+  return {
+    serverInfo: { name: "task-lint", version },
+    capabilities: {
+      ...LANGUAGE_CAPABILITIES,
+      ...actions.capabilities,
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+    },
+  };
 }

@@ -1,5 +1,6 @@
 import type { FileContent, FileKind, FileReader, FolderEntry } from "../base/file-reader.ts";
 import { stampOnDisk } from "../node/versioned-disk.ts";
+import { YAML_NAME } from "../project/files/search.ts";
 
 /**
  * Notes the state of each path that is read, and so can tell which have changed. An editor's watchers cannot: they
@@ -7,11 +8,21 @@ import { stampOnDisk } from "../node/versioned-disk.ts";
  */
 export class WatchedDisk implements FileReader {
   private readonly stamps = new Map<string, string | undefined>();
+  /** Whether git ignores a path. To ask starts a process, so an answer is kept while only YAML changes. */
+  private readonly gitAnswers = new Map<string, boolean>();
 
   constructor(private readonly disk: FileReader) {}
 
-  get paths(): Iterable<string> {
+  get paths(): MapIterator<string> {
     return this.stamps.keys();
+  }
+
+  isWatched(path: string): boolean {
+    return this.stamps.has(path);
+  }
+
+  version(path: string): string {
+    return this.stamps.get(this.watch(path)) ?? "missing";
   }
 
   read(path: string, maxBytes: number): FileContent {
@@ -35,7 +46,10 @@ export class WatchedDisk implements FileReader {
   }
 
   gitIgnored(repository: string, paths: readonly string[]): string[] {
-    return this.disk.gitIgnored(repository, paths);
+    const unasked = paths.filter((path) => !this.gitAnswers.has(path));
+    const ignored = new Set(unasked.length > 0 ? this.disk.gitIgnored(repository, unasked) : []);
+    for (const path of unasked) this.gitAnswers.set(path, ignored.has(path));
+    return paths.filter((path) => this.gitAnswers.get(path));
   }
 
   realPath(path: string): string {
@@ -48,6 +62,7 @@ export class WatchedDisk implements FileReader {
     const stamp = stampOf(path);
     if (stamp === this.stamps.get(path)) return false;
     this.stamps.set(path, stamp);
+    if (!YAML_NAME.test(path)) this.gitAnswers.clear();
     return true;
   }
 

@@ -1,12 +1,7 @@
-import {
-  type ClientCapabilities,
-  CreateFile,
-  type TextDocumentEdit,
-  type TextEdit,
-  type WorkspaceEdit,
-} from "vscode-languageserver";
+import { CreateFile, type TextDocumentEdit, type TextEdit, type WorkspaceEdit } from "vscode-languageserver";
 import { LineIndex } from "../base/text.ts";
 import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
+import type { ClientAbilities } from "./client-abilities.ts";
 import { rangeOf } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
 
@@ -14,15 +9,13 @@ import type { EditorFiles } from "./editor-files.ts";
 export function toWorkspaceEdit(
   changes: FileChanges,
   files: EditorFiles,
-  { workspace }: ClientCapabilities,
+  client: ClientAbilities,
 ): WorkspaceEdit | undefined {
-  const { documentChanges, resourceOperations = [] } = workspace?.workspaceEdit ?? {};
   const created = changes.files.filter(({ before }) => before === undefined);
-  const canCreate = documentChanges && resourceOperations.includes("create");
-  if (!created.every((edit) => canCreate && survivesAnEditor(edit))) return undefined;
+  if (!created.every((edit) => client.createsFiles && survivesAnEditor(edit))) return undefined;
   const operations = created.map(({ file }) => CreateFile.create(files.uriOf(file)));
   const edits = changes.files.map((edit) => ({ file: edit.file, edits: textEditsOf(edit, files) }));
-  return documentChanges
+  return client.hasDocumentChanges
     ? { documentChanges: [...operations, ...edits.map(({ file, edits }) => documentEdit(file, edits, files))] }
     : { changes: Object.fromEntries(edits.map(({ file, edits }) => [files.uriOf(file), edits])) };
 }

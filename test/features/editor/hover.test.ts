@@ -27,9 +27,9 @@ test("a limit: its meaning, its value in each run, and its row of the matrix", (
 
     Resolved:
 
-    - \`4\` from the task (\`task.yaml:3\`), under \`a.yaml\` in \`plain\`
-    - \`2\` from the variant (\`a.yaml:5\`), under \`a.yaml\` in \`short\`
-    - \`9\` from the command line (\`task-lint.yaml:4\`), under no experiment
+    - \`4\` from the task ([\`task.yaml:3\`](file:///suite/task.yaml#L3)), under \`a variant plain\`
+    - \`2\` from the variant ([\`a.yaml:5\`](file:///suite/a.yaml#L5)), under \`a variant short\`
+    - \`9\` from the command line ([\`task-lint.yaml:4\`](file:///suite/task-lint.yaml#L4)), under \`no experiment\`
 
     On each harness, in coder-eval 0.11.2:
 
@@ -48,13 +48,26 @@ test.each([
   ["agent: { ty‸pe: codex }", "`codex`: OpenAI's Codex."],
   ["agent: { additional_ignore‸_patterns: [] }", "Names to leave out"],
   ["reference: { fi‸le: x }", "Releases that have it: up to 0.10.2. Put the reference in a folder"],
-  [`agent: { mo‸del: x }${RUNS}`, "what `--model` gives, under `a.yaml`"],
-  ["description: a: b\nrun_limits: { max‸_usd: 1 }", "`1` from the task (`task.yaml:3`), under no experiment"],
+  [`agent: { mo‸del: x }${RUNS}`, "what `--model` gives, under `a`"],
+  [
+    "description: a: b\nrun_limits: { max‸_usd: 1 }",
+    "`1` from the task ([`task.yaml:3`](file:///suite/task.yaml#L3)), under `no experiment`",
+  ],
   ["agent: { system‸_prompt: x }\n# file: task-lint.yaml\ncustom-harnesses: { mine: {} }", "`mine`: **unknown**"],
   [{ "task-lint.yaml": "runs:\n  - cw‸d: x\nnonsense: [" }, "Where coder-eval is started."],
   [{ "task-lint.yaml": "runs:\n  - set: { run_limits.max‸_usd: 1 }" }, "A budget in US dollars"],
   [{ "e.yaml": "experiment_id: e\nvariants:\n- { variant_id: a, dri‸ver: docker }" }, "`docker` from the variant"],
 ])("%j", (fixture, expected) => expect(shown(fixture)).toContain(expected));
+
+test("run_limits: what each run adds, and from where", () => {
+  expect(
+    shown(`run‸_limits: { task_timeout: 5, turn_timeout: 5 }${RUNS}`).split("Inherited:\n\n")[1].split("\n"),
+  ).toEqual([
+    "- `max_turns`: `50` from the experiment's defaults ([`a.yaml:2`](file:///suite/a.yaml#L2)), under `a variant plain`",
+    "- `max_turns`: `2` from the variant ([`a.yaml:5`](file:///suite/a.yaml#L5)), under `a variant short`",
+    "- `max_turns`: `9` from the command line ([`task-lint.yaml:4`](file:///suite/task-lint.yaml#L4)), under `no experiment`",
+  ]);
+});
 
 test("the simulation's max_turns is not the limit", () => {
   expect(shown("simulation: { max‸_turns: 3 }")).not.toContain("On each harness");

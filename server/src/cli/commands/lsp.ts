@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { disk } from "../../node/disk.ts";
 import type { Session } from "../session.ts";
 
 export function addLspCommand({ program }: Session): void {
@@ -10,7 +11,9 @@ export function addLspCommand({ program }: Session): void {
     .addOption(new Option("--clientProcessId <pid>").hideHelp())
     .action(async () => {
       // Loaded here, so that the other commands do not pay for it.
-      const { serveOverStdio } = await import("../../lsp/server.ts");
-      serveOverStdio();
+      const { serve } = await import("../../lsp/server.ts");
+      // Left alone, V8 lets the garbage of each edit pile up to twice the memory. docs/speed.md has the figures.
+      (await import("node:v8")).setFlagsFromString("--optimize-for-size");
+      serve(process.stdin, process.stdout, disk);
     });
 }

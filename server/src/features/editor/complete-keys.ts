@@ -3,6 +3,7 @@ import type { Release } from "../../base/release.ts";
 import { lineStart } from "../../base/text.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { refuseOverridePath } from "../../framework/overrides.ts";
+import { boolean } from "../../framework/schema/scalars.ts";
 import { type Field, fieldsAt, type ModelShape, type Shape } from "../../framework/schema/shapes.ts";
 import { modelsOf } from "../../framework/schema/walk.ts";
 import { childKeys } from "../../yaml/nodes.ts";
@@ -20,7 +21,11 @@ export function keySuggestions(file: EditorFile, cursor: Cursor, mapping: Origin
   const topic = configTopicOf(mapping);
   if (topic === "levels") {
     const rules = ruleSuggestions(file, cursor.span).filter(({ label }) => !present.has(label));
-    return rules.map((rule) => ({ ...rule, text: cursor.lacksColon ? `${rule.text}: ` : rule.text }));
+    return rules.map((rule) => ({
+      ...rule,
+      leadsOn: cursor.lacksColon,
+      text: cursor.lacksColon ? `${rule.text}: ` : rule.text,
+    }));
   }
   const fields = topic === "overrides" ? overridePaths(file.models.task, "", file) : freeFields(file, mapping, shape);
   const union = unionOf(shape);
@@ -33,9 +38,17 @@ export function keySuggestions(file: EditorFile, cursor: Cursor, mapping: Origin
       span: cursor.span,
       text: cursor.lacksColon ? `${key}: ` : key,
       snippet: cursor.lacksColon && !cursor.inFlow ? blockOpener(key, field.shape, indentAt(file, cursor)) : undefined,
+      leadsOn: cursor.lacksColon && ((union && key === "type") || hasChoices(field.shape, cursor.inFlow)),
       detail: describeShape(field.shape),
       doc: union && key === "type" ? typeKeyDoc(union) : field.doc,
     }));
+}
+
+/** Whether completion has something to offer right after a key of this shape. */
+function hasChoices(shape: Shape, inFlow: boolean): boolean {
+  if (shape.kind === "scalar") return shape.options !== undefined || shape.expected === boolean.expected;
+  const block = shape.kind === "list" ? shape.item : shape;
+  return !inFlow && (block.kind === "model" || unionOf(block) !== undefined);
 }
 
 /** The fields that every possible model has, less those that a written key or the type rules out. */

@@ -1,6 +1,6 @@
 import { relative } from "pathe";
 import { dirname } from "../../base/absolute-path.ts";
-import { groupBy, unique } from "../../base/collections.ts";
+import { groupBy } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { formatRange } from "../../base/release.ts";
 import { lineEnd, type Span } from "../../base/text.ts";
@@ -9,17 +9,17 @@ import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { type Field, historyOf } from "../../framework/schema/shapes.ts";
 import { suiteRootOf } from "../../project/governing.ts";
-import { isRealFile, locate } from "../../project/location.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { toPlain } from "../../yaml/nodes.ts";
 import { shortValue } from "../short-value.ts";
 import { configTopicOf } from "./config-topics.ts";
 import { describeShape, typeKeyDoc, typesOf } from "./describe.ts";
 import { type EditorFile, editorFile } from "./file.ts";
-import { code, paragraphs, prose } from "./markdown.ts";
+import { code, link, paragraphs, prose } from "./markdown.ts";
 import { featureRow, toolRow, traitRow } from "./matrix-rows.ts";
-import { plansAt, resolvedPath } from "./plans.ts";
+import { inheritedLimits, lineOf, plansAt, resolvedPath } from "./plans.ts";
 import { directiveAt, ruleDoc } from "./rule-ids.ts";
+import { nameRuns } from "./run-names.ts";
 import { type KeySchema, modelsAt, schemaAt } from "./schema-at.ts";
 
 export interface Hover {
@@ -66,7 +66,7 @@ function explain(file: EditorFile, origin: Origin): string | undefined {
   const feature = featureAt(path);
   return paragraphs(
     meaning(file, origin, place, place.field),
-    resolvedValues(file, origin, path, place),
+    path.join() === "run_limits" ? inheritedValues(file, origin) : resolvedValues(file, origin, path, place),
     feature && featureRow(file, feature),
     path[0] === "success_criteria" && traitRow(file, String(key)),
     tool,
@@ -108,13 +108,29 @@ function resolvedValues(
   const plans = plansAt(file, origin);
   const isPrompt = path[0] === "initial_prompt" && plans.some(({ variant }) => variant.get("initial_prompt").isSet);
   if (!isPrompt && !plans.some((plan) => plan.layersAt(path).length > 0)) return undefined;
-  const base = suiteRootOf(file.workspace, file.source.path) ?? dirname(file.source.path);
-  const lines = [...groupBy(plans, (plan) => valueIn(plan, path, base))].map(
-    ([value, group]) => `- ${value}, under ${runsOf(group, plans, base)}`,
-  );
-  const more = lines.length > MOST_VALUES ? [`- and ${lines.length - MOST_VALUES} more`] : [];
   const title = file.source.kind === "task" ? "Resolved" : "Resolved for a task that does not set it";
-  return `${title}:\n\n${[...lines.slice(0, MOST_VALUES), ...more].join("\n")}`;
+  return `${title}:\n\n${valueLines(file, path, plans, plans).join("\n")}`;
+}
+
+function inheritedValues(file: EditorFile, limits: Origin): string | undefined {
+  const all = plansAt(file, limits);
+  const lines = [...inheritedLimits(file, limits)].flatMap(([key, uses]) => {
+    const plans = uses.map(({ plan }) => plan);
+    return valueLines(file, ["run_limits", key], plans, all, `${code(key)}: `);
+  });
+  return lines.length > 0 ? `Inherited:\n\n${lines.join("\n")}` : undefined;
+}
+
+/** A list item for each value that `some` of the plans have at a path, and for each place that it comes from. */
+function valueLines(file: EditorFile, path: KeyPath, some: readonly Plan[], all: readonly Plan[], lead = ""): string[] {
+  const base = suiteRootOf(file.workspace, file.source.path) ?? dirname(file.source.path);
+  const lines = [...groupBy(some, (plan) => valueIn(plan, path, base))].map(([value, group]) => {
+    const runs = nameRuns(file, group, all).map(({ name }) => code(name));
+    return `- ${lead}${value}, under ${runs.join(", ")}`;
+  });
+  return lines.length > MOST_VALUES
+    ? [...lines.slice(0, MOST_VALUES), `- and ${lines.length - MOST_VALUES} more`]
+    : lines;
 }
 
 function valueIn({ config, run }: Plan, path: KeyPath, base: string): string {
@@ -122,26 +138,9 @@ function valueIn({ config, run }: Plan, path: KeyPath, base: string): string {
   if (run.modelFromCli && path.join(".") === "agent.model" && origin.layer !== "cli") return "what `--model` gives";
   if (value === undefined) return "refused";
   if (!isWritten) return `${shown(value)} by default`;
-  const { file, start } = locate(origin);
-  const place = isRealFile(file) ? ` (${code(`${relative(base, file)}:${start.line}`)})` : "";
+  const at = lineOf(origin);
+  const place = at ? ` (${link(`${relative(base, at.file)}:${at.line}`, at)})` : "";
   return `${shown(value)} from ${LAYERS[origin.layer]}${place}`;
-}
-
-/** Names variants and harnesses only where the others of the experiment get something else. */
-function runsOf(group: readonly Plan[], all: readonly Plan[], base: string): string {
-  const experimentOf = ({ run }: Plan): string => run.experiment.source.path;
-  const names = [...groupBy(group, experimentOf)].map(([experiment, plans]) => {
-    const whole = all.filter((plan) => experimentOf(plan) === experiment);
-    const narrowed = (word: string, nameOf: (plan: Plan) => string | undefined): string => {
-      const [some, every] = [unique(plans.map(nameOf)), unique(whole.map(nameOf))];
-      return some.length < every.length ? ` ${word} ${some.map((name) => code(name ?? "?")).join(", ")}` : "";
-    };
-    const name = isRealFile(experiment) ? code(relative(base, experiment)) : "no experiment";
-    return (
-      name + narrowed("in", ({ variant }) => variant.get("variant_id").value) + narrowed("on", (plan) => plan.harness)
-    );
-  });
-  return names.join("; ");
 }
 
 function shown(value: unknown): string {

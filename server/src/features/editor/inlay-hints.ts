@@ -1,18 +1,19 @@
-import { groupBy, isDefined, unique, uniqueBy } from "../../base/collections.ts";
-import { listOf } from "../../base/words.ts";
+import { groupBy, isDefined, uniqueBy } from "../../base/collections.ts";
 import { isIgnored } from "../../framework/matrix/cells.ts";
 import { runsAgent } from "../../framework/matrix/matrix.ts";
 import type { Origin } from "../../framework/origin.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { harnessesToAsk } from "../../rules/inputs/plans.ts";
 import { childKeys } from "../../yaml/nodes.ts";
+import type { Phrase } from "../linked-text.ts";
 import { shortValue } from "../short-value.ts";
 import { type EditorFile, editorFile } from "./file.ts";
-import { plansAt, subjectFor } from "./plans.ts";
+import { inheritedLimits, lineOf, plansAt, subjectFor } from "./plans.ts";
+import { nameRuns } from "./run-names.ts";
 
 export interface InlayHint {
   readonly offset: number;
-  readonly label: string;
+  readonly label: readonly Phrase[];
 }
 
 export function inlayHints(workspace: Workspace, path: string): InlayHint[] {
@@ -24,26 +25,39 @@ export function inlayHints(workspace: Workspace, path: string): InlayHint[] {
     kind === "task" ? [root] : [root.child("defaults"), ...childKeys(variants.node).map((key) => variants.child(key))];
   const hints = layers
     .map((layer) => layer.child("run_limits"))
-    .flatMap((limits) => [inheritedLimits(file, limits), turnUnit(file, limits.child("max_turns"))]);
+    .flatMap((limits) => [inherits(file, limits), turnUnit(file, limits.child("max_turns"))]);
   // An anchor's keys are reached again through each alias.
   return uniqueBy(hints.filter(isDefined), ({ offset }) => offset);
 }
 
 /** Beside `run_limits`, or in a task without it beside the task's id. */
-function inheritedLimits(file: EditorFile, limits: Origin): InlayHint | undefined {
+function inherits(file: EditorFile, limits: Origin): InlayHint | undefined {
   const anchor = limits.node || file.source.kind !== "task" ? limits : file.source.root.child("task_id");
   const offset = endOfHead(anchor);
   if (offset === undefined) return undefined;
-  const inherited = plansAt(file, limits)
-    .flatMap(({ config }) => [...(config.get("run_limits").children ?? [])])
-    .filter(([key, { isSet, origin }]) => {
-      const isFromAbove = origin.layer === "variant" && limits.layer !== "variant" && file.source.kind !== "task";
-      return isSet && !isFromAbove && !limits.child(key).node;
+  const all = plansAt(file, limits);
+  const parts = [...inheritedLimits(file, limits)].map(([key, uses]) => {
+    const values = [...groupBy(uses, ({ setting }) => shortValue(setting.value, 20))].map(([value, alike]) => {
+      const head = linked(value, alike[0].setting.origin);
+      if (alike.length === all.length) return [head];
+      const plans = alike.map(({ plan }) => plan);
+      const runs = nameRuns(file, plans, all).map(({ name, plan }) => [
+        linked(name, plan.config.at(["run_limits", key]).origin),
+      ]);
+      return [head, " (", ...joined(runs, ", "), ")"];
     });
-  const parts = [...groupBy(inherited, ([key]) => key)].map(
-    ([key, group]) => `${key} ${listOf(unique(group.map(([, { value }]) => shortValue(value, 20))), "or")}`,
-  );
-  return parts.length > 0 ? { offset, label: `inherits ${parts.join(", ")}` } : undefined;
+    return [`${key} `, ...joined(values, " or ")];
+  });
+  return parts.length > 0 ? { offset, label: ["inherits ", ...joined(parts, ", ")] } : undefined;
+}
+
+function linked(text: string, origin: Origin): Phrase {
+  const place = lineOf(origin);
+  return place ? { text, ...place } : text;
+}
+
+function joined(parts: readonly (readonly Phrase[])[], separator: string): Phrase[] {
+  return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
 }
 
 function turnUnit(file: EditorFile, cap: Origin): InlayHint | undefined {
@@ -57,7 +71,7 @@ function turnUnit(file: EditorFile, cap: Origin): InlayHint | undefined {
   });
   if ([...units.keys()].every((unit) => unit === "model calls")) return undefined;
   const parts = [...units].map(([unit, names]) => `${unit} on ${names.map((name) => shortValue(name, 30)).join(", ")}`);
-  return { offset, label: parts.join("; ") };
+  return { offset, label: [parts.join("; ")] };
 }
 
 /** After a value that is on its key's line, or else after the key's colon. */

@@ -2,6 +2,7 @@ import { basename } from "pathe";
 import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { BOM } from "../../base/text.ts";
+import { closest } from "../../base/words.ts";
 import { experiment } from "../../framework/fields/experiment.ts";
 import { task } from "../../framework/fields/task.ts";
 import { Source } from "../../framework/origin.ts";
@@ -25,12 +26,14 @@ export function openNewFile(workspace: Workspace, path: string): Source | undefi
   return role && new Source(path, role, text);
 }
 
-/** Each line at the margin is a key of that role, or a word on its way to being one. */
+/** Each line at the margin is a key of that role, a slip of one, or a word on its way to being one. */
 function couldBecome(role: FileRole, text: string): boolean {
   const lines = text.match(/^(?!---)[^\s#].*/gm) ?? [];
   return lines.every((line, index) => {
     const [, key, colon] = /^(\w+)\s*(:|$)/.exec(line) ?? [];
-    return key ? !colon || Object.hasOwn(SHAPES[role].fields, key) : index > 0 && line.startsWith("-");
+    return key
+      ? !colon || closest(key, Object.keys(SHAPES[role].fields)) !== undefined
+      : index > 0 && line.startsWith("-");
   });
 }
 

@@ -1,10 +1,14 @@
+import { groupBy } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import { query } from "../../base/query.ts";
 import { pathInTask } from "../../framework/matrix/features.ts";
 import { type Origin, Source } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
+import type { Setting } from "../../framework/setting.ts";
+import { isRealFile, locate } from "../../project/location.ts";
 import { type Subject, subjectOf } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import type { FileLine } from "../linked-text.ts";
 import { type EditorFile, editorFile, unlessRefused } from "./file.ts";
 
 /** They play no part in the layers, and are what makes a task slow to load. */
@@ -37,4 +41,23 @@ export function plansAt(file: EditorFile, { path: [section, index] }: Origin): r
 export function resolvedPath({ source, path }: Origin): KeyPath {
   if (source.kind !== "experiment") return source.kind === "task" ? path : [];
   return pathInTask(path);
+}
+
+/** Undefined for the packaged default and for flags. */
+export function lineOf(origin: Origin): FileLine | undefined {
+  const { file, start } = locate(origin);
+  return isRealFile(file) ? { file, line: start.line } : undefined;
+}
+
+/** The limits that a block of `run_limits` does not set and its plans have anyway, by key. */
+export function inheritedLimits(file: EditorFile, limits: Origin): Map<string, { plan: Plan; setting: Setting }[]> {
+  const inherited = plansAt(file, limits)
+    .flatMap((plan) =>
+      [...(plan.config.get("run_limits").children ?? [])].map(([key, setting]) => ({ plan, key, setting })),
+    )
+    .filter(({ key, setting: { isSet, origin } }) => {
+      const isFromAbove = origin.layer === "variant" && limits.layer !== "variant" && file.source.kind !== "task";
+      return isSet && !isFromAbove && !limits.child(key).node;
+    });
+  return groupBy(inherited, ({ key }) => key);
 }

@@ -1,6 +1,7 @@
 import { attempt } from "../../base/errors.ts";
 import { lineStart, type Span } from "../../base/text.ts";
 import { projectOf } from "../../project/governing.ts";
+import type { Workspace } from "../../project/workspace.ts";
 import { RULES, ruleById } from "../../rules/registry.ts";
 import { childKeys, nodeAt, toPlain } from "../../yaml/nodes.ts";
 import { explainPolicy, explainRule } from "../explain.ts";
@@ -41,11 +42,17 @@ export function ruleSuggestions(file: EditorFile, span: Span): Suggestion[] {
   return described.map(([id, detail]) => ({ label: id, kind: "rule", span, text: id, detail }));
 }
 
-export function ruleDoc(file: EditorFile, id: string): string | undefined {
+/** The page of a rule, or of a policy of the file's project. */
+export function rulePage(workspace: Workspace, path: string, id: string): string | undefined {
   const rule = ruleById(id);
   if (rule) return explainRule(rule);
-  const policy = attempt(() => projectOf(file.workspace, file.source.path))?.policies.find((each) => each.id === id);
-  if (policy) return explainPolicy(policy);
+  const policy = attempt(() => projectOf(workspace, path))?.policies.find((each) => each.id === id);
+  return policy && explainPolicy(policy);
+}
+
+export function ruleDoc(file: EditorFile, id: string): string | undefined {
+  const page = rulePage(file.workspace, file.source.path, id);
+  if (page) return page;
   const message = policiesOf(file).get(id);
   return message === undefined ? undefined : paragraphs(`${code(id)} is a policy of this project.`, code(message));
 }

@@ -16,6 +16,8 @@ export interface Suggestion {
   readonly snippet?: string;
   /** What the typed text is matched against, where that is not the label. */
   readonly filter?: string;
+  /** It leaves the cursor where there is more to choose from. */
+  readonly leadsOn?: boolean;
   readonly detail?: string;
   /** Markdown. */
   readonly doc?: string;
