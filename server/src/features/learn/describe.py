@@ -8,15 +8,17 @@ import sys
 # Python puts the working folder first, where a checkout could shadow any module.
 sys.path[:] = [entry for entry in sys.path if entry]
 
-import importlib.util  # noqa: E402
-import json  # noqa: E402
-import logging  # noqa: E402
-import os  # noqa: E402
-import re  # noqa: E402
-import tempfile  # noqa: E402
-from enum import Enum  # noqa: E402
-from pathlib import Path, PurePath  # noqa: E402
-from urllib.parse import quote  # noqa: E402
+# ruff: noqa: E402
+import importlib.metadata
+import importlib.util
+import json
+import logging
+import os
+import re
+import tempfile
+from enum import Enum
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 NOT_INSTALLED = 3
 LONGEST_DEFAULT = 2000
@@ -152,7 +154,8 @@ class Walk:
         bounds = {name: schema[key] for key, name in BOUNDS.items() if type(schema.get(key)) in (int, float)}
         bounds = {name: bound for name, bound in bounds.items() if abs(bound) < float("inf")}
         if kind in SCALARS:
-            return {"type": SCALARS[kind], **bounds, **({"finite": True} if schema.get("allow_inf_nan") is False else {})}
+            finite = {"finite": True} if schema.get("allow_inf_nan") is False else {}
+            return {"type": SCALARS[kind], **bounds, **finite}
         if kind in ("literal", "enum") and "missing" not in schema:
             options = schema.get("expected") or schema["members"]
             return {"type": "choice", "options": sorted(plain(options), key=json.dumps)}
@@ -212,6 +215,11 @@ class Complaints(logging.Handler):
         self.texts.append(record.getMessage() + (f": {record.exc_info[1]!r}" if record.exc_info else ""))
 
 
+def is_plugin(registration):
+    classes = (registration.agent_class, registration.config_class)
+    return not all(each.__module__.startswith("coder_eval.") for each in classes)
+
+
 def describe():
     # coder-eval would load a .env file, which may hold secrets and may turn telemetry back on.
     if importlib.util.find_spec("dotenv"):
@@ -241,8 +249,8 @@ def describe():
 
     packaged = Path(require("DEFAULT_EXPERIMENT_PATH", "orchestration.experiment")).read_text(encoding="utf-8")
     return {
-        "version": getattr(package, "__version__", None) or importlib.import_module("importlib.metadata").version("coder-eval"),
-        "plugins": [kind for kind, each in registered.items() if not each.agent_class.__module__.startswith("coder_eval.")],
+        "version": getattr(package, "__version__", None) or importlib.metadata.version("coder-eval"),
+        "plugins": [kind for kind, each in registered.items() if is_plugin(each)],
         "packagedDefault": plain(importlib.import_module("yaml").safe_load(packaged).get("defaults") or {}),
         "fields": walk.table,
         "complaints": complaints.texts,

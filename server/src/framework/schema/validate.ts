@@ -196,7 +196,7 @@ class Validation {
       const field = fields.get(key);
       if (field?.isNullForeign && field.nullable && child.datum?.type === "null") children.set(key, opaque(child));
       else if (field) children.set(key, this.child(child, field.shape, field.nullable, model));
-      else if (model.extraKeys === "kept") children.set(key, child);
+      else if (model.extraKeys === "kept") children.set(key, model.goneKeys?.includes(key) ? opaque(child) : child);
       else if (this.hasTextKey(child)) {
         this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key }, shownBy });
         const mayBeTaken = this.context.hasUnknownFields || shownBy === "converted";
