@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
+import { hover } from "../../server/src/features/editor/hover.ts";
 import { parity } from "../../server/src/features/parity/parity.ts";
 import { resolveTask } from "../../server/src/features/resolve.ts";
 import { jsonSchemaOf } from "../../server/src/features/schema.ts";
@@ -94,6 +95,12 @@ describe("resolve", () => {
   test("still refuses what no release could load", () => {
     expect(resolved("initial_prompt_file: gone.md")).toMatchObject({ runs: [], refusals: [{ rule: "missing-path" }] });
   });
+});
+
+test("parity and hover do not call a task refused", () => {
+  const { workspace } = openFixture("sandbox: { docker: { network: llm_only } }", NEWER);
+  expect(parity(workspace, ".")).toMatchObject({ notCompared: [] });
+  expect(hover(workspace, `${ROOT}/task.yaml`, 22).markdown).toContain("`llm_only` from the task");
 });
 
 test("parity says so, and the schema suggests without refusing", () => {

@@ -191,7 +191,7 @@ describe("its id", () => {
     expect(stdout).toMatch(
       /^# ours\n.*Level: error.*Not so\..*Forbids\s+@ == '\uFFFD\[2J'.*item of\s+tags.*Only in\s+tasks\n$/s,
     );
-    expect(taskLint(["explain"], { cwd }).stdout).toMatch(/\nPolicies\n {2}ours +error +Not so\.\n$/);
+    expect(taskLint(["explain"], { cwd }).stdout).toMatch(/\nPolicies\n {2}ours +error +Not so\.\n\n/);
     expect(taskLint(["explain", "our"], { cwd })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("Did you mean ours?"),

@@ -22,7 +22,7 @@ export type SchemaKind = (typeof SCHEMA_KINDS)[number];
 type Schema = z.ZodMiniType;
 type Keywords = Record<string, unknown>;
 
-type Context = SchemaContext & Vocabulary & { readonly newerVersion?: string };
+type Context = SchemaContext & Vocabulary;
 
 /**
  * JSON Schema (draft 7) for a kind of file. It has keys, types and bounds, but no rule that spans several keys.

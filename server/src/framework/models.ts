@@ -19,6 +19,8 @@ export const BUILT_IN_MODELS: Models = { task, experiment, agent, criterion };
 /** The keys that files may have. A `Framework` is one. */
 export interface Vocabulary {
   readonly release: Release;
+  /** The version whose keys they are, if that is a later one. */
+  readonly newerVersion?: string;
   readonly models: Models;
 }
 

@@ -45,7 +45,7 @@ export function flagValue(flag: string, path: string, value: string): Override {
 /** Why coder-eval would refuse to set this path, if it would. */
 export function refuseOverridePath(
   path: readonly string[],
-  { release, models }: Vocabulary = NEWEST_VOCABULARY,
+  { release, newerVersion, models }: Vocabulary = NEWEST_VOCABULARY,
 ): string | undefined {
   const name = path.join(".");
   if (!hasRoot(path)) return rootless(path);
@@ -55,7 +55,7 @@ export function refuseOverridePath(
     const field = fieldIn(holder, key, release);
     if (!field) {
       const keys = modelsOf(holder, release).flatMap((model) => [...fieldsAt(model, release).keys()]);
-      return `coder-eval ${release} has no setting ${name}.${didYouMean(key, keys)}`;
+      return `coder-eval ${newerVersion ?? release} has no setting ${name}.${didYouMean(key, keys)}`;
     }
     holder = field.shape;
   }

@@ -8,6 +8,7 @@ import { featureAt } from "../../framework/matrix/features.ts";
 import type { Layer, Origin } from "../../framework/origin.ts";
 import type { Plan } from "../../framework/plan.ts";
 import { type Field, historyOf } from "../../framework/schema/shapes.ts";
+import { shownValue } from "../../framework/shown-value.ts";
 import { suiteRootOf } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { toPlain } from "../../yaml/nodes.ts";
@@ -124,7 +125,7 @@ function inheritedValues(file: EditorFile, limits: Origin): string | undefined {
 /** A list item for each value that `some` of the plans have at a path, and for each place that it comes from. */
 function valueLines(file: EditorFile, path: KeyPath, some: readonly Plan[], all: readonly Plan[], lead = ""): string[] {
   const base = suiteRootOf(file.workspace, file.source.path) ?? dirname(file.source.path);
-  const lines = [...groupBy(some, (plan) => valueIn(plan, path, base))].map(([value, group]) => {
+  const lines = [...groupBy(some, (plan) => valueIn(plan, path, base, file))].map(([value, group]) => {
     const runs = nameRuns(file, group, all).map(({ name }) => code(name));
     return `- ${lead}${value}, under ${runs.join(", ")}`;
   });
@@ -133,8 +134,11 @@ function valueLines(file: EditorFile, path: KeyPath, some: readonly Plan[], all:
     : lines;
 }
 
-function valueIn({ config, run }: Plan, path: KeyPath, base: string): string {
-  const { value, origin, isWritten } = config.at(path);
+function valueIn({ config, run }: Plan, path: KeyPath, base: string, { framework }: EditorFile): string {
+  const setting = config.at(path);
+  const { origin, isWritten } = setting;
+  const mayBeTaken = framework?.newerVersion && setting.problems.every((problem) => framework.mayAccept(problem));
+  const value = mayBeTaken ? shownValue(setting) : setting.value;
   if (run.modelFromCli && path.join(".") === "agent.model" && origin.layer !== "cli") return "what `--model` gives";
   if (value === undefined) return "refused";
   if (!isWritten) return `${shown(value)} by default`;

@@ -4,7 +4,7 @@ import type { State } from "../../framework/matrix/cells.ts";
 import { FEATURES, pathOfFeature } from "../../framework/matrix/features.ts";
 import type { Feature } from "../../framework/matrix/matrix.ts";
 import type { Layer, Origin } from "../../framework/origin.ts";
-import type { Effect } from "../../framework/problem.ts";
+import type { Effect, Refusal } from "../../framework/problem.ts";
 import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { toolIn } from "../../rules/parity/tool-calls.ts";
@@ -92,13 +92,16 @@ function lineOf({ source, span }: Origin): number {
 
 function startOn(plan: HarnessPlan, subject: Subject): Answer {
   const refusals = [...subject.refusals, ...plan.run.experiment.refusals, ...plan.refusals];
+  // A plugin that we were not told of may add the harness, and a newer release may take what the known one refuses.
+  const isUnsure = (each: Refusal): boolean => each.kind === "unknown-harness" || subject.framework.mayAccept(each);
   const stopping = refusals.filter(({ effect }) => STOPPED[effect]);
-  const refusal = stopping.find(({ kind }) => kind !== "unknown-harness") ?? stopping[0];
+  const refusal =
+    stopping.find((each) => !isUnsure(each)) ??
+    stopping.find(({ kind, harness }) => harness || kind === "unknown-harness");
   const gets = refusal && STOPPED[refusal.effect];
   if (!refusal || !gets) return { state: "honored", gets: "runs" };
   const why = { note: refusal.harness ? `It ${refusal.message}` : refusal.message, origin: refusal.at };
-  // A plugin that we were not told of may add the harness.
-  if (refusal.kind === "unknown-harness") return { ...UNKNOWN, ...why };
+  if (isUnsure(refusal)) return { ...UNKNOWN, ...why };
   return { state: "rejected", gets, loss: "does not run", ...why };
 }
 
