@@ -23,7 +23,7 @@ function findingsOf(files, prepare = () => {}, path = ".") {
     ["--coder-eval", "0.11.2", "--type", "codex", "--model", "gpt-5", "--format", "json", path],
     { cwd },
   );
-  return JSON.parse(stdout).findings.map(({ file: _, ...finding }) => finding);
+  return JSON.parse(stdout, (key, value) => (key === "file" ? undefined : value)).findings;
 }
 
 test.each([
