@@ -1,13 +1,14 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { groupBy } from "../../server/src/base/collections.ts";
+import { FILE_RULES } from "../../server/src/rules/files/index.ts";
 import { LAYER_RULES } from "../../server/src/rules/layers/index.ts";
 import { SHELL_RULES } from "../../server/src/rules/shell/index.ts";
 import { taskLint } from "../support/command.ts";
 import { copyOfCorpus, corpus, sourcePackage } from "../support/suites.ts";
 
-const OURS = new Set([...LAYER_RULES, ...SHELL_RULES].map(({ id }) => id));
+const OURS = new Set([...LAYER_RULES, ...SHELL_RULES, ...FILE_RULES].map(({ id }) => id));
 
 function findingsIn(cwd, ...flags) {
   const { status, stdout, stderr } = taskLint(["--no-cache", "--format", "json", ...flags], { cwd });
@@ -52,23 +53,20 @@ test("coder-eval's source package", () => {
 });
 
 test.each([
-  ["0.12.8", ["$SKILLS_REPO_PATH/tests/tasks"]],
-  ["0.12.16", ["$SKILLS_REPO_PATH/tests"]],
-])("at %s the corpus loses paths in its containers, and the mount that is named mends them", (release, folders) => {
-  const folder = copyOfCorpus();
-  const lost = () => findingsIn(folder, "--coder-eval", release).filter(({ rule }) => rule === "path-not-in-container");
-  const before = lost();
+  ["0.11.0", 1],
   // 174 tasks name the suite's variable in the shell, 57 only in inline Python, and one leaves $TASK_DIR.
-  expect(new Set(before.map(({ file }) => file)).size).toBe(232);
-  const mounts = [...new Set(before.flatMap(({ message }) => /Add "(.*?)"/.exec(message)?.[1] ?? []))];
-  expect(mounts).toEqual(folders.map((path) => `${path}:${path}:ro`));
-  for (const name of ["nightly", "smoke"]) {
-    const file = join(folder, `tests/experiments/${name}.yaml`);
-    const added = mounts.map((mount) => `        - ${mount}\n`).join("");
-    writeFileSync(
-      file,
-      readFileSync(file, "utf8").replace("      extra_mounts:\n", (line) => line + added),
-    );
-  }
-  expect(lost().map(({ message }) => message.slice(0, 12))).toEqual(["$TASK_DIR/.."]);
+  ["0.12.8", 232],
+])("at %s, 120 tasks of the corpus lose an import in their container, and %i a path", (release, paths) => {
+  const findings = findingsIn(corpus(), "--coder-eval", release);
+  const losing = (rule) => new Set(findings.filter((each) => each.rule === rule).map(({ file }) => file)).size;
+  expect([losing("import-not-in-container"), losing("path-not-in-container")]).toEqual([120, paths]);
+});
+
+test("deleting a shared module is an error in each task that imports it", () => {
+  const folder = copyOfCorpus();
+  rmSync(join(folder, "tests/tasks/uipath-agents/_shared/project_root.py"));
+  expect(countsOf(findingsIn(folder).filter(({ rule }) => rule === "import-missing"))).toEqual({
+    "import-missing error": 23,
+    "import-missing info": 2,
+  });
 });

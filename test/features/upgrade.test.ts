@@ -148,6 +148,47 @@ describe("the command", () => {
     for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);
   });
 
+  const losing = (name, command) => `task_id: ${name}
+description: d
+initial_prompt: Go.
+sandbox: { driver: docker, docker: { env_passthrough_extra: [ROOT] } }
+success_criteria: [{ type: run_command, description: d, command: ${command} }]
+`;
+  const withLosses = (tasks) => {
+    const cwd = temporaryFolder({
+      ".coder-eval-version": "0.10.2\n",
+      "task-lint.yaml": "variables: { ROOT: . }\nruns: [{ experiment: e.yaml }]\n",
+      "e.yaml":
+        "experiment_id: e\ndefaults: { agent: { plugins: [{ type: local, path: $ROOT }] } }\nvariants: [{ variant_id: a }]\n",
+      "shared/check.py": "",
+      ...Object.fromEntries(
+        Object.entries(tasks).map(([name, command]) => [`${name}/task.yaml`, losing(name, command)]),
+      ),
+    });
+    return {
+      run: (...args) => taskLint(["upgrade", "0.12.16", ...args], { cwd }),
+      pin: () => readFileSync(join(cwd, ".coder-eval-version"), "utf8"),
+    };
+  };
+
+  test("a lost path holds the pin while a flag would mend it, and is named plainly where nothing does", () => {
+    const { run, pin } = withLosses({ a: "python3 $ROOT/shared/check.py", b: "cd $ROOT && make" });
+    expect(run("--fix").stderr).toMatch(/The pin stays at 0.10.2.*would be lost in a\/task.yaml and b\/task.yaml/);
+    expect(pin()).toBe("0.10.2\n");
+    expect(run("--fix", "--unsafe-fixes")).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/Mend by hand before you merge: .* lost in b\/task.yaml\.\n/),
+    });
+    expect(pin()).toBe("0.12.16\n");
+  });
+
+  test("each fact is said once, with a count", () => {
+    const names = [..."abcdefg"];
+    const { stdout } = withLosses(Object.fromEntries(names.map((name) => [name, `cat $ROOT/${name}.txt`]))).run();
+    expect(stdout.match(/not in the container/g)).toHaveLength(1);
+    expect(stdout).toContain("7 like this in 7 files; --format concise lists them.");
+  });
+
   test("--fix rewrites each mention of the pinned version, and says how to see the rest again", () => {
     const text =
       "a: pip install coder-eval==0.9.4 || uvx coder-eval@0.9.4\nb: coder-eval==0.9.4\nold: coder-eval==0.8.2\n";

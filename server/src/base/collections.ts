@@ -38,6 +38,15 @@ export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   return (key) => cached((typeof key === "object" && key ? byObject : byValue) as Store<K, V>, key, () => compute(key));
 }
 
+/** `memoized` for texts that users type, of which there is no end. It forgets all once it holds a few hundred. */
+export function memoizedLately<V>(compute: (text: string) => V): (text: string) => V {
+  const results = new Map<string, V>();
+  return (text) => {
+    if (results.size >= 256) results.clear();
+    return cached(results, text, () => compute(text));
+  };
+}
+
 export function lazy<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => {

@@ -2,6 +2,7 @@
 export const LIMITS = {
   yamlBytes: 4 * 2 ** 20,
   fileBytes: 128 * 2 ** 20,
+  scriptBytes: 2 ** 20,
   nesting: 100,
   aliasedValues: 200_000,
   datasetRows: 500_000,

@@ -6,6 +6,8 @@ import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
 import type { FixAllResult } from "../lint/fix/fix-all.ts";
 import { colors, cwd, inert, placeOf, print, relativePath } from "./terminal.ts";
 
+const MAX_COPIES = 5;
+
 /** On standard error, so that standard output stays the report. */
 export function note(message: string): void {
   process.stderr.write(`${inert(message.replaceAll(`${cwd}/`, ""))}\n`);
@@ -33,7 +35,8 @@ export function noteOutcome(
 function noteCopies(files: readonly FileEdit[]): void {
   const copies = files.flatMap(({ file, copyOf }) => (copyOf ? [`  ${copyOf.file}, copied to ${file}`] : []));
   if (copies.length > 0) note("No reference names these originals now. Delete those that nothing else reads:");
-  for (const line of copies) note(line);
+  for (const line of copies.slice(0, MAX_COPIES)) note(line);
+  if (copies.length > MAX_COPIES) note(`  and ${copies.length - MAX_COPIES} more. git status shows each copy.`);
 }
 
 /** A patch that `git apply` takes. Only a terminal gets it coloured, and with control characters disarmed. */

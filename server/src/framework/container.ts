@@ -1,82 +1,135 @@
+// What coder-eval mounts into the container of a docker plan.
 import { isAbsolute, join } from "pathe";
+import { isWithin } from "../base/absolute-path.ts";
 import { behaves } from "./behaviours.ts";
-import type { Framework } from "./framework.ts";
+import type { Place, PlanLayout } from "./layout.ts";
 import { parseMount } from "./mounts.ts";
 import { expandVariables } from "./paths.ts";
-import type { Plan } from "./plan.ts";
+import { isDocker, type Plan } from "./plan.ts";
 import { maskedFolderOver } from "./plugins.ts";
 
-/** Where the copy of the task's folder is, in the releases that make one. */
+/** Where the copies of the task's folder and of the reference are, in the releases that make them. */
 export const CONTAINER_TASK_DIR = "/work/task_dir";
+export const CONTAINER_REFERENCE_DIR = "/work/references";
 
-/** Why a container lacks a path. `masked` is a folder that a plugin's mount hides. */
-export type Absence =
-  { readonly cause: "not-mounted" | "plugin-moved" } | { readonly cause: "masked"; readonly masked: string };
+const OWN_FOLDER = /^\/work\/(?:input|output|plugins)(?:$|\/)/;
 
-/** The host folders that the container of a docker plan has under their own names. */
+/** Why a path is not there. */
+export type Absence = "not-staged" | "left-out" | "not-mounted" | "plugin-moved" | "masked" | "lone-copy" | "link";
+
+interface Bind {
+  readonly destination: string;
+  /** Undefined for a place on the machine of the run. */
+  readonly source: string | undefined;
+  /** A copy leaves out links. In what coder-eval mounts by itself, it may hide all but the skills. */
+  readonly how: "declared" | "copy" | "automatic";
+}
+
 export class Container {
-  /** Each is undefined where it lies in a place that we do not know, and so may hold anything. */
-  private readonly declared: (string | undefined)[] = [];
-  private readonly automatic: (string | undefined)[] = [];
+  private readonly binds: Bind[] = [];
   private readonly plugins: (string | undefined)[];
+  /** Something is mounted at a place that we do not know, and so may hold any host path. */
+  private mayHoldAnything = false;
 
   constructor(
-    { config, run }: Plan,
-    taskFolder: string | undefined,
-    private readonly framework: Framework,
+    private readonly layout: PlanLayout,
+    moreMounts: readonly string[],
   ) {
-    const { release } = framework;
-    const sandbox = config.get("sandbox");
-    const start = behaves(release, "plugin-mount-from-task") ? taskFolder : run.cwd;
-    const plugins = config.get("agent").get("plugins").value;
-    this.plugins = plugins === undefined ? [undefined] : (plugins ?? []).map(({ path }) => this.locate(path, start));
-    if (behaves(release, "plugins-mounted-at-host-path")) this.automatic.push(...this.plugins);
-    if (!behaves(release, "task-dir-is-a-lone-copy")) this.declared.push(taskFolder);
+    const { plan, taskFolder, referenceFolder, framework } = layout;
+    const { release, reader } = framework;
+    const sandbox = plan.config.get("sandbox");
+    const start = behaves(release, "plugin-mount-from-task") ? taskFolder : plan.run.cwd;
+    const plugins = plan.config.get("agent").get("plugins").value;
+    this.plugins = plugins === undefined ? [undefined] : (plugins ?? []).map(({ path }) => this.resolve(path, start));
+    if (behaves(release, "plugins-mounted-at-host-path"))
+      for (const plugin of this.plugins) this.addAtHostPath(plugin, "automatic");
+    if (behaves(release, "task-dir-is-a-lone-copy")) {
+      this.binds.push({ destination: CONTAINER_TASK_DIR, source: taskFolder, how: "copy" });
+      this.binds.push({ destination: CONTAINER_REFERENCE_DIR, source: referenceFolder, how: "copy" });
+    } else {
+      const file = plan.config.get("reference").get("file").value;
+      this.addAtHostPath(taskFolder && reader.realPath(taskFolder), "declared");
+      if (referenceFolder) this.addAtHostPath(reader.realPath(referenceFolder), "declared");
+      if (file) this.addAtHostPath(this.resolve(`${file}/..`, taskFolder), "declared");
+    }
     for (const source of sandbox.get("template_sources").value ?? [])
-      if (source.type === "template_dir") this.automatic.push(this.locate(source.path, undefined));
-    for (const spec of sandbox.get("docker").get("extra_mounts").value ?? [""]) this.addMount(spec);
+      if (source.type === "template_dir") this.addAtHostPath(this.resolve(source.path, undefined), "automatic");
+    for (const spec of [...(sandbox.get("docker").get("extra_mounts").value ?? [""]), ...moreMounts])
+      this.addMount(spec);
   }
 
-  /** Undefined where the container has the path, or may have it. */
-  lacks(path: string): Absence | undefined {
-    const reaches = (folder: string | undefined): boolean => folder === undefined || holds(folder, path);
-    if (this.declared.some(reaches)) return undefined;
-    const masks = this.automatic.filter(reaches).map((folder) => folder && this.maskOver(folder, path));
-    const [masked] = masks;
-    if (masks.includes(undefined)) return undefined;
-    if (masked) return { cause: "masked", masked };
-    return { cause: this.plugins.some((folder) => folder && holds(folder, path)) ? "plugin-moved" : "not-mounted" };
+  /** Undefined where the container may have the path. */
+  locate(path: string): Place | undefined {
+    const places = this.binds
+      .filter(({ destination }) => isWithin(destination, path))
+      .sort((left, right) => right.destination.length - left.destination.length)
+      .map((bind) => this.locateIn(bind, path));
+    if (places.some((place) => !place?.absence)) return places.find((place) => !place?.absence);
+    // Docker also makes the folders above a mount.
+    if (this.binds.some(({ destination }) => isWithin(path, destination))) return { isMadeFolder: true };
+    if (isWithin("/work", path)) return OWN_FOLDER.test(path) ? undefined : (places[0] ?? { absence: "lone-copy" });
+    if (this.mayHoldAnything) return undefined;
+    const isInPlugin = this.plugins.some((folder) => folder && isWithin(folder, path));
+    return places[0] ?? { absence: isInPlugin ? "plugin-moved" : "not-mounted" };
   }
 
-  private maskOver(folder: string, path: string): string | undefined {
-    const { release, reader } = this.framework;
-    return behaves(release, "plugin-folders-masked") ? maskedFolderOver(folder, path, reader) : undefined;
+  private locateIn({ destination, source, how }: Bind, path: string): Place | undefined {
+    if (source === undefined) return undefined;
+    const { release, reader } = this.layout.framework;
+    const rest = path.slice(destination.length);
+    if (how === "copy" && rest && reader.kind(source + rest) && this.hasLink(source, rest)) return { absence: "link" };
+    if (how === "automatic" && behaves(release, "plugin-folders-masked") && maskedFolderOver(source, path, reader))
+      return { absence: "masked" };
+    return { source: source + rest };
+  }
+
+  private hasLink(folder: string, rest: string): boolean {
+    const { reader } = this.layout.framework;
+    return reader.realPath(folder + rest).toLowerCase() !== (reader.realPath(folder) + rest).toLowerCase();
+  }
+
+  private addAtHostPath(path: string | undefined, how: Bind["how"]): void {
+    if (path === undefined) this.mayHoldAnything = true;
+    else this.binds.push({ destination: path, source: path, how });
   }
 
   private addMount(spec: string): void {
-    const mount = parseMount(spec);
-    if (!mount) {
-      this.declared.push(undefined);
-      return;
-    }
-    const { source, destination } = mount;
-    const place = this.locate(destination, undefined);
-    if (place !== undefined) this.declared.push(place);
+    const { source = "", destination = "$" } = parseMount(spec) ?? {};
+    const place = this.resolve(destination, undefined);
+    const isInProject = !isAbsolute(source);
+    if (place !== undefined)
+      this.binds.push({
+        destination: isAbsolute(destination) ? join(destination, ".") : place,
+        source: isInProject ? this.resolve(source, this.layout.plan.run.cwd) : undefined,
+        how: "declared",
+      });
     // Such as ~/.aws or docker.sock: no suite lives there.
     if (/\.[^/]*\/?$/.test(destination)) return;
     // An absolute destination may be where the suite is on the machine of the run.
-    const isSpeltOut = source === destination || !behaves(this.framework.release, "mount-destination-expands");
-    if (place === undefined || (isAbsolute(destination) && isSpeltOut)) this.declared.push(undefined);
+    const isSpeltOut = source === destination || !behaves(this.layout.framework.release, "mount-destination-expands");
+    if (place === undefined || (isAbsolute(destination) && isSpeltOut)) this.mayHoldAnything = true;
   }
 
-  private locate(written: string, start: string | undefined): string | undefined {
-    const { text } = expandVariables(written, this.framework.environment);
+  private resolve(written: string, start: string | undefined): string | undefined {
+    const { environment, reader } = this.layout.framework;
+    const { text } = expandVariables(written, environment);
     if (/^~|\$/.test(text) || (!isAbsolute(text) && start === undefined)) return undefined;
-    return this.framework.reader.realPath(isAbsolute(text) ? text : join(start ?? "/", text));
+    return reader.realPath(isAbsolute(text) ? text : join(start ?? "/", text));
   }
 }
 
-/** Docker also makes the folders above a mount. */
-function holds(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(`${folder}/`) || folder.startsWith(`${path}/`);
+/** Whether a container would get this variable from the host. */
+export function passesVariable({ config }: Plan, name: string): boolean {
+  const docker = config.get("sandbox").get("docker");
+  return [docker.get("env_passthrough"), docker.get("env_passthrough_extra")].some(
+    ({ value }) => value?.includes(name) ?? true,
+  );
+}
+
+/** An image of the project's own may have more programs and variables, also under a new tag of the stock name. */
+export function usesStockImage(plan: Plan): boolean {
+  if (!isDocker(plan)) return false;
+  const docker = plan.config.get("sandbox").get("docker");
+  const isStock = /^coder-eval-agent:(?:latest|[\d.]+)$/.test(docker.get("image").value ?? "");
+  return isStock && docker.get("dockerfile_path").value === null;
 }

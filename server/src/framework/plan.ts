@@ -56,6 +56,13 @@ export function isDocker({ config }: Pick<Plan, "config">): boolean {
   return config.get("sandbox").get("driver").value === "docker";
 }
 
+/** One plan for each run and variant. `--type` changes nothing but the agent's type, so the rest need no second look. */
+export function launchesAmong(plans: readonly Plan[]): Plan[] {
+  return plans.filter(
+    ({ run, variant }, index) => run !== plans[index - 1]?.run || variant !== plans[index - 1]?.variant,
+  );
+}
+
 /** Tells the plans of one file apart, and is the same in another release or after an edit. */
 export function launchKey({ run, variant, harness }: Plan): string {
   return `${run.id} ${variant.origin.key} ${harness}`;

@@ -42,7 +42,7 @@ export const pluginAt = query(
     return { skills, hasHooks };
   },
   // An edit to a skill's text then checks no task again.
-  { fingerprint: JSON.stringify, isStored: true },
+  { fingerprint: (plugin) => JSON.stringify(plugin), isStored: true },
 );
 
 /** The skills that a plugin's folder gives the agent on a harness. Undefined where we do not know the harness's ways. */

@@ -1,8 +1,10 @@
-import { isAbsolute, join, relative } from "pathe";
+import { isAbsolute, join } from "pathe";
+import { absolutePath, isWithin } from "../base/absolute-path.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
 import type { Release } from "../base/release.ts";
 import type { Sandbox, TemplateSource } from "./fields/sandbox.ts";
+import type { Framework } from "./framework.ts";
 import { clutterNames, ignoredNames } from "./ignored-names.ts";
 import type { Setting } from "./setting.ts";
 
@@ -14,20 +16,48 @@ export function templateFolder(source: Setting<TemplateSource>, reader: FileRead
   return path !== undefined && isAbsolute(path) && reader.kind(path) === "folder" ? path : undefined;
 }
 
-/** False only where the sandbox certainly starts without this file or folder. */
-export function mayBeStaged(sandbox: Setting<Sandbox>, path: string, reader: FileReader): boolean {
+/** What the sandbox starts with at a path. */
+export interface Staged {
+  readonly source?: string;
+  /** The content of a starter file. */
+  readonly text?: string;
+  /** A folder that is only there to hold what is staged in it. */
+  readonly isMadeFolder?: boolean;
+  /** A template has it under an ignored name, so it is not copied. */
+  readonly isLeftOut?: boolean;
+}
+
+/** Null where no source brings anything, and undefined where that is not known. A later source overwrites an earlier one. */
+export function stagedAt(
+  sandbox: Setting<Sandbox>,
+  path: string,
+  { reader, release }: Framework,
+): Staged | null | undefined {
   const wanted = join("/", path, ".");
   const sources = sandbox.get("template_sources");
-  const isAtOrUnder = (folder: string, inner: string): boolean => !relative(folder, inner).startsWith("..");
-  const supplies = (source: Setting<TemplateSource>): boolean => {
+  const bring = (source: Setting<TemplateSource>): Staged | null | undefined => {
     const { value } = source;
-    if (value?.type === "starter_files") return value.files.some((file) => isAtOrUnder(wanted, join("/", file.path)));
-    const mount = join("/", value?.type === "template_dir" ? value.mount_point : "repo");
-    if (!isAtOrUnder(mount, wanted)) return isAtOrUnder(wanted, mount);
+    if (value?.type === "starter_files") {
+      const file = value.files.findLast((each) => isWithin(wanted, join("/", each.path)));
+      return file ? (join("/", file.path) === wanted ? { text: file.content } : { isMadeFolder: true }) : null;
+    }
+    const mount = join("/", value?.type === "template_dir" ? value.mount_point : "repo", ".");
+    if (!isWithin(mount, wanted)) return isWithin(wanted, mount) ? { isMadeFolder: true } : null;
     const folder = templateFolder(source, reader);
-    return folder === undefined || reader.kind(join(folder, relative(mount, wanted))) !== undefined;
+    if (folder === undefined || value?.type !== "template_dir") return undefined;
+    const inner = wanted.slice(mount.length);
+    const file = absolutePath(folder, `./${inner}`);
+    if (!reader.kind(file)) return null;
+    if (!ignoredNames(release, sandbox.get("ignore_patterns").value).hides(inner)) return { source: file };
+    return value.include_patterns.length > 0 ? undefined : { source: file, isLeftOut: true };
   };
-  return sources.value === undefined || sources.items().some(supplies);
+  if (sources.value === undefined) return undefined;
+  const brought = sources
+    .items()
+    .map(bring)
+    .filter((staged) => staged !== null);
+  if (brought.length === 0) return wanted === "/" ? { isMadeFolder: true } : null;
+  return brought.every((staged) => staged?.isLeftOut) ? brought[0] : brought.findLast((staged) => !staged?.isLeftOut);
 }
 
 /**

@@ -91,7 +91,7 @@ function casesOf(group: readonly LeveledReport[]): Cases<unknown> {
 
 /** A fix has to suit every task and harness of the finding. It does what each of them needs, and is safe if all are. */
 function commonFixes(group: readonly LeveledReport[]): Fix[] {
-  return (group[0]?.fixes ?? []).flatMap(({ title, fallbacks }) => {
+  return (group[0]?.fixes ?? []).flatMap(({ title, fallbacks, isJoined }) => {
     const offers = group.map(({ fixes }) => fixes.find((fix) => fix.title === title)).filter(isDefined);
     if (offers.length < group.length) return [];
     const operations = uniqueBy(
@@ -101,6 +101,6 @@ function commonFixes(group: readonly LeveledReport[]): Fix[] {
     // What a flag sets cannot be edited.
     if (operations.length === 0 || !operations.every(({ file }) => isRealFile(file))) return [];
     const needsChoice = offers.find((fix) => fix.needsChoice)?.needsChoice;
-    return [{ title, safe: offers.every((fix) => fix.safe), operations, needsChoice, fallbacks }];
+    return [{ title, safe: offers.every((fix) => fix.safe), operations, needsChoice, fallbacks, isJoined }];
   });
 }

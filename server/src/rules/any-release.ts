@@ -9,7 +9,7 @@ export const HOLD_IN_ANY_RELEASE = [
   "yaml-syntax", "duplicate-key", "missing-path", "duplicate-task-id", "stale-release-file", "invalid-ignore",
   "unused-ignore", "glob-matches-nothing", "task-in-no-run", "duplicate-criterion", "regex-invalid",
   "regex-yaml-damage", "regex-double-escape", "regex-posix-class", "regex-always-matches", "regex-exponential",
-  "jmespath-invalid", "jmespath-field-as-literal", "shell-syntax", "script-missing", "grep-dollar",
+  "jmespath-invalid", "jmespath-field-as-literal", "shell-syntax", "script-missing", "import-missing", "grep-dollar",
 ];
 
 /** False for a team's policy too. */

@@ -14,6 +14,8 @@ export interface Fix {
   readonly operations: readonly Operation[];
   /** Why `--fix` leaves it to be chosen in an editor, as a clause. */
   readonly needsChoice?: string;
+  /** Many findings offer it for one shared file, so `--fix` makes all of that title at once. */
+  readonly isJoined?: boolean;
   /** The same fix with its new file in other places, for where git would ignore that file. */
   readonly fallbacks?: readonly Fix[];
 }
@@ -22,6 +24,8 @@ export interface Fix {
 export type Condition =
   /** The lint covers every task that inherits from the file of the finding. */
   | { readonly kind: "all-tasks-checked" }
+  /** These files and folders are no task file or reference, and hold none. Otherwise the fix is not offered at all. */
+  | { readonly kind: "mounts-show-no-answer"; readonly sources: readonly string[] }
   /** No experiment of the project that is in no declared run gives a task this value. Null stands for none. */
   | { readonly kind: "no-other-experiment-gives"; readonly path: KeyPath; readonly value: boolean | null };
 

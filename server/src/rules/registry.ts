@@ -1,4 +1,5 @@
 import { CRITERION_RULES } from "./criteria/index.ts";
+import { FILE_RULES } from "./files/index.ts";
 import { LAYER_RULES } from "./layers/index.ts";
 import { LOAD_RULES } from "./load/index.ts";
 import { PARITY_RULES } from "./parity/index.ts";
@@ -13,6 +14,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   Layers: LAYER_RULES,
   Criteria: CRITERION_RULES,
   Commands: SHELL_RULES,
+  Files: FILE_RULES,
 };
 
 export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

@@ -1,4 +1,5 @@
 import type { Word, WordPart } from "unbash";
+import { memoized } from "../base/collections.ts";
 import type { Span } from "../base/text.ts";
 import { asCall, type Call, isTest, operandsOf, type ShellScript } from "./shell.ts";
 import { grepOf } from "./shell-grep.ts";
@@ -31,7 +32,7 @@ const PRINTS = /^(?:echo|printf)$/;
 const OUTPUT_OPTION = /^-[oOdt]$|out|dest|target|save|write|report|result|log|cache|junit|exclude|ignore|temp\b|tmp/i;
 
 /** The paths under variables that a POSIX command names, other than variables that it sets itself. */
-export function variablePaths(command: ShellScript): VariablePath[] {
+export const variablePaths = memoized((command: ShellScript): VariablePath[] => {
   if (!command.text.includes("$")) return [];
   const paths = command.all.flatMap((script) => [
     ...[...usesOfWords(script)].flatMap(([word, use]) => pathsIn(word, use, script)),
@@ -39,7 +40,7 @@ export function variablePaths(command: ShellScript): VariablePath[] {
   ]);
   const own = paths.length > 0 ? variablesSetBy(command) : undefined;
   return paths.filter(({ variable }) => !own?.has(variable));
-}
+});
 
 /** `os.path.join(os.environ["ROOT"], "a", "b.py")`: how a suite names a script for both sh and cmd.exe. */
 export function pythonPaths(text: string): VariablePath[] {

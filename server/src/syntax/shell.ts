@@ -1,4 +1,5 @@
 import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode, type Word } from "unbash";
+import { memoizedLately } from "../base/collections.ts";
 import type { Span } from "../base/text.ts";
 
 /** Linux refuses a longer argument, so no longer command ever reaches a shell. */
@@ -73,6 +74,9 @@ export class ShellScript {
     this.inner.set(call.node, new ShellScript(text.slice(1, -1), shell, this.offset + pos + 1));
   }
 }
+
+/** The tasks of a folder mostly run the same few commands. */
+export const shellScriptOf = memoizedLately((text) => new ShellScript(text));
 
 export function callOf(node: Command): Call {
   return { node, program: baseName(node.name?.value ?? ""), args: node.args.filter((arg) => arg.type === "Word") };

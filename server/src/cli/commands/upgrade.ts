@@ -7,6 +7,7 @@ import { compare, openReleases, type Releases, type Upgrade, withoutPins } from 
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
+import { bySeverity } from "../../lint/finding.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFindings } from "../../node/report.ts";
@@ -17,11 +18,12 @@ import type { Workspace } from "../../project/workspace.ts";
 import { note, noteOutcome } from "../fix-report.ts";
 import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
 import { oneLiner } from "../formats/concise.ts";
+import { briefOf } from "../formats/digest.ts";
 import { findingBlocks } from "../formats/pretty.ts";
 import { describePin } from "../formats/summary.ts";
 import { checkAhead } from "../prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
-import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
+import { colors, cwd, inert, placeOf, print, printError, printJson } from "../terminal.ts";
 
 const MAX_NAMED = 5;
 
@@ -63,7 +65,7 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   );
   noteMigration(migration, version, options);
   const rewritten = migration.pins.find(({ reason }) => !reason);
-  if (rewritten && migration.stranded.length === 0 && migration.upgrade.findings.length > 0)
+  if (rewritten && !migration.isHeld && migration.upgrade.findings.length > 0)
     note(
       `To see what is left again, run task-lint upgrade ${version} --coder-eval ${isNewer(rewritten.pin) ? rewritten.pin.version : rewritten.pin.release}.`,
     );
@@ -71,22 +73,18 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
 }
 
 /** A migration that waits is not done, and neither is one whose tasks need a pin that the user has yet to move. */
-function failIfUnfinished({ stranded, pins, applied }: Migration, exitCode: ExitCode): ExitCode {
-  const isUnfinished = stranded.length > 0 || (applied.length > 0 && pins.some(({ reason }) => reason));
+function failIfUnfinished({ isHeld, pins, applied }: Migration, exitCode: ExitCode): ExitCode {
+  const isUnfinished = isHeld || (applied.length > 0 && pins.some(({ reason }) => reason));
   return isUnfinished && exitCode === Exit.clean ? Exit.errors : exitCode;
 }
 
 function noteMigration(migration: Migration, version: string, options: FixOptions): void {
   noteOutcome(migration, migration.left, options);
-  const { stranded, pins } = migration;
-  if (stranded.length > 0) {
-    const more = stranded.length > MAX_NAMED ? [`${stranded.length - MAX_NAMED} more`] : [];
-    const names = listOf([...stranded.slice(0, MAX_NAMED), ...more]);
-    const { release, hasUnknownFields } = frameworkAt(migration.workspace, cwd);
-    const refusal = hasUnknownFields
-      ? `${release} would refuse ${names}, and ${version} may too. Upgrade to ${release} first, or install ${version} and run task-lint learn`
-      : `${version} would refuse ${names}`;
-    note(`The pin stays at ${pins[0]?.pin.version}, and so no file can be migrated yet: ${refusal}.`);
+  const { pins, losing, isHeld } = migration;
+  if (isHeld) {
+    note(
+      `The pin stays at ${pins[0]?.pin.version}, and so no file can be migrated yet: ${whyHeld(migration, version)}.`,
+    );
     return;
   }
   for (const { pin, reason } of pins) {
@@ -96,6 +94,23 @@ function noteMigration(migration: Migration, version: string, options: FixOption
         : `${pin.file} ${options.diff ? "would pin" : "now pins"} ${version}.`,
     );
   }
+  if (losing.length > 0)
+    note(`Mend by hand before you merge: under ${version} a path or an import is lost in ${someOf(losing)}.`);
+}
+
+function whyHeld({ stranded, losing, workspace }: Migration, version: string): string {
+  if (stranded.length === 0) return `under ${version} a path or an import would be lost in ${someOf(losing)}`;
+  const { release, hasUnknownFields } = frameworkAt(workspace, cwd);
+  return hasUnknownFields
+    ? `${release} would refuse ${someOf(stranded)}, and ${version} may too. Upgrade to ${release} first, or install ${version} and run task-lint learn`
+    : `${version} would refuse ${someOf(stranded)}`;
+}
+
+function someOf(files: readonly string[]): string {
+  return listOf([
+    ...files.slice(0, MAX_NAMED),
+    ...(files.length > MAX_NAMED ? [`${files.length - MAX_NAMED} more`] : []),
+  ]);
 }
 
 function report(upgrade: Upgrade, workspace: Workspace, { format }: FixOptions): ExitCode {
@@ -124,21 +139,39 @@ function forPeople(
   const shifts = findings.filter(({ rule }) => rule === CHANGED_MEANING);
   const others = findings.filter((finding) => !isBreak(finding) && finding.rule !== CHANGED_MEANING);
   const lines = (some: readonly Finding[]): string[] => (some.length > 0 ? [some.map(oneLiner).join("\n")] : []);
-  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : findingBlocks(some, workspace));
+  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : factBlocks(some, workspace));
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [colors.bold(title), ...parts] : [];
-  const kinds = [...groupBy(shifts, ({ message }) => message).values()];
   const counts = `${countOf(breaks.length, "break")}, ${countOf(shifts.length, "change")} of meaning, ${others.length} other new or different, ${gone.length} gone`;
   const route = `coder-eval ${listOf(from.map(describePin))} to ${pins[0]?.version}, ${countOf(files.length, "file")}`;
   const parts = [
     ...section("What breaks", blocks(breaks)),
-    ...section("What changes meaning", isConcise ? lines(shifts) : kinds.flatMap(blocks)),
+    ...section("What changes meaning", blocks(shifts)),
     ...section("What else is new or different", blocks(others)),
     ...section("What gets fixed", isConcise ? lines(gone) : tally(gone)),
     `${colors.bold(counts)}.\n${inert(route)}.`,
     ...(caveat ? [inert(caveat)] : []),
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+/** Each fact once: its first place in full, and then a count. */
+function factBlocks(findings: readonly Finding[], workspace: Workspace): string[] {
+  const facts = groupBy(findings, (each) => `${each.rule} ${each.severity} ${briefOf(each)?.fact ?? each.message}`);
+  return [...facts.values()]
+    .sort((left, right) => bySeverity(left[0].severity, right[0].severity) || right.length - left.length)
+    .map((alike) => {
+      const [first, ...others] = alike;
+      const files = countOf(new Set(alike.map(({ file }) => file)).size, "file");
+      const fixable = alike.filter(({ fixes }) => fixes.some(({ needsChoice }) => !needsChoice)).length;
+      const rest =
+        others.length < MAX_NAMED
+          ? others.map((other) => `  also at ${placeOf(other)}`)
+          : [
+              `  ${alike.length} like this in ${files}${fixable > 0 ? `, ${fixable} with a fix` : ""}; --format concise lists them.`,
+            ];
+      return [...findingBlocks([first], workspace), ...rest].join("\n");
+    });
 }
 
 function tally(findings: readonly Finding[]): string[] {

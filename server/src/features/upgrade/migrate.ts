@@ -1,5 +1,5 @@
 import { dirname } from "../../base/absolute-path.ts";
-import { uniqueBy } from "../../base/collections.ts";
+import { unique, uniqueBy } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -20,6 +20,8 @@ import { locate } from "../../project/location.ts";
 import { folderPinnedBy, type Pin, pinsIn } from "../../project/pin.ts";
 import { allows } from "../../project/version-range.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import { importNotInContainer } from "../../rules/files/import-not-in-container.ts";
+import { pathNotInContainer } from "../../rules/files/path-not-in-container.ts";
 import { type Operation, safe } from "../../rules/fix.ts";
 import { breaksSince, compare, identity, lintAtPin, type Releases, type Upgrade } from "./compare.ts";
 import { CHANGED_MEANING } from "./meaning.ts";
@@ -31,11 +33,17 @@ export interface Migration extends FixAllResult {
   /** The errors that the target adds and that are still there. */
   readonly left: readonly Finding[];
   /**
-   * The files that load under a pin and would not load after the migration. With any, the pin has to stay, and so `files` is
-   * empty: a migrated task would not load under the old pin, or would mean something else.
+   * The files that load under a pin and would not load after the migration. They hold the pin, and with it every change:
+   * a migrated task would not load under the old pin, or would mean something else.
    */
   readonly stranded: readonly string[];
+  /** The files that would newly lose a path or an import in their container. */
+  readonly losing: readonly string[];
+  /** The pin has to stay, and `files` is empty. A loss holds it only while `--unsafe-fixes` would mend that. */
+  readonly isHeld: boolean;
 }
+
+const LOSS_RULES = [pathNotInContainer.id, importNotInContainer.id];
 
 /** A draft in which the pin is rewritten, and nothing else yet. */
 interface Start {
@@ -62,7 +70,7 @@ export function migrateAndCompare(
   // In the draft's own workspace, so that the fixes reuse this lint and check again only the files that they change.
   const upgrade = compare({ ...releases, target: started.draft.workspace }, paths, started.before);
   const migration = fixBreaks(started, paths, options);
-  return { ...migration, upgrade: migration.stranded.length > 0 ? upgrade : whatIsLeft(upgrade, migration) };
+  return { ...migration, upgrade: migration.isHeld ? upgrade : whatIsLeft(upgrade, migration) };
 }
 
 function start(releases: Releases, paths: readonly string[], { whyLocked }: FixAllOptions): Start {
@@ -96,10 +104,17 @@ function fixBreaks(
   options: FixAllOptions,
 ): Migration {
   const isBreak = breaksSince(before);
-  const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) });
+  const known = new Set(before.findings.map(identity));
+  // A skipped task gets only info, and would fail on the day that it is turned on.
+  const isNewLoss = (finding: Finding): boolean => LOSS_RULES.includes(finding.rule) && !known.has(identity(finding));
+  const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) || isNewLoss(finding) });
   const left = result.remaining.findings.filter(isBreak);
   const stranded = hasPinToMove ? strandedFiles({ pinned, target: draft.workspace }, before, result.remaining) : [];
-  return { ...result, pins, left, stranded, files: stranded.length > 0 ? [] : result.files };
+  const losses = left.filter(isNewLoss);
+  const awaitsFlag = !options.unsafe && losses.some(({ fixes }) => fixes.some(({ needsChoice }) => !needsChoice));
+  const isHeld = stranded.length > 0 || (hasPinToMove && awaitsFlag);
+  const losing = unique(losses.map(({ file }) => file));
+  return { ...result, pins, left, stranded, losing, isHeld, files: isHeld ? [] : result.files };
 }
 
 /** A comparison from before a migration, brought up to date with it. */

@@ -13,11 +13,12 @@ import { pathFrom } from "../../project/location.ts";
 import { experimentFor, frameworkAt } from "../../project/shared-layers.ts";
 import { undeclaredExperimentsAround } from "../../project/undeclared-experiments.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import type { Condition } from "../../rules/fix.ts";
+import type { Condition, Fix } from "../../rules/fix.ts";
 import { checkFile } from "../check-file.ts";
 import type { CheckedFiles } from "../check-files.ts";
 import { filesThatMayRunUnder } from "../dependents.ts";
 import type { Report, ReportsFrom } from "../finding.ts";
+import { showsAnswer } from "./mounts.ts";
 
 export function withConditionsChecked(
   workspace: Workspace,
@@ -36,14 +37,17 @@ export function withConditionsChecked(
       const task = uncheckedTaskUnder(report.at.file);
       return task && `${named(task)} inherits it too. Fix the whole suite at once`;
     }
+    // A task's own mounts would replace those of an experiment that we do not know it to run under.
+    const isMount = condition.kind === "mounts-show-no-answer";
+    const path = isMount ? ["sandbox", "docker", "extra_mounts"] : condition.path;
     const other = undeclaredExperimentsAround(workspace, from).find((file) => {
       const experiment = experimentFor(workspace, file, frameworkAt(workspace, dirname(from)).id);
       return (
         !checkFile(workspace, from)?.experiments.includes(file) &&
-        valuesIn(experiment, condition.path).includes(condition.value)
+        valuesIn(experiment, path).some((value) => (isMount ? value !== null : value === condition.value))
       );
     });
-    const effect = `${formatKeyPath(condition.path)} is ${condition.value ?? "unset"} under ${other && named(other)}`;
+    const effect = `${formatKeyPath(path)} is ${isMount ? "set" : (condition.value ?? "unset")} under ${other && named(other)}`;
     return other && `${effect}, and no run says which tasks that takes. Declare it under runs in task-lint.yaml`;
   }
 
@@ -51,10 +55,15 @@ export function withConditionsChecked(
     file,
     reports: reports.map((report) => {
       if (!report.fixes.some(({ holdsIf }) => holdsIf)) return report;
-      const fixes = report.fixes.map((fix) => {
-        const needsChoice = fix.holdsIf && whyNot(fix.holdsIf, report, file);
-        return needsChoice ? { ...fix, safe: false, needsChoice } : fix;
-      });
+      const isLeak = ({ holdsIf }: Fix): boolean =>
+        holdsIf?.kind === "mounts-show-no-answer" &&
+        holdsIf.sources.some((source) => showsAnswer(workspace, source, file));
+      const fixes = report.fixes
+        .filter((fix) => !isLeak(fix))
+        .map((fix) => {
+          const needsChoice = fix.holdsIf && whyNot(fix.holdsIf, report, file);
+          return needsChoice ? { ...fix, safe: false, needsChoice } : fix;
+        });
       return { ...report, fixes };
     }),
   }));

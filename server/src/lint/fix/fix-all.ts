@@ -1,5 +1,5 @@
 import { dirname } from "../../base/absolute-path.ts";
-import { cached } from "../../base/collections.ts";
+import { cached, groupBy, uniqueBy } from "../../base/collections.ts";
 import { type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix, Operation } from "../../rules/fix.ts";
@@ -51,7 +51,7 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
       const fix = finding.fixes.find((each) => (each.safe || unsafe) && (takes?.(each, finding) ?? true));
       return fix ? [{ finding, fix }] : [];
     });
-    for (const offer of offers) {
+    for (const offer of withJoinedFixes(offers)) {
       if (changed.overlap(offer.fix)) continue;
       const reason =
         round === MAX_ROUNDS
@@ -65,6 +65,19 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
     }
     if (changed.isEmpty) return { ...draft.changes(), applied, declined, remaining, workspace: draft.workspace };
   }
+}
+
+/** The first offer of a joined fix does the work of all. One by one, each would take a round of its own. */
+function withJoinedFixes(offers: readonly AppliedFix[]): AppliedFix[] {
+  const groups = groupBy(offers, (offer) => (offer.fix.isJoined && !offer.fix.needsChoice ? offer.fix.title : offer));
+  return [...groups.values()].map((group) => {
+    const [{ finding, fix }] = group;
+    const operations = uniqueBy(
+      group.flatMap((offer) => offer.fix.operations),
+      (operation) => JSON.stringify(operation),
+    );
+    return group.length > 1 ? { finding, fix: { ...fix, operations } } : group[0];
+  });
 }
 
 /** The places that this round has changed. Another fix there was worked out from old text, and waits for the next. */

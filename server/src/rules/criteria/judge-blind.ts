@@ -1,5 +1,5 @@
+import { JUDGE_HOST_FILE } from "../../framework/commands.ts";
 import { runsAgent } from "../../framework/matrix/matrix.ts";
-import { JUDGE_HOST_FILE } from "../inputs/host-paths.ts";
 import { defineRule } from "../rule.ts";
 import { wellFormed } from "./grading.ts";
 

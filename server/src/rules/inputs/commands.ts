@@ -1,24 +1,14 @@
-import { isDefined } from "../../base/collections.ts";
-import type { CriterionOf } from "../../framework/fields/criteria.ts";
+import { type Command, writtenCommands } from "../../framework/commands.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
-import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { perFile } from "../../project/subject.ts";
-import { ShellScript } from "../../syntax/shell.ts";
+import { type ShellScript, shellScriptOf } from "../../syntax/shell.ts";
 
-export interface CommandInput {
-  readonly command: Setting<string>;
-  readonly text: string;
-  /** Unset for a pre_run or post_run command. */
-  readonly criterion?: Setting<CriterionOf<"run_command">>;
-  /** Unset where no run gives it to `/bin/sh`. */
+export interface CommandInput extends Command {
+  /** The tree also after a syntax error. Unset where no run gives it to `/bin/sh`. */
   readonly parsed?: ShellScript;
-  /** The same, if it has no syntax error either. */
-  readonly script?: ShellScript;
   /** Linux is only assumed, and the command says otherwise. */
   readonly looksLikeCmd: boolean;
-  /** Some run gives it to cmd.exe. */
-  readonly runsInCmd: boolean;
 }
 
 const WINDOWS_LABEL = /(?:^|[:-])win(?:dows|32|64)(?:$|-)/;
@@ -28,30 +18,21 @@ const CMD_STEP = /%TASK_DIR%|\bif (?:not )?(?:exist|errorlevel|defined) |\bfor \
 
 /** The commands that a file itself writes. */
 export const commandsOf = perFile((subject: Subject): CommandInput[] => {
-  const isTask = subject.role === "task";
-  const hooks = hooksOf(isTask ? subject.task.view : subject.experiment.view.get("defaults"));
-  const checks = isTask ? subject.criteria.map(({ criterion }) => criterion.as("run_command")).filter(isDefined) : [];
-  if (hooks.length + checks.length === 0) return [];
+  const written =
+    subject.role === "task"
+      ? writtenCommands(subject.task.view, subject.criteria)
+      : writtenCommands(subject.experiment.view.get("defaults"));
+  if (written.length === 0) return [];
   const shells = new Set(subject.plans.map((plan) => shellOf(plan, subject)));
-  const input = (command: Setting<string>, criterion?: CommandInput["criterion"]): CommandInput | undefined => {
+  return written.flatMap(({ command, phase, criterion }) => {
     const text = command.value;
-    if (text === undefined) return undefined;
-    const parsed = shells.has("sh") ? new ShellScript(text) : undefined;
+    if (text === undefined) return [];
+    const parsed = shells.has("sh") ? shellScriptOf(text) : undefined;
     const looksLikeCmd = !declaresSystem(subject) && CMD_STEP.test(text);
     const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
-    return { command, criterion, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") };
-  };
-  return [...hooks.map((hook) => input(hook)), ...checks.map((check) => input(check.get("command"), check))].filter(
-    isDefined,
-  );
+    return { command, phase, criterion, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") };
+  });
 });
-
-/** The pre_run and post_run commands of a task, or of an experiment's defaults. */
-export function hooksOf(holder: Setting): Setting<string>[] {
-  return ["pre_run", "post_run"].flatMap((key) =>
-    (holder.child(key) as Setting<{ command: string }[]>).items().map((hook) => hook.get("command")),
-  );
-}
 
 /** A container is Linux on any host. Undefined for a Windows task whose run does not say where it runs. */
 export function shellOf({ run, config }: Plan, subject: Subject): "sh" | "cmd" | undefined {

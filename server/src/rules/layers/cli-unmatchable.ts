@@ -1,12 +1,12 @@
 import { splitWords } from "../../base/python.ts";
 import { didYouMean, listOf, quoted } from "../../base/words.ts";
+import { writtenCommands } from "../../framework/commands.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import { RECORDER_LOG } from "../../framework/fields/record-cli.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { rewrite } from "../criteria/rows.ts";
 import { rename, unsafe } from "../fix.ts";
-import { hooksOf } from "../inputs/commands.ts";
 import { launchesOf, mayLackAKey, underExperiment } from "../inputs/launches.ts";
 import { type Context, defineRule } from "../rule.ts";
 
@@ -103,7 +103,7 @@ function checkAgainstRecorders(criterion: CliCalled, plan: Plan, context: Contex
 
 function mayWriteOwnLog({ config }: Plan): boolean {
   const hasMocks = config.get("sandbox").get("mock_path_dirs").items().length > 0;
-  return hasMocks || hooksOf(config).some(({ value }) => value?.includes("cli_mocks"));
+  return hasMocks || writtenCommands(config).some(({ command }) => command.value?.includes("cli_mocks"));
 }
 
 function checkVerbs(criterion: CliCalled, program: string | undefined, { report }: Context<never>): void {

@@ -3,7 +3,6 @@ import { answerStaged } from "./answer-staged.ts";
 import { cliUnmatchable } from "./cli-unmatchable.ts";
 import { criterionTimeout } from "./criterion-timeout.ts";
 import { expectedTurnsOverCap } from "./expected-turns-over-cap.ts";
-import { pathNotInContainer } from "./path-not-in-container.ts";
 import { pathUnusable } from "./path-unusable.ts";
 import { schemaNotInSandbox } from "./schema-not-in-sandbox.ts";
 import { settingHasNoEffect } from "./setting-has-no-effect.ts";
@@ -20,7 +19,6 @@ export const LAYER_RULES: readonly Rule[] = [
   variantEqualsBaseline,
   variantOverridesTask,
   taskInNoRun,
-  pathNotInContainer,
   settingHasNoEffect,
   answerStaged,
   schemaNotInSandbox,

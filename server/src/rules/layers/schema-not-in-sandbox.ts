@@ -42,7 +42,7 @@ export const schemaNotInSandbox = defineRule({
       )
         return;
       for (const plan of launchesOf(task)) {
-        if (mayStartWith(plan, path, reader) || isBroughtIn(path, plan)) continue;
+        if (mayStartWith(plan, path, task) || isBroughtIn(path, plan)) continue;
         report({
           at: schema,
           severity: "warning",

@@ -1,10 +1,10 @@
 import { listOf, theyDo } from "../../base/words.ts";
+import { pluginOf } from "../../framework/plugin-folder.ts";
 import { isFound } from "../../framework/plugins.ts";
 import type { CriterionInstance } from "../../framework/rows.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { insert, unsafe } from "../fix.ts";
 import { plansOf } from "../inputs/plans.ts";
-import { pluginOf } from "../parity/plugin-folder.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 
 const KIT = `

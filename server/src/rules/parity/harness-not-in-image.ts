@@ -1,5 +1,5 @@
 import { listOf } from "../../base/words.ts";
-import { usesStockImage } from "../inputs/launches.ts";
+import { usesStockImage } from "../../framework/container.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 
 export const harnessNotInImage = defineRule<null>({

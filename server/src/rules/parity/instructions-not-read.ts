@@ -38,13 +38,13 @@ export const instructionsNotRead = defineRule<Unread>({
   },
   on: {
     plan(plan, context) {
-      const { matrix, subject, reader, report } = context;
+      const { matrix, subject, report } = context;
       const { harness } = plan;
       const own = filesReadIn(plan, matrix);
       if (!own || own.length === INSTRUCTION_FILES.length) return;
       for (const file of INSTRUCTION_FILES) {
         const at = stagingOf(file, plan, context);
-        if (!at || own.some((name) => mayStartWith(plan, name, reader))) continue;
+        if (!at || own.some((name) => mayStartWith(plan, name, subject))) continue;
         const reads = (other: HarnessPlan): boolean =>
           other.harness !== harness &&
           filesReadIn(other, matrix)?.find((name) => stagingOf(name, other, context)) === file;

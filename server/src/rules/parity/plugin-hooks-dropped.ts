@@ -1,7 +1,7 @@
 import { theyDo } from "../../base/words.ts";
+import { pluginOf } from "../../framework/plugin-folder.ts";
 import { plansOf } from "../inputs/plans.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
-import { pluginOf } from "./plugin-folder.ts";
 
 const KIT = `
       agent: { plugins: [{ type: local, path: $ROOT }] }

@@ -3,13 +3,13 @@ import { countOf, theyDo } from "../../base/words.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";
 import type { SkillShape } from "../../framework/matrix/plugin-row.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
+import { certainFolderOf, pluginOf, startsAtTask } from "../../framework/plugin-folder.ts";
 import { flawOn, isFound, type Skill } from "../../framework/plugins.ts";
 import type { Severity } from "../../project/project.ts";
 import { set, unsafe } from "../fix.ts";
 import { plansOf } from "../inputs/plans.ts";
 import { type Context, defineRule } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
-import { certainFolderOf, pluginOf, startsAtTask } from "./plugin-folder.ts";
 
 interface Loss {
   readonly reason: string;

@@ -1,9 +1,9 @@
 import { unique } from "../../base/collections.ts";
 import { listOf } from "../../base/words.ts";
+import { CRITERION_VARIABLES } from "../../framework/commands.ts";
 import { bashismsOf } from "../../syntax/shell-faults.ts";
 import { cmdVariables, type VariableUse, variablesMatching } from "../../syntax/shell-variables.ts";
 import type { CommandInput } from "../inputs/commands.ts";
-import { CRITERION_VARIABLES } from "../inputs/host-paths.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { checkThat } from "./example.ts";
 

@@ -1,11 +1,13 @@
 import { uniqueBy } from "../../base/collections.ts";
 import { behaves } from "../../framework/behaviours.ts";
+import { CRITERION_VARIABLES } from "../../framework/commands.ts";
+import { passesVariable, usesStockImage } from "../../framework/container.ts";
 import type { Plan } from "../../framework/plan.ts";
 import type { Subject } from "../../project/subject.ts";
 import { cmdVariables, neededVariables, type VariableUse } from "../../syntax/shell-variables.ts";
 import { type CommandInput, commandsOf } from "../inputs/commands.ts";
-import { CRITERION_VARIABLES, hostPathsOf } from "../inputs/host-paths.ts";
-import { launchesOf, passesVariable, underExperiment, usesStockImage } from "../inputs/launches.ts";
+import { hostPathsOf } from "../inputs/host-paths.ts";
+import { launchesOf, underExperiment } from "../inputs/launches.ts";
 import { strayRowReferences } from "../inputs/row-references.ts";
 import { type Context, defineRule } from "../rule.ts";
 

@@ -85,7 +85,7 @@ function neededFiles(
   task: TaskSubject,
   commands: readonly CommandInput[],
   guarded: ReadonlySet<Word>,
-  { release, reader }: Context<never>,
+  { release }: Context<never>,
 ): (file: string) => boolean {
   const gating = task.criteria
     .map(({ criterion }) => criterion)
@@ -104,7 +104,7 @@ function neededFiles(
   return (file) =>
     names.has(basename(file)) ||
     globEnds.some((end) => file.endsWith(end)) ||
-    launchesOf(task).some((plan) => mayStartWith(plan, file, reader));
+    launchesOf(task).some((plan) => mayStartWith(plan, file, task));
 }
 
 /** A pattern names no file. */

@@ -1,13 +1,15 @@
 import { join, resolve } from "pathe";
 import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import { behaves } from "../../framework/behaviours.ts";
+import type { HostPath } from "../../framework/commands.ts";
+import { showPath } from "../../framework/commands.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
 import type { Subject } from "../../project/subject.ts";
 import { rewrite } from "../criteria/rows.ts";
 import type { Fix } from "../fix.ts";
 import { shellOf } from "../inputs/commands.ts";
-import { type HostPath, hostPathsOf, showPath } from "../inputs/host-paths.ts";
+import { hostPathsOf } from "../inputs/host-paths.ts";
 import { whyNoSlip } from "../load/spelling.ts";
 import { type Context, defineRule } from "../rule.ts";
 import { checkThat } from "./example.ts";

@@ -89,12 +89,12 @@ function checkIgnorePattern(at: Setting<string>, { release, report }: Context<ne
 }
 
 function checkMocks(at: Setting<string>, context: Context<never>): void {
-  const { reader, release } = context;
+  const { subject, release } = context;
   const folder = at.value;
   // coder-eval makes some folders itself, such as .venv/bin, and refuses those outside the sandbox.
   if (folder === undefined || /^[./]*$|^\/|\.\./.test(folder)) return;
   const isMissing = (plan: Plan): boolean =>
-    !mayStartWith(plan, folder, reader) && !ignoredNames(release).hides(folder);
+    !mayStartWith(plan, folder, subject) && !ignoredNames(release).hides(folder);
   const message = `The sandbox has no folder ${quoted(folder)}, so it is skipped and the agent runs the real programs. The path is in the sandbox: stage it with a template_dir.`;
   reportIfIdle({ at, message }, isMissing, context);
 }

@@ -1,0 +1,51 @@
+import { uniqueBy } from "../../base/collections.ts";
+import { type Command, commandsOfPlan } from "../../framework/commands.ts";
+import { passesVariable, usesStockImage } from "../../framework/container.ts";
+import { PlanLayout } from "../../framework/layout.ts";
+import { perFile, type Subject } from "../../project/subject.ts";
+import { commandsOf } from "./commands.ts";
+import { launchesOf } from "./launches.ts";
+
+/** One for each run and variant of a file. */
+export const layoutsOf = perFile((subject: Subject): PlanLayout[] =>
+  launchesOf(subject).map(
+    (plan) => new PlanLayout(plan, subject.role === "task" ? subject.source.path : undefined, subject.framework),
+  ),
+);
+
+/** Runs mostly differ in what does not bear on files. These are the layouts that show the file's own commands something else. */
+export const distinctLayoutsOf = perFile((subject: Subject): PlanLayout[] =>
+  uniqueBy(layoutsOf(subject), ({ plan, isContainer, framework }) => {
+    const sandbox = plan.config.get("sandbox");
+    const [docker, plugins] = [sandbox.get("docker"), plan.config.get("agent").get("plugins")];
+    const passed = [...framework.environment.variables.keys(), "PYTHONPATH"].filter((name) =>
+      passesVariable(plan, name),
+    );
+    const ofContainer = isContainer && [
+      ...[plugins, docker.get("extra_mounts"), docker.get("working_dir")].map(({ value }) => value),
+      [passed, usesStockImage(plan), plan.run.cwd],
+    ];
+    return JSON.stringify([sandbox.get("template_sources").value, ofContainer]);
+  }),
+);
+
+/** The hooks that a task gets from its experiment. */
+export function sharedHooksOf({ plan }: PlanLayout, { source }: Subject): Command[] {
+  return commandsOfPlan(plan, []).filter(({ command }) => command.origin.source !== source);
+}
+
+/** Each command that runs in a file's plans, once with each layout that may make a difference to it. */
+export const commandsInLayouts = perFile((subject: Subject): { command: Command; layout: PlanLayout }[] => {
+  const mayUseFiles = ({ text }: Command): boolean => /[$%]|py/.test(text);
+  const own = commandsOf(subject).filter(mayUseFiles);
+  return [
+    ...(own.length > 0 ? distinctLayoutsOf(subject) : []).flatMap((layout) =>
+      own.map((command) => ({ command, layout })),
+    ),
+    ...layoutsOf(subject).flatMap((layout) =>
+      sharedHooksOf(layout, subject)
+        .filter(mayUseFiles)
+        .map((command) => ({ command, layout })),
+    ),
+  ];
+});

@@ -1,0 +1,179 @@
+// Works out the Python expressions that paths are built with. Any other has an unknown value.
+import { filledIn } from "./placeholders.ts";
+import type { PythonNode } from "./tree.ts";
+import {
+  attributeOf,
+  callMethod,
+  fieldOf,
+  joined,
+  type Machine,
+  pathOf,
+  Stop,
+  textOf,
+  truthOf,
+  type Value,
+} from "./values.ts";
+
+export interface Scope {
+  readonly machine: Machine;
+  read(name: string): Value;
+  write(name: string, value: Value): void;
+  call(callee: Value, args: readonly Value[], keywords: ReadonlyMap<string, Value>): Value;
+  /** Runs what may or may not happen. */
+  perhaps(work: () => undefined): undefined;
+}
+
+export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
+  if (!node) return undefined;
+  const { children, text } = node;
+  const [first, second, third] = children;
+  switch (node.type) {
+    case "VariableName":
+      return scope.read(text);
+    case "String":
+    case "FormatString": {
+      const value = literalOf(node, scope);
+      // Such a path belongs to the machine of the run, of which we know nothing.
+      return /^\w*["']+(?:\/[^"']|[A-Za-z]:)/.test(text) ? undefined : value;
+    }
+    case "Number":
+      return /^\d+$/.test(text) ? Number(text) : undefined;
+    case "Boolean":
+      return text === "True";
+    case "None":
+      return null;
+    case "ParenthesizedExpression":
+      return evaluate(first, scope);
+    case "ArrayExpression":
+    case "TupleExpression":
+      return itemsOf(children, scope);
+    case "ComprehensionExpression":
+    case "ArrayComprehensionExpression":
+      return comprehension(children, scope);
+    case "NamedExpression": {
+      const value = evaluate(third, scope);
+      scope.write(first?.text ?? "", value);
+      return value;
+    }
+    case "ConditionalExpression": {
+      const holds = truthOf(evaluate(third, scope));
+      return holds === undefined ? undefined : evaluate(holds ? first : children[4], scope);
+    }
+    case "UnaryExpression": {
+      const operand = evaluate(second, scope);
+      if (first?.text === "-") return typeof operand === "number" ? -operand : undefined;
+      return first?.text === "not" ? negated(truthOf(operand)) : undefined;
+    }
+    case "BinaryExpression":
+      return binary(children, scope);
+    case "MemberExpression": {
+      const owner = evaluate(first, scope);
+      if (second?.type === "PropertyName") return attributeOf(owner, second.text);
+      return itemAt(owner, evaluate(second?.type === "Subscript" ? second.children[0] : second, scope), scope);
+    }
+    case "CallExpression":
+      return call(first as PythonNode, second?.children ?? [], scope);
+    default:
+      return undefined;
+  }
+}
+
+/** The values of a list of expressions, in which `*x` stands for all of x. */
+export function itemsOf(nodes: readonly PythonNode[], scope: Scope): Value[] | undefined {
+  const groups = nodes.map((node, index): Value => {
+    if (node.text === "*") return [];
+    return nodes[index - 1]?.text === "*" ? evaluate(node, scope) : [evaluate(node, scope)];
+  });
+  return groups.every(Array.isArray) ? groups.flat() : undefined;
+}
+
+function literalOf({ type, text, start, children }: PythonNode, scope: Scope): string | undefined {
+  const [opening = "", quote = ""] = /^[fFrRuU]*("""|'''|"|')/.exec(text) ?? [];
+  if (!opening || text.includes("\\")) return undefined;
+  let [value, offset] = ["", opening.length];
+  for (const field of type === "FormatString" ? children : []) {
+    const inserted = field.children.length === 1 ? textOf(evaluate(field.children[0], scope)) : undefined;
+    if (inserted === undefined) return undefined;
+    value += text.slice(offset, field.start - start) + inserted;
+    offset = field.start - start + field.text.length;
+  }
+  return filledIn(value + text.slice(offset, -quote.length), scope.machine.variable);
+}
+
+/** `[result for name in items if condition]`, with or without the condition. */
+function comprehension(
+  [result, , name, keyword, source, , condition, more]: readonly PythonNode[],
+  scope: Scope,
+): Value {
+  const items = keyword?.text === "in" && !more ? evaluate(source, scope) : undefined;
+  if (!name || !Array.isArray(items)) return undefined;
+  const outer = scope.read(name.text);
+  const results = items.flatMap((item) => {
+    scope.write(name.text, item);
+    const holds = !condition || truthOf(evaluate(condition, scope));
+    return holds === false ? [] : [holds && evaluate(result, scope)];
+  });
+  scope.write(name.text, outer);
+  return results.length > 0 && results[0] === undefined ? undefined : results;
+}
+
+function binary(nodes: readonly PythonNode[], scope: Scope): Value {
+  const operator = nodes
+    .slice(1, -1)
+    .map(({ text }) => text)
+    .join(" ");
+  const [left, last] = [evaluate(nodes[0], scope), nodes.at(-1)];
+  if (operator === "and" || operator === "or") {
+    const holds = truthOf(left);
+    if (holds === undefined) return scope.perhaps(() => void evaluate(last, scope));
+    return holds === (operator === "or") ? left : evaluate(last, scope);
+  }
+  const right = operator === "+" && last?.type === "String" ? literalOf(last, scope) : evaluate(last, scope);
+  if (operator === "+") {
+    if (Array.isArray(left) && Array.isArray(right)) return [...left, ...right];
+    return typeof left === "string" && typeof right === "string" ? left + right : undefined;
+  }
+  if (operator === "/") return pathOf(joined([left, right]));
+  // To add a folder a second time changes nothing, so it is taken to be absent.
+  if (operator.endsWith("in")) return fieldOf(right, "name") === "sys.path" ? operator !== "in" : undefined;
+  if (operator === "==" || operator === "is") return areEqual(left, right);
+  return operator === "!=" || operator === "is not" ? negated(areEqual(left, right)) : undefined;
+}
+
+function areEqual(left: Value, right: Value): boolean | undefined {
+  const [one, other] = [left, right].map((value) => (typeof value === "object" && value ? textOf(value) : value));
+  return one === undefined || other === undefined ? undefined : one === other;
+}
+
+function negated(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
+function itemAt(owner: Value, key: Value, { machine }: Scope): Value {
+  if (Array.isArray(owner) && typeof key === "number") {
+    if (key >= owner.length || key < -owner.length) throw new Stop();
+    return owner.at(key);
+  }
+  return fieldOf(owner, "name") === "os.environ" && typeof key === "string"
+    ? (machine.variable(key) ?? undefined)
+    : undefined;
+}
+
+function call(callee: PythonNode, nodes: readonly PythonNode[], scope: Scope): Value {
+  const firstKeyword = nodes.findIndex(({ type }) => type === "AssignOp") - 1;
+  const isGenerator = nodes[1]?.text === "for";
+  const args = isGenerator
+    ? [comprehension(nodes, scope)]
+    : (itemsOf(firstKeyword < 0 ? nodes : nodes.slice(0, firstKeyword), scope) ?? [undefined]);
+  const keywords = new Map<string, Value>();
+  for (const [index, { type }] of nodes.entries())
+    if (type === "AssignOp") keywords.set(nodes[index - 1]?.text ?? "", evaluate(nodes[index + 1], scope));
+  const [holder, method] = callee.type === "MemberExpression" ? callee.children : [];
+  if (!holder || method?.type !== "PropertyName") return scope.call(evaluate(callee, scope), args, keywords);
+  const owner = evaluate(holder, scope);
+  // Any method of a list may change it.
+  if (Array.isArray(owner)) scope.write(holder.text, undefined);
+  return fieldOf(owner, "name")
+    ? scope.call(attributeOf(owner, method.text), args, keywords)
+    : callMethod(owner, method.text, args, scope.machine);
+}

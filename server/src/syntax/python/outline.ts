@@ -1,0 +1,101 @@
+// Picks out the few top-level statements of a program that decide what it imports, so that only those are parsed.
+import { withoutBom } from "../../base/text.ts";
+import { type Import, importsIn, isStandard } from "./imports.ts";
+
+export interface Statement {
+  readonly text: string;
+  /** Set for an import statement, which needs no parse. */
+  readonly imports?: readonly Import[];
+}
+
+/** A text in quotes. One that is not closed ends with its line, or with the program if it has three quotes. */
+const STRING = String.raw`"""(?:[^"\\]+|\\[^]?|"(?!""))*(?:"""|$)|'''(?:[^'\\]+|\\[^]?|'(?!''))*(?:'''|$)|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?`;
+export const STRING_OR_COMMENT = new RegExp(`${STRING}|#.*`, "g");
+const TOKEN = new RegExp(String.raw`${STRING}|#.*|\\\n|[()[\]{}]|\n(?=[^\s#])(?!(?:else|elif|except|finally)\b)`, "g");
+
+const IMPORT = /(?:^|[;:])[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+))/gm;
+/** Whatever changes where modules are looked for, or loads a file by its path. */
+const STEERS_IMPORTS =
+  /path(?:\.(?:insert|append|extend)\(|(?<=\.path)(?:\[[^\]\n]{0,9}\])? *\+?=[^=])|addsitedir|run_path|spec_from_file_location|sys\.modules(?:\[[^\]\n]{0,99}\] *=[^=]|\.(?:setdefault|update))|__path__|\bexec\(/g;
+const DEFINITION = /^(?:async +)?def +(\w+)/;
+const ASSIGNED =
+  /(\w+)(?=(?: *, *\w+){0,9}(?:: *[\w.[\]| ]{1,40})? *(?:[+/:]?=[^=]| in\b)|\.(?:append|extend|insert)\()/g;
+
+/** Empty for a program that only imports the standard library, as most do. */
+export function outlineOf(written: string): Statement[] {
+  const text = withoutBom(written).replace(/\r\n?/g, "\n");
+  const last = Math.max(lastLocalImport(text), lastMatch(text, STEERS_IMPORTS));
+  if (last < 0) return [];
+  const statements: Statement[] = [];
+  const wanted = new Set<Statement>();
+  const steering: Statement[] = [];
+  const functions: string[] = [];
+  for (const [start, end] of topLevelSpans(text)) {
+    // What follows the last import matters only if it calls a function that imports.
+    if (start > last && functions.length === 0) break;
+    const own = text.slice(start, end).trimEnd();
+    const statement = { text: own, imports: importsIn(own) };
+    statements.push(statement);
+    const code = statement.imports ? "" : own.replace(STRING_OR_COMMENT, '""');
+    const steers = lastMatch(code, STEERS_IMPORTS) >= 0;
+    if (steers) steering.push(statement);
+    if (
+      !statement.imports &&
+      !steers &&
+      lastLocalImport(code) < 0 &&
+      !functions.some((name) => code.includes(`${name}(`))
+    )
+      continue;
+    wanted.add(statement);
+    functions.push(...(DEFINITION.exec(own)?.slice(1) ?? []));
+  }
+  for (const statement of withTheirInputs(steering, statements)) wanted.add(statement);
+  return statements.filter((statement) => wanted.has(statement));
+}
+
+/** Adds the statements that set the variables or define the functions that these use, and so on. */
+function withTheirInputs(users: readonly Statement[], all: readonly Statement[]): Set<Statement> {
+  const reached = new Set(users);
+  if (users.length === 0) return reached;
+  const setters = new Map<string, Statement[]>();
+  for (const statement of all) {
+    const { text, imports } = statement;
+    if (imports) continue;
+    const names = DEFINITION.exec(text)?.slice(1) ?? text.replace(STRING_OR_COMMENT, '""').match(ASSIGNED) ?? [];
+    for (const name of names) setters.set(name, [...(setters.get(name) ?? []), statement]);
+  }
+  for (const { text } of reached) {
+    for (const name of text.match(/(?<![.\w"'])\w+/g) ?? []) {
+      for (const setter of setters.get(name) ?? []) reached.add(setter);
+      setters.delete(name);
+    }
+  }
+  return reached;
+}
+
+function* topLevelSpans(text: string): Generator<[number, number]> {
+  let [start, depth] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token.length > 1) continue;
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token)) depth--;
+    else if (token === "\n" && depth <= 0) {
+      yield [start, index];
+      start = index + 1;
+    }
+  }
+  yield [start, text.length];
+}
+
+function lastLocalImport(text: string): number {
+  let last = -1;
+  for (const { 1: from, 2: list = "", index } of text.matchAll(IMPORT)) {
+    const modules = from ? [from] : list.split(",").map((item) => item.trim().split(" ", 1)[0] as string);
+    if (!modules.every(isStandard)) last = index;
+  }
+  return last;
+}
+
+function lastMatch(text: string, pattern: RegExp): number {
+  return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
+}
