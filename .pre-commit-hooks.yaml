@@ -1,20 +1,11 @@
 - &changed
   id: task-lint
   name: task-lint
-  description: Checks the changed coder-eval tasks and experiments, and those that a changed file bears on.
+  description: Checks the changed coder-eval tasks and experiments, and those that a changed script, fixture or other file bears on.
   entry: task-lint
   language: node
   require_serial: true
-  # YAML, datasets, prompts, the baseline and whatever may hold the pin. Not every file, because pre-commit splits a
-  # long list among several processes.
-  files: |
-    (?xi)
-      \.(ya?ml|jsonl)$
-      | prompt | instruction
-      | baseline[^/]*\.json$
-      | (^|/)(\.coder-eval-version|task-lint-release\.json|(uv|poetry|pdm|Pipfile)\.lock|(pylock[^/]*|pyproject)\.toml)$
-      | (^|/)(Pipfile|(GNU)?makefile|\.?justfile|package\.json)$
-      | (requirements/?|constraints)[^/]*\.(txt|in)$
+  # It has no `files`, since a script or a fixture may have any name.
 
 - &all
   id: task-lint-all

@@ -5,8 +5,9 @@ import { parse } from "yaml";
 import { RULES } from "../../server/src/rules/registry.ts";
 import { REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
+import { commitAll, edit, git, temporaryRepository } from "../support/git.ts";
 import { run, succeed } from "../support/shell.ts";
-import { task } from "../support/tasks.ts";
+import { experiment, task } from "../support/tasks.ts";
 import { freshCheckout, tool } from "./support.ts";
 
 const ACTION_TEXT = readFileSync(join(REPOSITORY, "action.yml"), "utf8");
@@ -92,7 +93,63 @@ test("the action builds itself, annotates, and writes the summary and SARIF", ()
   expect(runStep(check, { paths: "evals/good.yaml", args: " --strict\n\n--type\ncodex" }, env).status).toBe(1);
 });
 
-test("SARIF is valid for every rule's example, a policy, a flag and a clean suite", () => {
+test("in a pull request, the action finds the base of a shallow checkout, and the manual's workflow runs what changed", () => {
+  const origin = temporaryRepository({
+    ".coder-eval-version": "0.12.16\n",
+    "task-lint.yaml": "runs: [{ experiment: experiments/nightly.yaml }]",
+    "experiments/nightly.yaml": experiment("defaults: { run_limits: { turn_timeout: 200 } }"),
+    "a.yaml": task("a", "owner: x\nrun_limits: { turn_timeout: 100 }"),
+    "b c.yaml": task("b"),
+  });
+  git(origin, "branch", "--move", "trunk");
+  git(origin, "switch", "--quiet", "--create", "topic");
+  edit(origin, {
+    "experiments/nightly.yaml": experiment("defaults: { run_limits: { turn_timeout: 150 } }"),
+    "z.yaml": task("z", "owner: x"),
+  });
+  commitAll(origin);
+  git(origin, "switch", "--quiet", "--create", "trial", "trunk");
+  git(origin, "merge", "--quiet", "--no-ff", "--no-edit", "topic");
+  const checkout = (...options) => {
+    const folder = temporaryFolder();
+    git(folder, "clone", "--quiet", ...options, `file://${origin}`, ".");
+    return folder;
+  };
+  const temp = temporaryFolder();
+  const env = {
+    GITHUB_ACTION_PATH: freshCheckout(temporaryFolder()),
+    GITHUB_WORKSPACE: checkout("--depth=1"),
+    GITHUB_BASE_REF: "trunk",
+    GITHUB_REF: "refs/pull/1/merge",
+    GITHUB_SHA: git(origin, "rev-parse", "HEAD").trim(),
+    GITHUB_STEP_SUMMARY: join(temp, "summary.md"),
+    GITHUB_OUTPUT: join(temp, "output"),
+    GITHUB_PATH: join(temp, "path"),
+    RUNNER_TEMP: temp,
+  };
+  const [build, check] = ACTION.runs.steps;
+  const annotated = (given) =>
+    [...runStep(check, given, env).stdout.matchAll(/^::\w+ file=(.*?),/gm)].map(([, file]) => file);
+  expect(runStep(build, {}, env)).toMatchObject({ status: 0 });
+  expect(annotated({})).toEqual(["z.yaml", "a.yaml"]);
+  expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toContain("turn_timeout 200 to 150 in b c.yaml under nightly");
+
+  const [, text] = /```yaml\n(# \.github\/workflows.*?)```/s.exec(
+    readFileSync(join(REPOSITORY, "docs/adopting.md"), "utf8"),
+  );
+  expect(validate(["--builtin-schema", "vendor.github-workflows"], "evals.yml", text)).toMatchObject({ status: 0 });
+  const [, action, list, , last] = parse(text).jobs.evals.steps;
+  env.GITHUB_WORKSPACE = checkout();
+  expect(annotated({ since: action.with.since.replace(/\$\{\{ github\.base_ref \}\}/, "trunk") })).toEqual(["z.yaml"]);
+  // It shows what coder-eval would be given.
+  writeFileSync(join(temp, "uvx"), '#!/bin/sh\nprintf "%s|" "$@"\n', { mode: 0o755 });
+  env.PATH = `${temp}:${readFileSync(env.GITHUB_PATH, "utf8").trim()}:${process.env.PATH}`;
+  expect(runStep(list, {}, env)).toMatchObject({ status: 0 });
+  expect(readFileSync(env.GITHUB_OUTPUT, "utf8")).toBe("any=true\n");
+  expect(runStep(last, {}, env).stdout).toBe("coder-eval@0.12.16|run|-e|experiments/nightly.yaml|b c.yaml|z.yaml|");
+});
+
+test("SARIF is valid for every rule's example, a policy, a flag, a clean suite and a broken config", () => {
   const examples = RULES.flatMap(({ id, docs }) =>
     Object.entries(exampleFiles(docs.bad)).map(([path, text]) => [`${id}/${path}`, text]),
   );
@@ -116,4 +173,6 @@ test("SARIF is valid for every rule's example, a policy, a flag and a clean suit
 
   const clean = taskLint(["--format", "sarif"], { cwd: temporaryFolder({ "a.yaml": task("a") }) });
   expect(validateSarif(clean.stdout)).toMatchObject({ status: 0 });
+  const stopped = taskLint(["--format", "sarif"], { cwd: temporaryFolder({ "task-lint.yaml": "runs: [" }) });
+  expect(validateSarif(stopped.stdout)).toMatchObject({ status: 0 });
 });

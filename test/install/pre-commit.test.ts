@@ -70,6 +70,12 @@ test("with npm 12, the hook checks what each kind of change bears on", () => {
   expectBlocked({ "tasks/copy.yaml": task("t7") }, "duplicate-task-id");
   expectPassed({ "tasks/t7.yaml": null, "tasks/renamed.yaml": task("t7") });
   expectBlocked({ "tasks/rows.jsonl": "{broken\n" }, "invalid-dataset");
+  const checking = task("script").replace(
+    "file_exists, description: d, path: a",
+    "run_command, description: d, command: python3 $TASK_DIR/check.py",
+  );
+  expectPassed({ "tasks/script.yaml": checking, "tasks/check.py": "import helper\n", "tasks/helper.py": "" });
+  expectBlocked({ "tasks/check.py": "import helper\nhelper.run()\n", "tasks/helper.py": null }, "import-missing");
   const touched = Object.fromEntries(many.slice(10).map(([path, text]) => [path, `${text}# touched\n`]));
   expectBlocked(
     { ...touched, "e.yaml": experiment("defaults: { agent: { disallowed_tools: [Bash] } }") },

@@ -192,6 +192,43 @@ describe("a changed file that a task reads", () => {
     expect(commit(files, ["prompt.md"]).checked).toEqual(["e.yaml", ...BOTH]);
   });
 
+  const running = (id, command) =>
+    task(id).replace("file_exists, description: d, path: a", `run_command, description: d, command: '${command}'`);
+  const staging = (id, path) => task(id, `sandbox: { template_sources: [{ type: template_dir, path: ${path} }] }`);
+  const AROUND = {
+    "tasks/a/task.yaml": running("a", "python3 $TASK_DIR/check.py"),
+    "tasks/a/check.py": "import sys, os\nsys.path.insert(0, os.path.dirname(__file__) + '/../../lib')\nimport shared\n",
+    "tasks/b/task.yaml": running("b", "sh $TASK_DIR/../../lib/check.sh"),
+    "tasks/c/task.yaml": staging("c", "../../start"),
+    "tasks/d/task.yaml": staging("d", "."),
+    "tasks/d/data/in.csv": "",
+    "lib/shared.py": "",
+    "lib/unused.py": "",
+    "lib/check.sh": "",
+    "start/deep/settings.yaml": "a: 1",
+  };
+
+  test.each([
+    ["tasks/a/check.py", "a"],
+    ["lib/shared.py", "a"],
+    ["lib/check.sh", "b"],
+    ["start/deep/settings.yaml", "c"],
+    ["tasks/d/data/in.csv", "d"],
+    ["lib/unused.py", ""],
+  ])("%s checks the tasks that depend on it", (file, ids) => {
+    expect(commit(AROUND, [file]).checked).toEqual([...ids].map((id) => `tasks/${id}/task.yaml`));
+  });
+
+  test("a folder that an experiment stages checks the tasks of its run", () => {
+    const files = {
+      ...TWO,
+      "start/in.csv": "",
+      "e.yaml": experiment("defaults: { template_sources: [{ type: template_dir, path: start }] }"),
+      "task-lint.yaml": "runs: [{ experiment: e.yaml, tags: [smoke] }]",
+    };
+    expect(commit(files, ["start/in.csv"]).checked).toEqual(["tasks/a.yaml"]);
+  });
+
   test("a deleted dataset shows in the whole suite, and naming it is an error", () => {
     expect(commit(withRows, []).found).toEqual(["tasks/c.yaml missing-path"]);
     expect(() => commit(withRows, ["data/my rows.jsonl"])).toThrow("does not exist");

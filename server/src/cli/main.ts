@@ -5,6 +5,7 @@ import { NEWEST_RELEASE, OLDEST_RELEASE } from "../base/release.ts";
 import { ConfigError } from "../project/config.ts";
 import { isRealFile } from "../project/location.ts";
 import { addAuditCommand } from "./commands/audit.ts";
+import { addChangesCommand } from "./commands/changes.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addLearnCommand } from "./commands/learn.ts";
@@ -20,6 +21,7 @@ import { placeOf, printError } from "./terminal.ts";
 const COMMANDS = [
   addLintCommand,
   addResolveCommand,
+  addChangesCommand,
   addParityCommand,
   addUpgradeCommand,
   addAuditCommand,

@@ -3,16 +3,30 @@
 import { readFileSync } from "node:fs";
 import { attempt, UsageError, unlessRefused } from "../base/errors.ts";
 import { isText, valuesAt } from "../base/plain-data.ts";
+import { changesSince } from "../features/changes/changes.ts";
 import { literalBlock } from "../features/literal-markdown.ts";
-import { type LintResult, lint } from "../lint/lint.ts";
+import { type LintResult, lint, openWorkspace } from "../lint/lint.ts";
 import { type Selection, select } from "../lint/select.ts";
 import { type Comparison, lintCompared, lintEditedTasks, onlyNew } from "../lint/since/since.ts";
+import { disk, hereWith } from "../node/disk.ts";
 import { mergeBaseOf } from "../node/git-history.ts";
 import { openPast, repositoryOf } from "../node/past.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { CHANGE_FORMATS } from "./formats/changes.ts";
 import { cachedWorkspace, checkAhead } from "./prepared-workspace.ts";
 import { flagsOf, type SharedOptions } from "./session.ts";
-import { inert } from "./terminal.ts";
+import { inert, print } from "./terminal.ts";
+
+export interface ChangesOptions extends SharedOptions {
+  readonly format: keyof typeof CHANGE_FORMATS;
+}
+
+export function printChanges(revision: string, paths: readonly string[], options: ChangesOptions): void {
+  const workspace = openWorkspace(disk, hereWith(flagsOf(options)));
+  const selection = select(workspace, ...paths);
+  const report = changesSince(workspace, selection, openPast(workspace, selection, revision));
+  print(CHANGE_FORMATS[options.format](report));
+}
 
 export interface Review {
   readonly workspace: Workspace;
@@ -47,7 +61,7 @@ export async function reviewLint(
   return {
     workspace,
     result: since === undefined ? result : onlyNew(workspace, result),
-    describeChange: () => "",
+    describeChange: () => CHANGE_FORMATS.markdown(changesSince(workspace, selection, past)),
     save: () => saveAfter(unchecked),
   };
 }

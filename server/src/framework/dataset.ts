@@ -61,13 +61,25 @@ export function readDataset(task: Setting<Task>, { reader }: Framework): Dataset
 function sampled(records: RawRow[], dataset: Setting<Task["dataset"]>): RawRow[] {
   const [size, seed] = [dataset.get("sample_per_stratum").value, dataset.get("sample_seed").datum];
   if (!size) return records;
-  const field = dataset.get("stratify_field").value ?? "";
   const random = seed?.type === "int" ? new PythonRandom(BigInt(seed.printed ?? seed.value)) : undefined;
-  const strata = groupBy(records, ({ cells }) => {
+  return strataOf(records, dataset).flatMap((rows) =>
+    random && rows.length > size ? random.sample(rows, size) : rows,
+  );
+}
+
+/** How many of them run, also where the sample has no seed. */
+export function rowCountOf(rows: readonly Row[], dataset: Setting<Task["dataset"]>): number {
+  const size = dataset.get("sample_per_stratum").value ?? Infinity;
+  return strataOf(rows, dataset).reduce((sum, { length }) => sum + Math.min(length, size), 0);
+}
+
+function strataOf<T extends Pick<Row, "cells">>(rows: readonly T[], dataset: Setting<Task["dataset"]>): T[][] {
+  const field = dataset.get("stratify_field").value ?? "";
+  const strata = groupBy(rows, ({ cells }) => {
     const cell = lookUp(cells, field);
     return typeof cell === "object" ? (cell ? JSON.stringify(cell) : "None") : (cell ?? "");
   });
-  return [...strata.values()].flatMap((rows) => (random && rows.length > size ? random.sample(rows, size) : rows));
+  return [...strata.values()];
 }
 
 function inlineCells(row: Setting<Record<string, unknown>>): Row["cells"] {

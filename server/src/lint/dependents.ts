@@ -1,9 +1,11 @@
 // The files whose findings may change with another file.
 
 import { basename } from "pathe";
-import { dirname } from "../base/absolute-path.ts";
-import { isDefined, unique } from "../base/collections.ts";
+import { dirname, foldersAbove, isWithin } from "../base/absolute-path.ts";
+import { groupBy, isDefined, memoized, unique } from "../base/collections.ts";
+import { unlessRefused } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { type Dependency, dependenciesOf, reasonsFor } from "../framework/dependencies.ts";
 import { folderOf, resolvePath } from "../framework/paths.ts";
 import { textsWithRole } from "../framework/schema/walk.ts";
 import { yamlFilesIn } from "../project/files/suite-files.ts";
@@ -13,41 +15,67 @@ import { isExperiment, openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
 
-const MAY_NAME_A_FILE = /(?:file|paths?)["']?\s*:/;
-
-/** The tasks and experiments that name one of these files as a dataset, a prompt or the like, by the file named. */
+/** The tasks that depend on one of these files, and the experiments that name one, by the file. */
 export function usersOf(
   workspace: Workspace,
   files: readonly string[],
   isChecked: (file: string) => boolean,
 ): { user: string; used: string }[] {
-  const { reader } = workspace;
-  const byRealPath = new Map(files.map((file) => [reader.realPath(file), file]));
-  const names = unique(files.map((file) => basename(file)));
-  const roots = unique(files.map((file) => suiteRootOf(workspace, file)).filter(isDefined));
-  const mayUseOne = (file: string): boolean => {
-    const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-    return MAY_NAME_A_FILE.test(text) && names.some((name) => text.includes(name));
-  };
-  return unique(roots.flatMap((root) => yamlFilesIn(workspace, root)))
-    .filter((user) => !isChecked(user) && mayUseOne(user))
-    .flatMap((user) =>
-      filesNamedIn(workspace, user).flatMap((path) => {
-        const used = byRealPath.get(path);
-        return used ? [{ user, used }] : [];
-      }),
-    );
+  const { reader, options } = workspace;
+  const rootOf = (file: string): string | undefined =>
+    suiteRootOf(workspace, file) ?? (isWithin(options.cwd, file) ? options.cwd : undefined);
+  return [...groupBy(files, rootOf)].flatMap(([root, own]) => {
+    if (root === undefined) return [];
+    const mayUseOne = mentionTest(workspace, root, own);
+    const realPaths = own.map((used) => [used, reader.realPath(used)] as const);
+    return yamlFilesIn(workspace, root)
+      .filter((user) => !isChecked(user) && mayUseOne(user))
+      .flatMap((user) => {
+        // A file that cannot be read is no reason to refuse the lint of another.
+        const dependencies = unlessRefused(() => dependenciesOfFile(workspace, user)) ?? [];
+        return realPaths.flatMap(([used, real]) => (reasonsFor(dependencies, real).length > 0 ? { user, used } : []));
+      });
+  });
 }
 
-function filesNamedIn(workspace: Workspace, file: string): string[] {
+/**
+ * Spares most of the suite a parse. To depend on a file, a task lies beside or above it, or names it or a folder above it,
+ * itself or in an experiment. But a script may import any module, a Dockerfile copy any file, and a row name any skill.
+ */
+function mentionTest(workspace: Workspace, root: string, files: readonly string[]): (user: string) => boolean {
+  const { reader, options } = workspace;
+  const paths = unique(files.flatMap((file) => [file, reader.realPath(file)]));
+  const folders = new Set(paths.flatMap(foldersAbove).filter((folder) => isWithin(root, folder)));
+  const names = new Set([...paths, ...folders].map((path) => basename(path))).add("..");
+  const hasPython = paths.some((path) => path.endsWith(".py"));
+  const isInSkill = [...folders].some((folder) => reader.kind(`${folder}/SKILL.md`));
+  const oddNames = [...names].filter((name) => !/^[\w.-]+$/.test(name));
+  const mentions = memoized((file: string): boolean => {
+    const { text = "" } = reader.read(file, LIMITS.yamlBytes);
+    return (
+      (hasPython && text.includes("py")) ||
+      (isInSkill && text.includes("dataset")) ||
+      text.includes("dockerfile_path") ||
+      oddNames.some((name) => text.includes(name)) ||
+      // The last part of each path.
+      (text.match(/(?<![\w.-])[\w.-]+(?=\/?(?![\w./-]))/g) ?? []).some((word) => names.has(word))
+    );
+  });
+  const flagged = options.experiment === undefined ? [] : [givenPath(workspace, options.experiment)];
+  return (user) =>
+    folders.has(dirname(user)) || [user, ...flagged, ...projectOf(workspace, user).experiments].some(mentions);
+}
+
+function dependenciesOfFile(workspace: Workspace, file: string): Dependency[] {
   const { reader } = workspace;
   const source = openFile(workspace, file);
-  if (!source) return [];
-  const subject = subjectOf(workspace, source);
-  const { written } = subject.role === "task" ? subject.task : subject.experiment;
-  return textsWithRole(written, "file").map(({ text }) =>
-    reader.realPath(resolvePath(reader, folderOf(text), text.value ?? "")),
-  );
+  const subject = source && subjectOf(workspace, source);
+  if (!subject) return [];
+  if (subject.role === "task") return dependenciesOf(subject);
+  return textsWithRole(subject.experiment.written, "file").map(({ text }) => ({
+    path: reader.realPath(resolvePath(reader, folderOf(text), text.value ?? "")),
+    why: "prompt",
+  }));
 }
 
 /**

@@ -7,6 +7,7 @@ import { query } from "../base/query.ts";
 import type { Source } from "../framework/origin.ts";
 import { CONFIG_NAME } from "../project/config.ts";
 import { pathsMeantBy } from "../project/files/named-paths.ts";
+import { mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-files.ts";
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
@@ -42,8 +43,8 @@ export function selectAlone(file: string): Selection {
 }
 
 /**
- * A folder stands for the files in it; a config, pin or baseline for the files that it governs; and a dataset or
- * prompt file for those that name it.
+ * A folder stands for the files in it; a config, pin or baseline for the files that it governs; and a script,
+ * fixture, dataset or prompt file for the tasks that depend on it.
  */
 export const select = query("selection", (workspace: Workspace, ...paths: string[]): Selection => {
   const { config, cwd } = workspace.options;
@@ -63,10 +64,13 @@ export const select = query("selection", (workspace: Workspace, ...paths: string
     else if (isYamlFile(path) && !whyLeftOut(workspace, path)) files.add(path);
     for (const file of governed ?? []) files.add(file);
   }
-  const others = [...named].filter((path) => !standIns.has(path) && !isYamlFile(path));
+  const others = [...named].filter(
+    (path) => !standIns.has(path) && !(files.has(path) && mayBeOurs(workspace.reader.skim(path))),
+  );
   for (const { user, used } of usersOf(workspace, others, (file) => files.has(file))) {
     files.add(user);
-    standIns.add(used);
+    // Of a YAML file the user may still want to know why it is not checked itself.
+    if (!isYamlFile(used)) standIns.add(used);
   }
   // One search finds each file once, but several paths may reach it through links.
   const distinct = folders.length + named.size > 1 ? withoutAliases(workspace, [...files]) : [...files];

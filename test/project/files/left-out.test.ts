@@ -79,7 +79,7 @@ describe("a file that a task stages", () => {
     const files = { "a/task.yaml": task("a", line), "a/start/x/inner.yaml": task("a") };
     const leftOut = { "a/start/x/inner.yaml": STAGED };
     expect(outcome(files)).toEqual({ checked: ["a/task.yaml"], leftOut });
-    expect(outcome(files, ["a/start/x/inner.yaml"])).toEqual({ checked: [], leftOut });
+    expect(outcome(files, ["a/start/x/inner.yaml"])).toEqual({ checked: ["a/task.yaml"], leftOut });
   });
 
   test("from afar, through a variable or by an experiment is left out, and shares no id", () => {
@@ -91,7 +91,7 @@ describe("a file that a task stages", () => {
       "kit/two/c.yaml": task("a"),
     };
     expect(outcome(files).leftOut).toEqual({ "kit/one/b.yaml": STAGED, "kit/two/c.yaml": STAGED });
-    expect(outcome(files, ["kit/one/b.yaml"]).checked).toEqual([]);
+    expect(outcome(files, ["kit/one/b.yaml"]).checked).toEqual(["tasks/a.yaml"]);
     expect(lint(openFixture(files).workspace, ["tasks/a.yaml"]).findings).toEqual([]);
   });
 

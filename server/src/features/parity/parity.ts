@@ -15,8 +15,9 @@ import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { pinHere } from "../pin-here.ts";
 import { releaseCaveat } from "../release-caveat.ts";
 import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
-import { reasonsIn, type TaskReasons } from "./reasons.ts";
+import { type Reason, reasonsIn, type TaskReasons } from "./reasons.ts";
 import { type MatrixLine, matrixLines } from "./release-matrix.ts";
+import type { ParityRow } from "./rows.ts";
 
 export type ParityReport = MatrixReport | TaskReport | FolderReport;
 
@@ -67,6 +68,19 @@ export function parity(workspace: Workspace, path?: string): ParityReport {
   const source = openFile(workspace, absolute);
   if (!source) throw new UsageError(`${path} is not a task or an experiment.`);
   return reporter.task(subjectOf(workspace, source));
+}
+
+/** For any task of a workspace: why its harnesses are not comparable. Undefined where they are not compared. */
+export function differencesOnHarnesses(workspace: Workspace): (subject: Subject) => Reason[] | undefined {
+  const reporter = new Reporter(workspace);
+  return (subject) => {
+    const { tables } = reporter.task(subject);
+    return whyNotCompared(subject, tables) ? undefined : reasonsIn(tables, countsAgainst);
+  };
+}
+
+function countsAgainst({ verdict }: ParityRow): boolean {
+  return verdict === "differs" || verdict === "unknown";
 }
 
 function matrixReport(workspace: Workspace): MatrixReport {
@@ -142,7 +156,7 @@ class Reporter {
         continue;
       }
       assumesHarnesses ||= report.assumesHarnesses;
-      compared.push({ file, reasons: reasonsIn(tables, ({ verdict }) => ["differs", "unknown"].includes(verdict)) });
+      compared.push({ file, reasons: reasonsIn(tables, countsAgainst) });
       fromDefault.push({ file, reasons: reasonsIn(tables, ({ verdict }) => verdict === "default") });
     }
     const releases = [...groupBy(pinned, (each) => each)]
