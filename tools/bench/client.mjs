@@ -19,10 +19,10 @@ export class Client {
 
   constructor([program, ...args], settings = {}) {
     this.process = spawn(program, args, { env: ENVIRONMENT, stdio: ["pipe", "pipe", "inherit"] });
-    this.connection = createMessageConnection(
-      new StreamMessageReader(this.process.stdout),
-      new StreamMessageWriter(this.process.stdin),
-    );
+    const reader = new StreamMessageReader(this.process.stdout);
+    // A server that is stopped in the middle of a message would leave this timer running for ever.
+    reader.partialMessageTimeout = 0;
+    this.connection = createMessageConnection(reader, new StreamMessageWriter(this.process.stdin));
     this.connection.onRequest((method, params) =>
       method === "workspace/configuration" ? params.items.map(({ section }) => settings[section] ?? {}) : null,
     );

@@ -18,6 +18,7 @@ export class DiskWatcher {
   settled: Promise<unknown> = Promise.resolve();
   /** Rises whenever files have changed. */
   revision = 0;
+  private readonly timer = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
   private isSweepQueued = false;
   private unvisited: Iterator<string, undefined> | undefined;
 
@@ -25,8 +26,10 @@ export class DiskWatcher {
     private readonly files: EditorFiles,
     private readonly pacer: Pacer,
     private readonly onChange: () => void,
-  ) {
-    setInterval(() => this.look(), LOOK_EVERY_MS).unref();
+  ) {}
+
+  stop(): void {
+    clearInterval(this.timer);
   }
 
   /** Takes in the editor's report of these paths. What cannot concern a suite is left to the next look. */

@@ -31,7 +31,7 @@ import type { Publisher } from "./publisher.ts";
 
 export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
-  completionProvider: { triggerCharacters: [" ", ".", "/", "[", "{"] },
+  completionProvider: { triggerCharacters: [" ", ".", "/", "[", "{", "$"] },
   inlayHintProvider: true,
   definitionProvider: true,
 };
@@ -59,7 +59,7 @@ export function serveLanguageFeatures(
       const file = files.openFile(params.textDocument.uri);
       const result = file ? answer(file, file.document.offsetAt(params.position), params) : null;
       // The answer is written in later turns of the event loop, and a check that fell due meanwhile would hold it up.
-      pacer.giveWay();
+      pacer.noteTyping();
       return result;
     };
   }

@@ -1,35 +1,44 @@
+// Lets long work share the thread with typing.
+
 import { setImmediate, setTimeout } from "node:timers/promises";
 
-const SLICE_MS = 2;
-/** Reading a message and writing the answer take several turns of the event loop, and a slice would delay each. */
-const GIVE_WAY_MS = 25;
+const SLICE_MS = 1;
+/** Reading a message and writing its answer take several turns of the event loop, and a slice would delay each. */
+const GIVE_WAY_MS = 5;
 /** Longer than the gap between two keystrokes. */
 const LULL_MS = 300;
 
-/** Lets long work share the thread with typing. */
 export class Pacer {
   private sliceEnd = 0;
-  private lastBusy = -Infinity;
+  private busyUntil = 0;
+  private typingUntil = 0;
 
-  /** The user has just edited, or waits for an answer. */
-  giveWay(): void {
+  /** A message is on its way in or out. */
+  giveWay(milliseconds = GIVE_WAY_MS): void {
     this.sliceEnd = 0;
-    this.lastBusy = performance.now();
+    this.busyUntil = Math.max(this.busyUntil, performance.now() + milliseconds);
+  }
+
+  /** There has just been an edit or a request at the cursor, and more are likely to follow. */
+  noteTyping(): void {
+    this.giveWay();
+    this.typingUntil = performance.now() + LULL_MS;
   }
 
   /** A loop awaits this between its steps. */
   async pause(): Promise<void> {
-    if (performance.now() >= this.sliceEnd) await this.awaitQuiet(GIVE_WAY_MS);
+    if (performance.now() >= this.sliceEnd) await this.waitUntil(() => this.busyUntil);
   }
 
   /** For a step that cannot be sliced. */
   awaitLull(): Promise<void> {
-    return this.awaitQuiet(LULL_MS);
+    return this.waitUntil(() => Math.max(this.busyUntil, this.typingUntil));
   }
 
-  private async awaitQuiet(duration: number): Promise<void> {
+  /** The time may move on during the wait. */
+  private async waitUntil(time: () => number): Promise<void> {
     await setImmediate();
-    const rest = (): number => this.lastBusy + duration - performance.now();
+    const rest = (): number => time() - performance.now();
     for (let wait = rest(); wait > 0; wait = rest()) await setTimeout(wait);
     this.sliceEnd = performance.now() + SLICE_MS;
   }

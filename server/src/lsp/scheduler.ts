@@ -69,7 +69,7 @@ export class Scheduler {
     if (isOvertaken()) return;
     const wasEdited = this.edited.size > 0;
     this.checkEdited([...this.edited].filter((path) => !isLong(this.files.documentAt(path))));
-    if (wasEdited) this.pacer.giveWay();
+    if (wasEdited) this.pacer.noteTyping();
     for (const length of this.steps()) {
       await (length === "long" ? this.pacer.awaitLull() : this.pacer.pause());
       if (isOvertaken()) return;

@@ -28,19 +28,28 @@ import { isLong, Scheduler } from "./scheduler.ts";
 import { pathOf, pathsOf } from "./uris.ts";
 import { serveViews } from "./views.ts";
 
+/** An editor opens a file right after the start, and that comes before the search for a suite. */
+const FIRST_OPEN_MS = 50;
+
 export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream, disk: FileReader): void {
   const lifecycle = new Lifecycle();
   const connection = createConnection(input, output, { messageStrategy: lifecycle });
   connection.onRequest(UNTIMELY_REQUEST, () => lifecycle.refusal());
-  connection.onInitialize((params) => initialize(connection, disk, params));
+  const pacer = new Pacer();
+  input.on("data", () => pacer.giveWay());
+  connection.onInitialize((params) => initialize(connection, disk, pacer, params));
   connection.listen();
 }
 
-function initialize(connection: Connection, disk: FileReader, params: InitializeParams): InitializeResult {
+function initialize(
+  connection: Connection,
+  disk: FileReader,
+  pacer: Pacer,
+  params: InitializeParams,
+): InitializeResult {
   const client = abilitiesOf(params);
   const folders = params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []);
   const files = new EditorFiles(disk, pathsOf(folders));
-  const pacer = new Pacer();
   const publisher = new Publisher(connection, files, client);
   const scheduler = new Scheduler(files, publisher, pacer, new Progress(connection));
   const watcher = new DiskWatcher(files, pacer, changed);
@@ -64,8 +73,7 @@ function initialize(connection: Connection, disk: FileReader, params: Initialize
   }
 
   connection.onInitialized(() => {
-    // The editor is about to open a file, which comes before the suite.
-    pacer.giveWay();
+    pacer.giveWay(FIRST_OPEN_MS);
     changed();
     // A task may name a file of any kind.
     const watchers = [{ globPattern: "**/*" }];
@@ -77,14 +85,17 @@ function initialize(connection: Connection, disk: FileReader, params: Initialize
       changed();
     });
   });
-  connection.onShutdown(() => scheduler.stop());
+  connection.onShutdown(() => {
+    watcher.stop();
+    scheduler.stop();
+  });
   connection.onDidChangeWatchedFiles(({ changes }) => watcher.notice(pathsOf(changes)));
 
   const documents = new TextDocuments(TextDocument);
   documents.onDidOpen(({ document }) => watcher.notice(pathsOf([document])));
   documents.onDidChangeContent(({ document }) => {
     for (const path of pathsOf([document])) {
-      pacer.giveWay();
+      pacer.noteTyping();
       files.edit(path, document);
       changed(path);
     }

@@ -19,7 +19,10 @@ export class UpgradePreview {
   of(folder: string, release: string, revision: number): Promise<LinkedText> {
     if (!matchRelease(release)) throw new UsageError(`${quoted(release)} is no version of coder-eval.`);
     const key = JSON.stringify([folder, release, revision]);
-    if (key !== this.latest?.key) this.latest = { key, report: runUpgrade(folder, release) };
+    if (key === this.latest?.key) return this.latest.report;
+    // One at a time, or a series of saves would start a process for each.
+    const earlier = Promise.allSettled([this.latest?.report]);
+    this.latest = { key, report: earlier.then(() => runUpgrade(folder, release)) };
     return this.latest.report;
   }
 }

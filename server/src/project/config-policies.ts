@@ -42,8 +42,12 @@ export function targetOf(policy: Setting<Policy>): (typeof POLICY_TARGETS)[Polic
 
 export function conditionOf(policy: Setting<Policy>): { at: Setting; tree: Expression | ExpressionError } {
   const at = policy.get("forbid").isSet ? policy.get("forbid") : policy.get("require");
-  const variables = [...Object.keys(pathVariables("")), ...targetOf(policy).variables];
-  return { at, tree: parseExpression(at.value ?? "", variables) };
+  return { at, tree: parseExpression(at.value ?? "", variablesOn(policy.get("on").value ?? "task")) };
+}
+
+/** The names that an expression may use after a `$`. */
+export function variablesOn(kind: Policy["on"]): string[] {
+  return [...Object.keys(pathVariables("")), ...POLICY_TARGETS[kind].variables];
 }
 
 /** A fault of a part of the text at `at`. */

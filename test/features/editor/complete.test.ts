@@ -288,3 +288,23 @@ describe("YAML that is not ours gets nothing", () => {
     { "task-lint.yaml": "runs: 3", "a.yaml": `${TASK}‸` },
   ])("%j", (files) => expect(labels(files)).toEqual([]));
 });
+
+describe("the config's policies and runs", () => {
+  const config = (text) => ({ "task-lint.yaml": text });
+  offers(
+    [config("‸"), ["own-keys"]],
+    [config("runs:\n  - ‸"), ["name", "guessed"]],
+    [config("policies:\n  - id: a\n    ‸"), ["on", "exclude"]],
+    [config("policies:\n  - on: ‸"), ["task", "experiment"]],
+    [config("policies:\n  - forbid: skip && $‸"), ["$task", "$inherited", "$path", "matches"], ["$experiment"]],
+    [config('policies:\n  - { on: experiment, require: "‸" }'), ["$experiment"], ["$task"]],
+    [config("policies:\n  - forbid: $task.‸"), [], ["$task"]],
+  );
+
+  test("a variable replaces the word at the cursor, and each has a doc", () => {
+    const fixture = config("policies:\n  - forbid: a == $in‸h.a");
+    expect(accept(fixture, "$inherited")).toContain("a == $inherited.a");
+    const others = config("policies:\n  - { on: experiment, forbid: ‸ }");
+    expect([fixture, others].flatMap((each) => complete(...atCursor(each).args)).filter(({ doc }) => !doc)).toEqual([]);
+  });
+});

@@ -57,6 +57,9 @@ test.each([
   [{ "task-lint.yaml": "runs:\n  - cw‸d: x\nnonsense: [" }, "Where coder-eval is started."],
   [{ "task-lint.yaml": "runs:\n  - set: { run_limits.max‸_usd: 1 }" }, "A budget in US dollars"],
   [{ "e.yaml": "experiment_id: e\nvariants:\n- { variant_id: a, dri‸ver: docker }" }, "`docker` from the variant"],
+  [{ "task-lint.yaml": "own-‸keys: [owner]" }, "the team reads itself"],
+  [{ "task-lint.yaml": "policies:\n  - forbid: a == $inhe‸rited.a" }, "if it set nothing"],
+  [{ "task-lint.yaml": "policies:\n  - require: |\n      mat‸ches(a, 'b')" }, "`re.search`"],
 ])("%j", (fixture, expected) => expect(shown(fixture)).toContain(expected));
 
 test("run_limits: what each run adds, and from where", () => {

@@ -5,6 +5,7 @@ import { itemSnippets, keySuggestions } from "./complete-keys.ts";
 import { valueSuggestions } from "./complete-values.ts";
 import { type Cursor, cursorAt } from "./cursor.ts";
 import { type EditorFile, editorFile } from "./file.ts";
+import { policyWordSuggestions } from "./policy-words.ts";
 import { rowSuggestions } from "./row-references.ts";
 import { directiveAt, directiveSuggestions, ruleSuggestions } from "./rule-ids.ts";
 import { formOf, type KeySchema, schemaAt } from "./schema-at.ts";
@@ -21,8 +22,9 @@ export function complete(workspace: Workspace, path: string, offset: number): Su
   }
   const cursor = cursorAt(file.source, offset);
   if (!cursor) return [];
-  const rows = rowSuggestions(file, cursor);
-  if (rows) return rows;
+  const inText = cursor.isKey ? undefined : policyWordSuggestions(cursor.origin, file.source.text, offset);
+  const words = inText ?? rowSuggestions(file, cursor);
+  if (words) return words;
   const target = cursor.isKey ? cursor.origin.parent : cursor.origin;
   const place = target && schemaAt(target, file);
   if (!target || !place) return [];

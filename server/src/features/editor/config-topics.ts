@@ -1,7 +1,7 @@
 import type { Origin } from "../../framework/origin.ts";
 
 /** What task-lint.yaml means by a text or a free mapping, where its shape cannot say. */
-export type ConfigTopic = "release" | "levels" | "harness" | "overrides" | "glob" | "folder";
+export type ConfigTopic = "release" | "levels" | "harness" | "overrides" | "glob" | "folder" | "expression";
 
 const TOPICS: readonly (readonly [RegExp, ConfigTopic])[] = [
   [/^coder-eval$/, "release"],
@@ -10,6 +10,7 @@ const TOPICS: readonly (readonly [RegExp, ConfigTopic])[] = [
   [/^runs \d+ set$/, "overrides"],
   [/^(?:\w+ \d+ )?(?:include|exclude|tasks|exclude-tasks|files) \d+$/, "glob"],
   [/^variables \S+$/, "folder"],
+  [/^policies \d+ (?:forbid|require)$/, "expression"],
 ];
 
 export function configTopicOf(origin: Origin): ConfigTopic | undefined {

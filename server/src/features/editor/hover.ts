@@ -19,6 +19,7 @@ import { type EditorFile, editorFile } from "./file.ts";
 import { code, link, paragraphs, prose } from "./markdown.ts";
 import { featureRow, toolRow, traitRow } from "./matrix-rows.ts";
 import { inheritedLimits, lineOf, plansAt, resolvedPath } from "./plans.ts";
+import { policyWordAt } from "./policy-words.ts";
 import { directiveAt, ruleDoc } from "./rule-ids.ts";
 import { nameRuns } from "./run-names.ts";
 import { type KeySchema, modelsAt, schemaAt } from "./schema-at.ts";
@@ -43,6 +44,8 @@ export function hover(workspace: Workspace, path: string, offset: number): Hover
   const { text } = file.source;
   const directive = directiveAt(file, offset);
   const origin = file.source.originAt(offset);
+  const word = policyWordAt(origin, offset);
+  if (word) return word;
   const span = directive?.span ?? wordAt(origin, offset);
   if (!span) return undefined;
   const markdown = directive ? ruleDoc(file, text.slice(span.start, span.end)) : explain(file, origin);
