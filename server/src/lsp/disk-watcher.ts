@@ -6,6 +6,7 @@ import { foldersAbove } from "../base/absolute-path.ts";
 import { disk } from "../node/disk.ts";
 import { YAML_NAME } from "../project/files/search.ts";
 import { folderPinnedBy } from "../project/pin.ts";
+import { RELEASE_FILE } from "../project/release-file.ts";
 import type { EditorFiles } from "./editor-files.ts";
 import type { Pacer } from "./pacer.ts";
 
@@ -73,6 +74,7 @@ export class DiskWatcher {
 }
 
 function mayJoinSuite(path: string): boolean {
-  const isOurKind = YAML_NAME.test(path) || folderPinnedBy(path) !== undefined || basename(path) === ".gitignore";
+  const isOurKind =
+    YAML_NAME.test(path) || folderPinnedBy(path) !== undefined || [".gitignore", RELEASE_FILE].includes(basename(path));
   return isOurKind || disk.kind(path) === "folder";
 }
