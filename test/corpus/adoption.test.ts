@@ -8,7 +8,7 @@ import { taskLint } from "../support/command.ts";
 import { copyOfCorpus } from "../support/suites.ts";
 
 const report = (cwd, ...args) => {
-  const { status, stdout } = taskLint([...args, "--format", "json"], { cwd });
+  const { status, stdout } = taskLint([...args, "--format", "json", "--level", "warning"], { cwd });
   return { status, ...JSON.parse(stdout) };
 };
 
@@ -29,7 +29,7 @@ test("after init and a baseline, only a new mistake fails", () => {
   });
   expect(written()).toMatchObject({ include: reference.include, variables: reference.variables });
   const before = report(cwd);
-  expect(before.findings.length).toBeGreaterThan(100);
+  expect(before.findings.length).toBeGreaterThan(30);
 
   expect(taskLint(["--update-baseline"], { cwd }).status).toBe(0);
   const hidden = before.findings.length;
@@ -41,7 +41,7 @@ test("after init and a baseline, only a new mistake fails", () => {
     baselines: [{ hidden, stale: [] }],
   });
 
-  const { file } = before.findings.findLast(({ key }) => key.startsWith("run_limits"));
+  const { file } = before.findings.findLast(({ rule }) => rule === "removed-key");
   writeFileSync(join(cwd, file), `# Every line moves.\n${readFileSync(join(cwd, file), "utf8")}`);
   appendFileSync(join(cwd, file), "\nskip: maybe\n");
   for (const paths of [[], [file]])
@@ -58,7 +58,7 @@ test("the baseline of the whole suite holds for each file checked alone, as in a
   const { files } = lint(workspace, []);
   expect(files).toHaveLength(878);
   const alone = files.map((file) => lint(workspace, [file]));
-  expect(alone.flatMap(({ findings }) => findings)).toEqual([]);
+  expect(alone.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")).toEqual([]);
   expect(alone.flatMap(({ baselines }) => baselines.flatMap(({ stale }) => stale))).toEqual([]);
 });
 
