@@ -108,6 +108,44 @@ describe("a task's table", () => {
     expect(row(fixture, "agent.plugins")).toEqual(["differs", "skills of 0 of 1 plugin", "skills of 1 plugin"]);
   });
 
+  const KIT = `
+      agent: { plugins: [{ type: local, path: $ROOT }] }
+      # file: task-lint.yaml
+      variables: { ROOT: . }`;
+  const skill = (folder, head) => `\n      # file: ${folder}/SKILL.md\n      ---\n      ${head}\n      ---`;
+
+  test("harnesses that each miss another skill differ", () => {
+    const fixture = KIT + skill("skills/a", "name: a") + skill("skills/b", "description: It does: things.");
+    expect(row(fixture, "agent.plugins", { types: ["claude-code", "antigravity"] })).toEqual([
+      "differs",
+      "1 of 2 skills",
+      "1 of 2 skills",
+    ]);
+  });
+
+  test("a plugin's hooks make a difference", () => {
+    expect(row(KIT, "agent.plugins")[0]).toBe("same");
+    expect(row(`${KIT}\n      # file: hooks/hooks.json`, "agent.plugins")[0]).toBe("differs");
+  });
+
+  test("a harness's trait has a row only where the task feels it", () => {
+    const fixture = `
+      sandbox: { template_sources: [{ type: starter_files, files: [{ path: CLAUDE.md, content: x }] }] }
+      success_criteria: [{ type: command_executed, description: d, command_pattern: bash, require_success: true }]`;
+    const rows = (types) =>
+      ["instruction files", "command_pattern", "require_success"].map((name) => row(fixture, name, { types }));
+    expect(rows(TWO)).toEqual([
+      ["differs", "read", "not read"],
+      ["differs", "as written", "matches other calls"],
+      undefined,
+    ]);
+    expect(rows(["claude-code", "opencode"])).toEqual([
+      undefined,
+      undefined,
+      ["differs", "applied", "failures count too"],
+    ]);
+  });
+
   test("what is not known is never shown as honored", () => {
     const fixture = `
       agent: { system_prompt: Hi, permission_mode: bypassPermissions }

@@ -48,8 +48,11 @@ export const pluginAt = query(
 /** The skills that a plugin's folder gives the agent on a harness. Undefined where we do not know the harness's ways. */
 export function skillsOn(harness: string, folder: string, framework: Framework): Skill[] | undefined {
   const cell = framework.matrix.cell("plugins", harness);
-  const isListed = (skill: Skill): boolean => isFound(skill, cell) && flawOn(skill, cell) === undefined;
-  return cell.shapes && pluginAt(framework, folder).skills.filter(isListed);
+  return cell.shapes && pluginAt(framework, folder).skills.filter((skill) => isListed(skill, cell));
+}
+
+export function isListed(skill: Skill, cell: Cell<PluginData>): boolean {
+  return isFound(skill, cell) && flawOn(skill, cell) === undefined;
 }
 
 /** Whether a harness looks where the skill lies. */

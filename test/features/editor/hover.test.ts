@@ -111,3 +111,15 @@ test("an experiment that a run names, though `include` leaves it out", () => {
     "`variants`",
   );
 });
+
+test("a row of the matrix gives the grade of each cell, and the program's version", () => {
+  expect(shown("run_limits:\n  task‸_timeout: 60")).toMatch(
+    /_Evidence: real program \(Claude Code [\d.]+, Codex [\d.]+, .*\); fake on `delegate`\._/,
+  );
+  expect(shown("sandbox:\n  dri‸ver: docker")).toContain("_Evidence: read._");
+});
+
+test("require_success shows how each harness records a failed command", () => {
+  const fixture = "success_criteria:\n  - type: command_executed\n    description: d\n    require‸_success: true";
+  expect(shown(fixture)).toContain("`opencode`: **silent**. Recorded as a success");
+});

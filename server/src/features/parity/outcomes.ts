@@ -4,6 +4,8 @@ import { type Cell, isIgnored, type State } from "../../framework/matrix/cells.t
 import type { BudgetData } from "../../framework/matrix/limit-rows.ts";
 import type { CellOf, Feature } from "../../framework/matrix/matrix.ts";
 import { isDocker } from "../../framework/plan.ts";
+import { pluginOf } from "../../framework/plugin-folder.ts";
+import { isListed } from "../../framework/plugins.ts";
 import type { Subject } from "../../project/subject.ts";
 import { foreignModel } from "../../rules/parity/foreign-model.ts";
 import { harnessNotInImage } from "../../rules/parity/harness-not-in-image.ts";
@@ -56,17 +58,13 @@ export function contextOf(subject: Subject, report: Context<unknown>["report"]):
   return { subject, release, matrix, reader, report };
 }
 
-export function reportsOn(rule: Rule, plan: HarnessPlan, subject: Subject): FileReport[] {
+function reportsOn(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan" | "subject">): FileReport[] {
   const reports: FileReport[] = [];
   rule.on.plan?.(
     plan,
     contextOf(subject, (report) => reports.push(report)),
   );
   return reports;
-}
-
-function reportsOf(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan" | "subject">): number {
-  return reportsOn(rule, plan, subject).length;
 }
 
 function budget({ value, cell, plan }: Omit<Question<Feature>, "cell"> & { cell: Cell<BudgetData> }): Particulars {
@@ -87,7 +85,7 @@ function seconds({ value, cell }: { value: unknown; cell: Cell }): Particulars {
 
 const READINGS: { readonly [F in Feature]?: Reading<F> } = {
   model(question) {
-    if (reportsOf(foreignModel, question) === 0) return undefined;
+    if (reportsOn(foreignModel, question).length === 0) return undefined;
     return { gets: `foreign id ${shortValue(question.value)}`, loss: "another vendor's model" };
   },
 
@@ -129,22 +127,25 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
   },
 
   plugins(question) {
-    const { value, cell } = question;
+    const { value, cell, plan, subject } = question;
     if (isIgnored(cell)) return undefined;
-    const all = countOf((value as unknown[]).length, "plugin");
-    const faults = reportsOn(pluginNotLoaded, question.plan, question.subject);
-    const losesHooks = reportsOf(pluginHooksDropped, question) > 0;
+    const plugins = plan.config.get("agent").get("plugins").items();
+    const all = countOf(plugins.length, "plugin");
     // A fault of a lower level is the loss of some of a plugin's skills.
-    const lost = faults.filter(({ severity = "error" }) => severity === "error").length;
-    const effect = [value, lost, faults.length, losesHooks];
-    if (lost > 0)
-      return { gets: `skills of ${(value as unknown[]).length - lost} of ${all}`, loss: "not loaded", effect };
-    if (faults.length > 0) return { gets: `some skills of ${all}`, loss: "some skills not loaded", effect };
-    return {
-      gets: `${cell.state === "partial" ? "skills of " : ""}${all}`,
-      loss: losesHooks ? "hooks dropped" : undefined,
-      effect,
-    };
+    const lost = reportsOn(pluginNotLoaded, question).filter(({ severity = "error" }) => severity === "error").length;
+    const skills = plugins.flatMap((plugin) => pluginOf(plugin.get("path").value, plan, subject)?.skills ?? []);
+    const missed = cell.shapes ? skills.filter((skill) => !isListed(skill, cell)).map(({ file }) => file) : [];
+    const losesHooks = reportsOn(pluginHooksDropped, question).length > 0;
+    const effect = [value, lost, missed, losesHooks];
+    if (lost > 0) return { gets: `skills of ${plugins.length - lost} of ${all}`, loss: "not loaded", effect };
+    if (missed.length > 0)
+      return {
+        gets: `${skills.length - missed.length} of ${countOf(skills.length, "skill")}`,
+        loss: "not all loaded",
+        effect,
+      };
+    const gets = `${cell.state === "partial" ? "skills of " : ""}${all}`;
+    return { gets, loss: losesHooks ? "hooks dropped" : undefined, effect };
   },
 
   max_turns({ value, cell: { unit, stops, state } }) {
@@ -161,7 +162,7 @@ const READINGS: { readonly [F in Feature]?: Reading<F> } = {
   max_usd: budget,
 
   docker(question) {
-    const isMissing = reportsOf(harnessNotInImage, question) > 0;
+    const isMissing = reportsOn(harnessNotInImage, question).length > 0;
     return isMissing
       ? { gets: "not in the image", loss: "not in the stock image" }
       : { gets: question.value === "docker" ? "in a container" : "on the host" };
