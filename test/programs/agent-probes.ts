@@ -131,7 +131,7 @@ export const agentProbes = {
   thinking_level: effectOf("thinking_level", inRequest(/"(?:thinkingLevel|reasoning_effort)":"low"/i)),
   variant: effectOf("variant", inRequest(/"budget_tokens":2345/)),
   pure: effectOf("pure", async (impure, run) => {
-    const pure = await run(scenarios.spendingOutput);
+    const pure = await run(scenarios.searching);
     return inEnvironment(PURE)(pure) && !inEnvironment(PURE)(impure);
   }),
   require_token_telemetry: requireTokenTelemetry,

@@ -79,7 +79,7 @@ export const limitProbes = {
   task_timeout: taskTimeout,
   turn_timeout: turnTimeout,
   max_input_tokens: budget("max_input_tokens", scenarios.allowList),
-  max_output_tokens: budget("max_output_tokens", scenarios.spendingOutput),
+  max_output_tokens: budget("max_output_tokens", scenarios.searching),
   max_total_tokens: budget("max_total_tokens", scenarios.denyList),
   max_usd: budget("max_usd", scenarios.writing("plan")),
   count_cached_input: counts("count_cached_input", "cache_read_input_tokens"),

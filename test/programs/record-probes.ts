@@ -54,9 +54,11 @@ function reportedIn(outcome, name) {
 
 const reported = (name) =>
   async function tool({ run, harness }) {
-    const usual = reportedIn(await run(scenarios.work), name);
+    // Searching changed in releases in which antigravity waits minutes for the sub-agent of the other scenario.
+    const isSearch = name === "Glob" || name === "Grep";
+    const usual = reportedIn(await run(isSearch ? scenarios.searching : scenarios.work), name);
     if (usual.state !== "honored") return usual;
-    if (name === "Glob" || name === "Grep")
+    if (isSearch)
       return { ...usual, onlyIfListed: callFor(await run(scenarios.allowList), "Glob")?.tool_name !== "Glob" };
     // The others are tied to one vendor's models, or offer every model the same tools.
     const takesAnyModel = harness === "opencode" && ["Read", "Write", "Edit"].includes(name);

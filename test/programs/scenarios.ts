@@ -157,9 +157,10 @@ export const dialog = {
   replies: [together(UNAPPROVED), DONE, DONE],
 };
 
-export const spendingOutput = {
-  task: { run_limits: { max_output_tokens: 1 } },
-  replies: [together(shell("env > env.txt")), DONE],
+/** The search tools, which the inherited list allows, and the environment as it is without the harness's own keys. */
+export const searching = {
+  task: { run_limits: { max_output_tokens: 1 }, sandbox: starting(SEED) },
+  replies: [...oneByOne(shell("env > env.txt"), { work: "Glob" }, { work: "Grep" }), DONE],
 };
 
 export const stripped = {

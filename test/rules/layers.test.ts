@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { checkRule } from "../support/fixture.ts";
+import { skillWithTools } from "../support/tasks.ts";
 
 const experiment = (text, variants = "[{ variant_id: a }]") =>
   `\n# file: experiment.yaml\nexperiment_id: e\n${text}\nvariants: ${variants}\n`;
@@ -77,17 +78,9 @@ describe("expected-turns-over-cap", () => {
 
 describe("skill-tool-dropped", () => {
   const RULE = "skill-tool-dropped";
-  const KIT = `
-# file: skills/pdf/SKILL.md
----
-name: pdf
-description: A skill.
-allowed-tools: Bash
----
-# file: task-lint.yaml
-variables: { ROOT: . }`;
   const shared = (tools = "Skill, Bash") =>
-    experiment(`defaults: { agent: { allowed_tools: [${tools}], plugins: [{ type: local, path: $ROOT }] } }`) + KIT;
+    experiment(`defaults: { agent: { allowed_tools: [${tools}], plugins: [{ type: local, path: $ROOT }] } }`) +
+    skillWithTools("pdf");
   const watch = (expected) => criterion(`type: skill_triggered, skill_name: pdf, expected_skill: ${expected}`);
 
   test("is a warning where a criterion expects a skill", () => {

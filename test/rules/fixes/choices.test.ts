@@ -2,21 +2,13 @@ import { expect, test } from "vitest";
 import { fixAll } from "../../../server/src/lint/fix/fix-all.ts";
 import { lint } from "../../../server/src/lint/lint.ts";
 import { checkRule, lintFixture, openFixture } from "../../support/fixture.ts";
+import { skillWithTools } from "../../support/tasks.ts";
 
 const criterion = (fields) => `success_criteria: [{ description: d, ${fields} }]`;
 const judge = (line) =>
   `success_criteria:\n  - type: llm_judge\n    description: d\n    prompt: |\n      Rate it.\n${line}`;
 const DIALOG = "simulation: { enabled: true, persona: A clerk., goal: A report. }";
 const COMPARISON = "type: reference_comparison, agent_file: a.py, reference_file: a.py, similarity_threshold: 0.9";
-const KIT = `
-# file: skills/a/SKILL.md
----
-name: a
-description: A skill.
-allowed-tools: Bash
----
-# file: task-lint.yaml
-variables: { ROOT: . }`;
 const PLUGIN = "plugins: [{ type: local, path: $ROOT }]";
 
 /** Which fixes a rule's findings get: those that `--fix` makes, those that `--unsafe-fixes` adds, or the editor's alone. */
@@ -57,8 +49,8 @@ test.each([
   ["unsafe", "reference-misused", `reference: { directory: r }\n${criterion(`${COMPARISON}, pass_threshold: 0.9`)}\n# file: r/a.py`],
   ["choice", "weight-zero-gates", criterion("type: file_exists, path: a, weight: 0, pass_threshold: 1"), "0.8.8"],
   ["choice", "judge-last-turn", `${DIALOG}\n${judge("    include_agent_output: true\n    include_dialog: false")}`],
-  ["choice", "skill-tool-dropped", `agent: { ${PLUGIN}, allowed_tools: [Bash] }${KIT}`],
-  ["unsafe", "skill-tool-dropped", `agent: { ${PLUGIN}, allowed_tools: [Bash] }\n${criterion("type: skill_triggered, skill_name: a, expected_skill: a")}${KIT}`],
+  ["choice", "skill-tool-dropped", `agent: { ${PLUGIN}, allowed_tools: [Bash] }${skillWithTools("a")}`],
+  ["unsafe", "skill-tool-dropped", `agent: { ${PLUGIN}, allowed_tools: [Bash] }\n${criterion("type: skill_triggered, skill_name: a, expected_skill: a")}${skillWithTools("a")}`],
   ["choice", "unreachable-turn-timeout", "run_limits: { turn_timeout: 900, task_timeout: 700 }"],
   ["unsafe", "unreachable-turn-timeout", "run_limits: { turn_timeout: 900 }"],
   ["choice", "setting-has-no-effect", "sandbox: { limits: { timeout: 900 } }"],

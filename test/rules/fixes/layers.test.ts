@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { checkFix } from "../../support/fix.ts";
+import { skillWithTools } from "../../support/tasks.ts";
 
 const check = (command) => `success_criteria:\n  - type: run_command\n    description: d\n    command: ${command}`;
 const called = (fields) =>
@@ -7,15 +8,6 @@ const called = (fields) =>
 const experiment = (defaults) =>
   `# file: experiment.yaml\nexperiment_id: e\ndefaults:\n${defaults}\nvariants: [{ variant_id: a }]`;
 const agent = (tools) => `agent: { plugins: [{ type: local, path: $ROOT }], allowed_tools: [${tools}] }`;
-const KIT = `
-# file: skills/a/SKILL.md
----
-name: a
-description: A skill.
-allowed-tools: Bash
----
-# file: task-lint.yaml
-variables: { ROOT: . }`;
 const SOURCES = "template_sources: [{ type: repo, url: u }]";
 
 /** By rule: the fixture, what the fix makes of it, and whether that is safe. */
@@ -24,7 +16,7 @@ const CASES = {
   "unreachable-turn-timeout": [
     ["run_limits:\n  turn_timeout: 900 # slow", "run_limits:\n  turn_timeout: 900 # slow\n  task_timeout: 900", false],
   ],
-  "skill-tool-dropped": [[agent("Bash") + KIT, agent("Skill, Bash"), false]],
+  "skill-tool-dropped": [[agent("Bash") + skillWithTools("a"), agent("Skill, Bash"), false]],
   "cli-unmatchable": [
     [called("verb: gh pr create"), called("verb: pr create"), false],
     [called("flags: { --title: a }"), called("flags: { title: a }"), false],
