@@ -158,6 +158,13 @@ describe("where only tasks are edited", () => {
     expect(newIn(cwd)).toEqual([]);
   });
 
+  test("so is one in an experiment that the task has only now joined", () => {
+    const config = { "task-lint.yaml": "runs: [{ experiment: e.yaml, tags: [x] }]" };
+    const cwd = suite({ ...ON_CODEX, ...config, ...many(), "t7.yaml": task("t7", `tags: [x]\n${OWN_TOOLS}`) });
+    edit(cwd, { "t5.yaml": task("t5", "tags: [x]") });
+    expect(newIn(cwd)).toEqual(["e.yaml tool-policy-ignored"]);
+  });
+
   test("a file that is no longer staged is checked", () => {
     const stager = task("a", "sandbox: { template_sources: [{ type: template_dir, path: z }] }");
     const cwd = suite({ "a.yaml": stager, "z/b.yaml": broken("b") });

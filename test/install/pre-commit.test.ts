@@ -74,8 +74,8 @@ test("with npm 12, the hook checks what each kind of change bears on", () => {
     "file_exists, description: d, path: a",
     "run_command, description: d, command: python3 $TASK_DIR/check.py",
   );
-  expectPassed({ "tasks/script.yaml": checking, "tasks/check.py": "import helper\n", "tasks/helper.py": "" });
-  expectBlocked({ "tasks/check.py": "import helper\nhelper.run()\n", "tasks/helper.py": null }, "import-missing");
+  expectPassed({ "tasks/script.yaml": checking, "tasks/check.py": "import _shared\n", "tasks/_shared.py": "" });
+  expectBlocked({ "tasks/_shared.py": "import _gone\n" }, "import-missing");
   const touched = Object.fromEntries(many.slice(10).map(([path, text]) => [path, `${text}# touched\n`]));
   expectBlocked(
     { ...touched, "e.yaml": experiment("defaults: { agent: { disallowed_tools: [Bash] } }") },

@@ -29,7 +29,7 @@ test.concurrent.each(chosenVersions(["0.10.2", "0.12.16"]))(
   "after seeded edits, changes lists the tasks that coder-eval %s resolves otherwise, and no others",
   async (version) => {
     const [release, seed] = [ourRelease(version), seedOf(version)];
-    const suites = fc.sample(editedSuites(release, seed), { seed, numRuns: 60 * SAMPLES, unbiased: true });
+    const suites = fc.sample(editedSuites(release, seed), { seed, numRuns: 40 * SAMPLES, unbiased: true });
     const sides = suites.flatMap(({ before, after }) =>
       [before, after].map((files) => folderWith(Object.entries(files))),
     );

@@ -267,6 +267,14 @@ describe("the command", () => {
     expect(JSON.parse(changes("--format", "json").stdout)).toMatchObject({ version: 1, removed: ["c.yaml"] });
   });
 
+  test("exits 2 in a folder without tasks", () => {
+    const cwd = join(suite({ ...TWO, "docs/a.md": "" }), "docs");
+    expect(taskLint(["changes", "HEAD"], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("no task"),
+    });
+  });
+
   test("exits 2 for an unknown revision, and prints no path", () => {
     expect(taskLint(["changes", "nope", "--format", "paths"], { cwd: suite(TWO) })).toMatchObject({
       status: 2,

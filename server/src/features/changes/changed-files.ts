@@ -18,8 +18,8 @@ export class ChangedFiles {
   private readonly within = new Map<string, string[]>();
   private readonly paths: ReadonlySet<string>;
   private readonly linkTargets = new Map<string, string[]>();
-  /** Only then can a task have lost a dependency while its YAML and the scripts that it still has stayed the same. */
-  private readonly needsPast: boolean;
+  private readonly hasRemovals: boolean;
+  private readonly hasLinks: boolean;
 
   constructor(
     paths: readonly string[],
@@ -29,22 +29,22 @@ export class ChangedFiles {
     this.paths = new Set(paths);
     for (const path of paths)
       for (const each of [path, ...foldersAbove(path)]) cached(this.within, each, () => []).push(path);
-    this.needsPast = paths.some(
-      (path) => !now.reader.kind(path) || [now, past.workspace].some(({ reader }) => reader.realPath(path) !== path),
-    );
+    this.hasRemovals = paths.some((path) => !now.reader.kind(path));
+    this.hasLinks = paths.some((path) => [now, past.workspace].some(({ reader }) => reader.realPath(path) !== path));
   }
 
   /** The changed files that a task depends on, or did. A prompt file is left out, since its text is a setting. */
   usedBy(before: TaskSubject, after: TaskSubject): Dependency[] {
     if (this.paths.size === 0) return [];
     const used = dependenciesOf(after);
-    const earlier = this.needsPast ? dependenciesOf(before) : used;
+    // Otherwise a task loses a dependency only through an edit of its YAML, or of a script that it still has.
+    const earlier = this.hasRemovals || this.hasLinks ? dependenciesOf(before) : used;
     const [oldFolder, newFolder] = [dirname(before.source.path), dirname(after.source.path)];
     const wasUsed = new Set(earlier.map(({ path }) => path));
     const hits = unique([...used, ...earlier]).flatMap(({ path, why }) => {
       if (why === "prompt") return [];
       // Where a link now leads to another file, neither of the two has changed.
-      const isRedirected = !wasUsed.has(path) && oldFolder === newFolder && before.source.text === after.source.text;
+      const isRedirected = this.hasLinks && !wasUsed.has(path) && oldFolder === newFolder;
       const changed = [path, ...this.targetsOfLinksIn(path)].flatMap((each) => this.changesTo(each));
       return (isRedirected && changed.length === 0 ? [path] : changed).map((file) => ({ path: file, why }));
     });

@@ -28,6 +28,9 @@ export function changesSince(now: Workspace, selection: Selection, past: Past): 
   const files = filesOf(selection);
   const gone = new Set(inPast(() => filesOf(pastSelection(past, selection))));
   const suiteFiles = new Set([...files, ...gone]);
+  const [folder] = selection.folders;
+  // An empty list of tasks to run would pass for good news.
+  if (folder && suiteFiles.size === 0) throw new UsageError(`There are no task or experiment files in ${folder}.`);
   const pairs: { before?: string; after?: string }[] = files.map((file) => ({
     before: [past.formerNames.get(file), file].find((name) => name !== undefined && gone.delete(name)),
     after: file,

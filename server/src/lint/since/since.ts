@@ -1,10 +1,11 @@
 // A lint that knows which of its findings a change has brought.
 
-import { UsageError } from "../../base/errors.ts";
+import { UsageError, unlessRefused } from "../../base/errors.ts";
 import { glanceAt } from "../../project/files/glance.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { duplicateTaskId } from "../../rules/load/duplicate-task-id.ts";
 import { applyBaselines } from "../baseline/baseline.ts";
+import { checkFile } from "../check-file.ts";
 import type { Finding } from "../finding.ts";
 import { type LintResult, lintBeforeBaseline } from "../lint.ts";
 import type { Selection } from "../select.ts";
@@ -35,8 +36,8 @@ export function lintCompared(now: Workspace, selection: Selection, past: Past): 
 
 /**
  * Finds the same new findings as `lintCompared` without checking the whole suite, where only the text of a few tasks has
- * changed. Undefined where that does not do. Such a change reaches other files in two ways: through an experiment, and
- * through a shared id. So it does if all new findings lie in those tasks, and none is about an id.
+ * changed. Undefined for any other change. Such a change reaches other files in two ways: through an experiment, and
+ * through a shared id. So a part is enough if all its new findings lie in those tasks, and none is about an id.
  */
 export function lintEditedTasks(now: Workspace, selection: Selection, past: Past): ComparedLint | undefined {
   const isTask = (file: string): boolean => [now, past.workspace].every((each) => roleIn(each, file) === "task");
@@ -50,18 +51,30 @@ export function lintEditedTasks(now: Workspace, selection: Selection, past: Past
     if (!all.every((file) => wasSelected.has(file))) return undefined;
   }
 
+  // An experiment without a task has findings of its own. So one that a task joins or leaves needs another in the part.
+  const experimentsOf = (workspace: Workspace, file: string): readonly string[] =>
+    unlessRefused(() => checkFile(workspace, file))?.experiments ?? [];
+  const switched = [...edited].flatMap((file) => {
+    const [before, after] = [experimentsOf(past.workspace, file), experimentsOf(now, file)];
+    return [...before, ...after].filter((experiment) => before.includes(experiment) !== after.includes(experiment));
+  });
+
   for (const count of WITNESSES) {
     const step = Math.ceil(all.length / count);
     const taken = new Set(
       all.filter((file, index) => edited.has(file) || index % step === 0 || glanceAt(now, file).mayBeExperiment),
     );
+    const witnessed = [...taken].flatMap((file) => (edited.has(file) ? [] : experimentsOf(now, file)));
+    if (!switched.every((experiment) => witnessed.includes(experiment))) continue;
     const part: Selection = {
       ...selection,
       files: selection.files.filter((file) => taken.has(file)),
       dependents: selection.dependents.filter((file) => taken.has(file)),
       folders: [],
     };
-    const result = compare(now, part, past, () => part);
+    // What a part refuses, such as a --rule that only another config has, the whole may take.
+    const result = unlessRefused(() => compare(now, part, past, () => part));
+    if (!result) break;
     if ([...result.comparison.fresh].every(({ file, rule }) => edited.has(file) && rule !== duplicateTaskId.id))
       return result;
   }
