@@ -51,11 +51,11 @@ export async function benchFeatures(suite, scratch, rounds) {
     ...Object.keys(small).map((name) => [`${name}, right after an edit`, TASKS, ms(small[name]), ms(big[name])]),
   );
   printTable(["Work", "Inputs", "Small", "Large"], rows);
-  benchReview(suite, join(scratch, "review"), rounds);
 }
 
 /** `--since` and `changes` on a copy of the suite with one commit, against a cold lint of the same copy. */
-function benchReview(suite, root, rounds) {
+export function benchReview(suite, scratch, rounds) {
+  const root = join(scratch, "review");
   cpSync(suite.root, root, { recursive: true, filter: (path) => !/\/\.(?:git|task-lint-cache)$/.test(path) });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd: root });
