@@ -60,4 +60,6 @@ await createVSIX({
   packagePath: resolve(process.argv[2] ?? join(root, `task-lint-${version}.vsix`)),
   dependencies: false,
   allowMissingRepository: true,
+  // That needs the repository's address, and fails on any relative link without one.
+  rewriteRelativeLinks: false,
 });

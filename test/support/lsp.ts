@@ -149,13 +149,13 @@ export async function suiteFindings(editor) {
   const shown = [...latest].flatMap(([file, { diagnostics }]) =>
     diagnostics
       .filter(({ severity }) => severity < 3)
-      .map(({ range: { start }, severity, code, message }) =>
-        [file, start.line + 1, start.character + 1, severity === 1 ? "error" : "warning", code, message].join(" "),
+      .map(
+        ({ range: { start }, severity, code, message }) =>
+          `${file}:${start.line + 1}:${start.character + 1}: ${severity === 1 ? "error" : "warning"}[${code}] ${message}`,
       ),
   );
-  const { stdout } = taskLint(["--format", "json", "--level", "warning"], { cwd: editor.root });
-  const reported = JSON.parse(stdout).findings.map(({ file, start, severity, rule, message }) =>
-    [file, start.line, start.column, severity, rule, message].join(" "),
-  );
+  // Not JSON, for which the command would also work out each fix.
+  const { stdout } = taskLint(["--format", "concise", "--level", "warning"], { cwd: editor.root });
+  const reported = stdout.split("\n").filter((line) => /^.+?:\d+:\d+: /.test(line));
   return { shown: shown.sort(), reported: reported.sort() };
 }
