@@ -25,7 +25,10 @@ function countsOf(findings) {
 
 test("the corpus with its config", () => {
   expect(countsOf(findingsIn(corpus()))).toEqual({
+    "bashism info": 1,
     "command-leaves-sandbox warning": 4,
+    "criterion-timeout info": 2,
+    "task-leaves-experiment info": 2,
     "expected-turns-over-cap warning": 2,
     "hook-variable-unset warning": 2,
     "skill-tool-dropped info": 1,

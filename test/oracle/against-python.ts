@@ -25,7 +25,7 @@ export function expectAgreement(script, cases, ours, isExcused = () => false) {
 }
 
 /** Calls the `answer` function of a Python script with each case, in the environment that coder-eval runs in. */
-function askPython(script, cases) {
+export function askPython(script, cases) {
   const program = `${script}
 import json, sys, warnings
 warnings.simplefilter("ignore")

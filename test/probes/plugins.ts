@@ -35,6 +35,7 @@ export const PLUGIN_FILES = {
   "plain/hooks/hooks.json": JSON.stringify({ hooks: HOOKS }),
   "manifested/.claude-plugin/plugin.json": JSON.stringify({ name: "manifested", skills: "./custom" }),
   "second/skills/zz-second/SKILL.md": skillText("second"),
+  "second/skills/zz-manual/SKILL.md": skillText("manual", "disable-model-invocation: true\n"),
   "relative/skills/zz-relative/SKILL.md": skillText("relative"),
 };
 

@@ -75,6 +75,7 @@ async function plugins({ run }) {
     dropsHooks,
     shapes: Object.keys(SHAPES).filter(lists),
     skips: Object.keys(FLAWS).filter((flaw) => !lists(FLAWS[flaw][0])),
+    hidesManualSkills: !lists("manual"),
     firstOnly: !lists("second"),
     losesRelativePath: !lists("relative"),
   };

@@ -12,6 +12,7 @@ export interface Command {
   readonly command: Setting<string>;
   readonly text: string;
   readonly phase: Phase;
+  readonly timeout: Setting<number>;
   /** Unset for a pre_run or post_run command. */
   readonly criterion?: Setting<CriterionOf<"run_command">>;
   /** Unset where no run gives it to `/bin/sh`, and after a syntax error. */
@@ -38,19 +39,26 @@ export const JUDGE_HOST_FILE = /^\$(TASK_DIR|REFERENCE_DIR)(?=$|[\\/])/;
 const MAX_PATHS = 100;
 const MAX_PATH_LENGTH = 1024;
 
-type Written = Pick<Command, "command" | "phase" | "criterion">;
+type Written = Pick<Command, "command" | "phase" | "timeout" | "criterion">;
 
 /** The hooks of a task or of an experiment's defaults, then the checks. */
 export function writtenCommands(holder: Setting, criteria: readonly CriterionInstance[] = []): Written[] {
   const hooks = (phase: "pre_run" | "post_run"): Written[] =>
-    (holder.child(phase) as Setting<{ command: string }[]>)
+    (holder.child(phase) as Setting<{ command: string; timeout: number }[]>)
       .items()
-      .map((hook) => ({ command: hook.get("command"), phase }));
+      .map((hook) => ({ command: hook.get("command"), timeout: hook.get("timeout"), phase }));
   const checks = criteria.map(({ criterion }) => criterion.as("run_command")).filter(isDefined);
   return [
     ...hooks("pre_run"),
     ...hooks("post_run"),
-    ...checks.map((criterion): Written => ({ command: criterion.get("command"), phase: "grading", criterion })),
+    ...checks.map(
+      (criterion): Written => ({
+        command: criterion.get("command"),
+        timeout: criterion.get("timeout"),
+        phase: "grading",
+        criterion,
+      }),
+    ),
   ];
 }
 

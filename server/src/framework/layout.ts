@@ -84,7 +84,7 @@ export class PlanLayout {
 
   /** Undefined where nothing is known. The sandbox is shown as it is staged, before any hook has run. */
   locate(path: string): Place | undefined {
-    if (path.startsWith(SANDBOX)) return this.locateInSandbox(path.slice(SANDBOX.length));
+    if (path.startsWith(SANDBOX)) return this.locateInSandbox(path.slice(SANDBOX.length) || "/");
     if (path.startsWith(dirname(SANDBOX))) return undefined;
     if (!this.isContainer) return { source: path };
     this.ownContainer ??= new Container(this, this.moreMounts);

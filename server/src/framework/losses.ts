@@ -61,10 +61,19 @@ export function importFaultsOf(command: Command, layout: PlanLayout): ImportFaul
         trace.hasStopped && !trace.lookups.some(({ module }) => nameOf(module) === nameOf(lookup.module));
       if (!isUnreached && !isAmong(absent, lookup)) continue;
       const fault = lookup.file ? "lost" : lookup.outcome === "absent" && whyMissed(lookup, onHost, layout.onHost);
-      if (fault && !mayBeInstalled(lookup, layout)) return { trace: onHost, lookup, fault };
+      if (fault && !mayBeInstalled(lookup, layout))
+        return { trace: onHost, lookup: fault === "lost" ? innermost(lookup, onHost) : lookup, fault };
     }
     return [];
   });
+}
+
+/** Of `import a.b`, Python looks for a first, and the author thinks of a.b. */
+function innermost(lookup: Lookup, { lookups }: Trace): Lookup {
+  return (
+    lookups.find(({ module, importer }) => importer === lookup.importer && module.startsWith(`${lookup.module}.`)) ??
+    lookup
+  );
 }
 
 /** The same in every layout, also for a module that is loaded by its path. */

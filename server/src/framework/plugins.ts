@@ -24,6 +24,10 @@ export interface Skill {
   readonly flaws: readonly SkillFlaw[];
   /** Its front matter has `allowed-tools`. */
   readonly asksForTools: boolean;
+  /** Its front matter has `disable-model-invocation: true`. */
+  readonly isManual?: boolean;
+  /** The `name` of its front matter. */
+  readonly title?: string;
 }
 
 const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
@@ -92,7 +96,7 @@ function skillFoldersOf(plugin: string, reader: FileReader): (readonly [string, 
 }
 
 /** A file that we cannot read is given the benefit of the doubt. */
-function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksForTools"> {
+function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksForTools" | "isManual" | "title"> {
   if (text === undefined) return { flaws: [], asksForTools: false };
   const block = /^\s*---[ \t]*\r?\n(.*?)^---/ms.exec(text);
   const head = block?.index === 0 ? block[1] : undefined;
@@ -104,7 +108,12 @@ function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksFor
     parseYaml(head).problems.length > 0 && "invalid YAML",
     text.startsWith("\uFEFF") && "a byte order mark",
   ] as const;
-  return { flaws: flaws.filter((flaw) => flaw !== false), asksForTools: has("allowed-tools") };
+  return {
+    flaws: flaws.filter((flaw) => flaw !== false),
+    asksForTools: has("allowed-tools"),
+    isManual: /^disable-model-invocation[ \t]*:[ \t]*true\b/m.test(head),
+    title: /^name[ \t]*:[ \t]*["']?([\w.-]+)/m.exec(head)?.[1],
+  };
 }
 
 function manifestOf(folder: string, reader: FileReader): { skills?: unknown; hooks?: unknown } {

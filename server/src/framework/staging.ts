@@ -1,5 +1,6 @@
 import { isAbsolute, join } from "pathe";
-import { absolutePath, isWithin } from "../base/absolute-path.ts";
+import { isWithin, prefixOf } from "../base/absolute-path.ts";
+import { memoizedLately } from "../base/collections.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
 import type { Release } from "../base/release.ts";
@@ -16,6 +17,8 @@ export function templateFolder(source: Setting<TemplateSource>, reader: FileRead
   return path !== undefined && isAbsolute(path) && reader.kind(path) === "folder" ? path : undefined;
 }
 
+const mountPointOf = memoizedLately((written) => join("/", written, "."));
+
 /** What the sandbox starts with at a path. */
 export interface Staged {
   readonly source?: string;
@@ -27,13 +30,15 @@ export interface Staged {
   readonly isLeftOut?: boolean;
 }
 
-/** Null where no source brings anything, and undefined where that is not known. A later source overwrites an earlier one. */
+/**
+ * `wanted` is tidy, and starts with a slash for the sandbox. Null where no source brings anything, and undefined where that is
+ * not known. A later source overwrites an earlier one.
+ */
 export function stagedAt(
   sandbox: Setting<Sandbox>,
-  path: string,
+  wanted: string,
   { reader, release }: Framework,
 ): Staged | null | undefined {
-  const wanted = join("/", path, ".");
   const sources = sandbox.get("template_sources");
   const bring = (source: Setting<TemplateSource>): Staged | null | undefined => {
     const { value } = source;
@@ -41,12 +46,12 @@ export function stagedAt(
       const file = value.files.findLast((each) => isWithin(wanted, join("/", each.path)));
       return file ? (join("/", file.path) === wanted ? { text: file.content } : { isMadeFolder: true }) : null;
     }
-    const mount = join("/", value?.type === "template_dir" ? value.mount_point : "repo", ".");
+    const mount = mountPointOf(value?.type === "template_dir" ? value.mount_point : "repo");
     if (!isWithin(mount, wanted)) return isWithin(wanted, mount) ? { isMadeFolder: true } : null;
     const folder = templateFolder(source, reader);
     if (folder === undefined || value?.type !== "template_dir") return undefined;
-    const inner = wanted.slice(mount.length);
-    const file = absolutePath(folder, `./${inner}`);
+    const inner = wanted.slice(prefixOf(mount).length);
+    const file = inner === "" ? folder : prefixOf(folder) + inner;
     if (!reader.kind(file)) return null;
     if (!ignoredNames(release, sandbox.get("ignore_patterns").value).hides(inner)) return { source: file };
     return value.include_patterns.length > 0 ? undefined : { source: file, isLeftOut: true };

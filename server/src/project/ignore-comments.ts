@@ -1,3 +1,5 @@
+// The `# task-lint:` comments of a file: those that silence a finding, and the examples beside a pattern.
+import { attempt } from "../base/errors.ts";
 import { lineEnd, lineStart, type Position, type Span } from "../base/text.ts";
 import type { Origin, Source } from "../framework/origin.ts";
 import { childKeys } from "../yaml/nodes.ts";
@@ -11,6 +13,7 @@ export interface IgnoreComment {
 }
 
 const DIRECTIVE = /#\s*task-lint\s*:/;
+const EXAMPLE = /^#\s*task-lint:\s*(matches|rejects)\s+(.+)/s;
 const WELL_FORMED = /^#\s*task-lint:\s*ignore(-file)?\[\s*([\w-]+(?:\s*,\s*[\w-]+)*)\s*,?\s*\]/;
 
 export function ignoreCommentsOf(source: Source): IgnoreComment[] {
@@ -18,7 +21,7 @@ export function ignoreCommentsOf(source: Source): IgnoreComment[] {
   return source.document.comments.flatMap((comment): IgnoreComment[] => {
     const text = source.text.slice(comment.start, comment.end).trimEnd();
     const offset = text.search(DIRECTIVE);
-    if (offset < 0) return [];
+    if (offset < 0 || EXAMPLE.test(text.slice(offset))) return [];
     const at = locate(source.root, { start: comment.start + offset, end: comment.start + text.length });
     const [, isForFile, names] = WELL_FORMED.exec(text.slice(offset)) ?? [];
     if (!names) return [{ at, rules: [] }];
@@ -27,6 +30,32 @@ export function ignoreCommentsOf(source: Source): IgnoreComment[] {
       ? "file"
       : span && { start: source.lines.position(span.start), end: source.lines.position(span.end) };
     return [{ at, rules: names.split(",").map((name) => name.trim()), covers }];
+  });
+}
+
+/** `# task-lint: matches TEXT` or `rejects TEXT`, which is tried on a pattern. */
+export interface ExampleComment {
+  readonly span: Span;
+  readonly mustMatch: boolean;
+  /** The rest of the line, or the value of a JSON string. */
+  readonly text: string;
+  /** The line that it speaks of, and all that starts there. */
+  readonly target: Span | undefined;
+}
+
+export function exampleCommentsOf(source: Source): ExampleComment[] {
+  if (!source.text.includes("task-lint")) return [];
+  return source.document.comments.flatMap((comment) => {
+    const whole = source.text.slice(comment.start, comment.end).trimEnd();
+    const offset = whole.search(DIRECTIVE);
+    const [, verb, rest = ""] = EXAMPLE.exec(whole.slice(offset)) ?? [];
+    if (!verb) return [];
+    return {
+      span: { start: comment.start + offset, end: comment.start + whole.length },
+      mustMatch: verb === "matches",
+      text: (/^".*"$/.test(rest) ? attempt(() => JSON.parse(rest) as string) : undefined) ?? rest,
+      target: nodesOnLine(source.root, targetLine(source.text, comment)),
+    };
   });
 }
 

@@ -10,6 +10,7 @@ export const HOLD_IN_ANY_RELEASE = [
   "unused-ignore", "glob-matches-nothing", "task-in-no-run", "duplicate-criterion", "regex-invalid",
   "regex-yaml-damage", "regex-double-escape", "regex-posix-class", "regex-always-matches", "regex-exponential",
   "jmespath-invalid", "jmespath-field-as-literal", "shell-syntax", "script-missing", "import-missing", "grep-dollar",
+  "python-syntax",
 ];
 
 /** False for a team's policy too. */

@@ -104,9 +104,10 @@ function fixBreaks(
   options: FixAllOptions,
 ): Migration {
   const isBreak = breaksSince(before);
-  const known = new Set(before.findings.map(identity));
+  const known = new Set(before.findings.map((finding) => `${identity(finding)} ${finding.severity}`));
   // A skipped task gets only info, and would fail on the day that it is turned on.
-  const isNewLoss = (finding: Finding): boolean => LOSS_RULES.includes(finding.rule) && !known.has(identity(finding));
+  const isNewLoss = (finding: Finding): boolean =>
+    LOSS_RULES.includes(finding.rule) && !known.has(`${identity(finding)} ${finding.severity}`);
   const result = settle(draft, paths, { ...options, takes: (_, finding) => isBreak(finding) || isNewLoss(finding) });
   const left = result.remaining.findings.filter(isBreak);
   const stranded = hasPinToMove ? strandedFiles({ pinned, target: draft.workspace }, before, result.remaining) : [];

@@ -20,6 +20,8 @@ export interface PluginData {
   readonly shapes: readonly SkillShape[];
   /** The flaws that keep a skill out of that list. */
   readonly skips: readonly SkillFlaw[];
+  /** The model is not told of a skill with `disable-model-invocation: true`. */
+  readonly hidesManualSkills: boolean;
   readonly dropsHooks: boolean;
   readonly firstOnly: boolean;
   readonly losesRelativePath: boolean;
@@ -49,6 +51,7 @@ export const plugins: MatrixRow<PluginData> = {
       state: "honored",
       shapes: ["nested", "undeclared", "declared", "single"],
       skips: ["no front matter", "no description"],
+      hidesManualSkills: true,
       note: "Loads the whole plugin, or the folder of one skill.",
       evidence: real("utils.py::process_plugins"),
     },
@@ -67,11 +70,12 @@ export const plugins: MatrixRow<PluginData> = {
       ...SKILLS_ONLY,
       shapes: ["nested", "undeclared", "bare"],
       skips: ["no front matter", "invalid YAML"],
+      hidesManualSkills: true,
       evidence: real("_resolve_skills_paths"),
     },
   ],
   opencode: [{ ...SEARCHES_DEEP, skips: ["no front matter", "no description", "no name"] }],
-  pi: [{ ...SEARCHES_DEEP, skips: ["no front matter", "no description", "invalid YAML"] }],
+  pi: [{ ...SEARCHES_DEEP, skips: ["no front matter", "no description", "invalid YAML"], hidesManualSkills: true }],
   delegate: [
     {
       ...SKILLS_ONLY,

@@ -12,7 +12,7 @@ import { checkFile } from "../check-file.ts";
 import type { Obstacles } from "../obstacles.ts";
 import { newObstacle } from "../obstacles.ts";
 import { filesReached } from "./files-reached.ts";
-import { inSightOfGit } from "./new-files.ts";
+import { inSightOfGit, newFilesInSight } from "./new-files.ts";
 import { type Outcome, outcomesOf } from "./outcome.ts";
 
 export interface FileEdit extends Pick<Outcome, "copyOf"> {
@@ -38,6 +38,7 @@ export class Draft {
   readonly workspace: Workspace;
   private readonly overlay: OverlayReader;
   private readonly outcomes = new Map<string, Outcome>();
+  private inSight: ReadonlySet<string> = new Set();
 
   constructor(
     private readonly base: Workspace,
@@ -49,10 +50,15 @@ export class Draft {
     this.workspace.reader.useStore(base.reader.storedResult);
   }
 
+  /** Makes `apply` quicker for these fixes. */
+  foresee(fixes: readonly Fix[]): void {
+    this.inSight = newFilesInSight(this.workspace, fixes);
+  }
+
   /** Makes a fix, or gives the reason why not. Under `-e`, `checked` are the tasks that the experiment runs. */
   apply(fix: Fix, checked?: readonly string[]): string | undefined {
     try {
-      const outcomes = outcomesOf(this.workspace, inSightOfGit(this.workspace, fix));
+      const outcomes = outcomesOf(this.workspace, inSightOfGit(this.workspace, fix, this.inSight));
       const lock = [...outcomes.keys()].map((file) => this.whyLocked?.(file)).find(Boolean);
       if (lock) return lock;
       this.layOver(outcomes, checked);

@@ -51,6 +51,7 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
       const fix = finding.fixes.find((each) => (each.safe || unsafe) && (takes?.(each, finding) ?? true));
       return fix ? [{ finding, fix }] : [];
     });
+    draft.foresee(offers.map(({ fix }) => fix));
     for (const offer of withJoinedFixes(offers)) {
       if (changed.overlap(offer.fix)) continue;
       const reason =

@@ -10,11 +10,19 @@ import type { Workspace } from "../workspace.ts";
 import type { Candidate } from "./search.ts";
 import { search } from "./search.ts";
 
-/** Whether git would ignore a file at this path, which need not exist yet. */
+/** Those of the paths at which git would ignore a file. They need not exist yet. */
+export function gitIgnoredAmong(workspace: Workspace, paths: readonly string[]): string[] {
+  const { reader } = workspace;
+  const byRepository = groupBy(paths, (path) => repositoryAt(workspace, dirname(reader.realPath(path))));
+  return [...byRepository].flatMap(([repository, own]) => {
+    const realPaths = own.map((path) => reader.realPath(path));
+    const ignored = new Set(repository === undefined ? [] : reader.gitIgnored(repository, realPaths));
+    return own.filter((path) => ignored.has(reader.realPath(path)));
+  });
+}
+
 export function isGitIgnored(workspace: Workspace, path: string): boolean {
-  const realPath = workspace.reader.realPath(path);
-  const repository = repositoryAt(workspace, dirname(realPath));
-  return repository !== undefined && workspace.reader.gitIgnored(repository, [realPath]).length > 0;
+  return gitIgnoredAmong(workspace, [path]).length > 0;
 }
 
 /** What git ignores, unless the command line or the config asks for an ignored folder by name. */

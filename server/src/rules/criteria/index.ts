@@ -15,6 +15,7 @@ import { judgeLastTurn } from "./judge-last-turn.ts";
 import { labelNotAllowed } from "./label-not-allowed.ts";
 import { noGate } from "./no-gate.ts";
 import { notEqualsMissingKey } from "./not-equals-missing-key.ts";
+import { patternExample } from "./pattern-example.ts";
 import { patternVsJson } from "./pattern-vs-json.ts";
 import { referenceMisused } from "./reference-misused.ts";
 import { regexAlwaysMatches } from "./regex-always-matches.ts";
@@ -45,6 +46,7 @@ export const CRITERION_RULES: readonly Rule[] = [
   regexPosixClass,
   regexAlwaysMatches,
   regexExponential,
+  patternExample,
   patternVsJson,
   jmespathInvalid,
   jmespathFieldAsLiteral,

@@ -23,7 +23,7 @@ export const importNotInContainer = defineRule({
   severity: "error",
   summary: "Under docker, a Python script imports a module of the project that the container lacks.",
   docs: {
-    why: "From 0.11.0 `$TASK_DIR` is a lone copy of the task's folder, without its links, so a script that looks for shared modules above it finds nothing. A folder that it adds through a variable has to be mounted too. The rule follows imports as [import-missing](import-missing.md) does, once as on the host and once as in the container. It is silent where the Dockerfile or `env_packages` names the module, and where `PYTHONPATH` is passed in.",
+    why: "From 0.11.0 `$TASK_DIR` is a lone copy of the task's folder, without its links, so a script that looks for shared modules above it finds nothing. A folder that it adds through a variable has to be mounted too. The rule follows imports as [import-missing](import-missing.md) does, once as on the host and once as in the container. Where a mount could supply the module and no run is declared, it is info. It is silent where the Dockerfile or `env_packages` names the module, and where `PYTHONPATH` is passed in.",
     bad: `${example("import pathlib, sys\nsys.path.insert(0, str(pathlib.Path(__file__).parents[1]))\nimport helpers")}# file: tasks/helpers.py`,
     good: `${example("import helpers")}# file: tasks/a/helpers.py`,
     fix: "That of [path-not-in-container](path-not-in-container.md): it mounts the modules, and sets `PYTHONPATH` for the command where that is needed.",
@@ -47,6 +47,8 @@ export const importNotInContainer = defineRule({
           within: trace.launch.span,
           message: `${whoImports(lookup)}, which is not in the container (coder-eval ${release}): ${cause}.${more} Move the module into the task's folder, or mount it and name its folder in PYTHONPATH.`,
           related: others.map((at) => ({ at, message: "also fails on an import" })),
+          // Suites that share modules mostly get them mounted through a plugin, which a launch that we do not see may add.
+          severity: isCopy || layout.plan.run.isDeclared ? "error" : "info",
           assumes: isCopy ? [] : [{ that: "no experiment helps" }],
           fixes: containerFixes(subject, command.command),
         });

@@ -24,13 +24,13 @@ export const commandsOf = perFile((subject: Subject): CommandInput[] => {
       : writtenCommands(subject.experiment.view.get("defaults"));
   if (written.length === 0) return [];
   const shells = new Set(subject.plans.map((plan) => shellOf(plan, subject)));
-  return written.flatMap(({ command, phase, criterion }) => {
+  return written.flatMap(({ command, phase, timeout, criterion }) => {
     const text = command.value;
     if (text === undefined) return [];
     const parsed = shells.has("sh") ? shellScriptOf(text) : undefined;
     const looksLikeCmd = !declaresSystem(subject) && CMD_STEP.test(text);
     const script = parsed?.isSound && !looksLikeCmd ? parsed : undefined;
-    return { command, phase, criterion, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") };
+    return { command, phase, timeout, criterion, text, parsed, script, looksLikeCmd, runsInCmd: shells.has("cmd") };
   });
 });
 

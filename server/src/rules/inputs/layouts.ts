@@ -1,7 +1,9 @@
-import { uniqueBy } from "../../base/collections.ts";
-import { type Command, commandsOfPlan } from "../../framework/commands.ts";
+import { memoized, uniqueBy } from "../../base/collections.ts";
+import { type Command, commandsOfPlan, writtenCommands } from "../../framework/commands.ts";
 import { passesVariable, usesStockImage } from "../../framework/container.ts";
+import type { Experiment } from "../../framework/fields/experiment.ts";
 import { PlanLayout } from "../../framework/layout.ts";
+import type { Loaded } from "../../framework/load.ts";
 import { perFile, type Subject } from "../../project/subject.ts";
 import { commandsOf } from "./commands.ts";
 import { launchesOf } from "./launches.ts";
@@ -29,23 +31,28 @@ export const distinctLayoutsOf = perFile((subject: Subject): PlanLayout[] =>
   }),
 );
 
-/** The hooks that a task gets from its experiment. */
+/** The hooks that a task gets from its experiment, and that may name a file or start Python. */
 export function sharedHooksOf({ plan }: PlanLayout, { source }: Subject): Command[] {
-  return commandsOfPlan(plan, []).filter(({ command }) => command.origin.source !== source);
+  const { experiment } = plan.run;
+  if (experiment.source.path === source.path || !hasHookOnFiles(experiment)) return [];
+  return commandsOfPlan(plan, []).filter((hook) => hook.command.origin.source !== source && mayUseFiles(hook.text));
+}
+
+const hasHookOnFiles = memoized(({ view }: Loaded<Experiment>) =>
+  writtenCommands(view.get("defaults")).some(({ command }) => mayUseFiles(command.value ?? "")),
+);
+
+function mayUseFiles(text: string): boolean {
+  return /[$%]|py/.test(text);
 }
 
 /** Each command that runs in a file's plans, once with each layout that may make a difference to it. */
 export const commandsInLayouts = perFile((subject: Subject): { command: Command; layout: PlanLayout }[] => {
-  const mayUseFiles = ({ text }: Command): boolean => /[$%]|py/.test(text);
-  const own = commandsOf(subject).filter(mayUseFiles);
+  const own = commandsOf(subject).filter(({ text }) => mayUseFiles(text));
   return [
     ...(own.length > 0 ? distinctLayoutsOf(subject) : []).flatMap((layout) =>
       own.map((command) => ({ command, layout })),
     ),
-    ...layoutsOf(subject).flatMap((layout) =>
-      sharedHooksOf(layout, subject)
-        .filter(mayUseFiles)
-        .map((command) => ({ command, layout })),
-    ),
+    ...layoutsOf(subject).flatMap((layout) => sharedHooksOf(layout, subject).map((command) => ({ command, layout }))),
   ];
 });

@@ -8,6 +8,7 @@ import { schemaNotInSandbox } from "./schema-not-in-sandbox.ts";
 import { settingHasNoEffect } from "./setting-has-no-effect.ts";
 import { skillToolDropped } from "./skill-tool-dropped.ts";
 import { taskInNoRun } from "./task-in-no-run.ts";
+import { taskLeavesExperiment } from "./task-leaves-experiment.ts";
 import { unreachableTurnTimeout } from "./unreachable-turn-timeout.ts";
 import { variantEqualsBaseline } from "./variant-equals-baseline.ts";
 import { variantOverridesTask } from "./variant-overrides-task.ts";
@@ -18,6 +19,7 @@ export const LAYER_RULES: readonly Rule[] = [
   skillToolDropped,
   variantEqualsBaseline,
   variantOverridesTask,
+  taskLeavesExperiment,
   taskInNoRun,
   settingHasNoEffect,
   answerStaged,

@@ -14,7 +14,11 @@ export const invalidIgnore = defineRule({
     ignore({ comment: { at, rules, covers }, knownRules }, { report }) {
       const unknown = rules.find((rule) => !knownRules.includes(rule));
       if (rules.length === 0)
-        report({ at, message: "Write this as # task-lint: ignore[rule-id] reason, or with ignore-file." });
+        report({
+          at,
+          message:
+            "Write this as # task-lint: ignore[rule-id] reason, or with ignore-file. Above a pattern, matches TEXT and rejects TEXT work too.",
+        });
       else if (unknown) report({ at, message: `There is no rule ${unknown}.${didYouMean(unknown, knownRules)}` });
       else if (!covers) report({ at, message: "No node follows this comment. Put it above one, or use ignore-file." });
     },

@@ -73,7 +73,7 @@ function withTheirInputs(users: readonly Statement[], all: readonly Statement[])
   return reached;
 }
 
-function* topLevelSpans(text: string): Generator<[number, number]> {
+export function* topLevelSpans(text: string): Generator<[number, number]> {
   let [start, depth] = [0, 0];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token.length > 1) continue;
