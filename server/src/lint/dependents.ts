@@ -8,12 +8,15 @@ import { LIMITS } from "../base/limits.ts";
 import { type Dependency, dependenciesOf, reasonsFor } from "../framework/dependencies.ts";
 import { folderOf, resolvePath } from "../framework/paths.ts";
 import { textsWithRole } from "../framework/schema/walk.ts";
+import { glanceAt } from "../project/files/glance.ts";
 import { yamlFilesIn } from "../project/files/suite-files.ts";
 import { projectOf, repositoryAt, suiteRootOf } from "../project/governing.ts";
 import type { Project } from "../project/project.ts";
 import { isExperiment, openFile, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { givenPath } from "../project/workspace.ts";
+
+const PATH_END = /(?<=\/)[\w.-]+(?=\/?(?![\w./-]))/g;
 
 /** The tasks that depend on one of these files, and the experiments that name one, by the file. */
 export function usersOf(
@@ -46,20 +49,24 @@ function mentionTest(workspace: Workspace, root: string, files: readonly string[
   const { reader, options } = workspace;
   const paths = unique(files.flatMap((file) => [file, reader.realPath(file)]));
   const folders = new Set(paths.flatMap(foldersAbove).filter((folder) => isWithin(root, folder)));
-  const names = new Set([...paths, ...folders].map((path) => basename(path))).add("..");
-  const hasPython = paths.some((path) => path.endsWith(".py"));
-  const isInSkill = [...folders].some((folder) => reader.kind(`${folder}/SKILL.md`));
-  const oddNames = [...names].filter((name) => !/^[\w.-]+$/.test(name));
+  const skills = [...folders].filter((folder) => reader.kind(`${folder}/SKILL.md`));
+  const names = [...paths, ...skills].map((path) => basename(path));
+  // A folder's name may be a common word, so it counts only at the end of a path.
+  const folderNames = new Set([...folders].map((folder) => basename(folder))).add("..");
+  const words = unique([
+    ...names,
+    ...[...folderNames].filter((name) => /[^\w.-]/.test(name)),
+    ...(paths.some((path) => path.endsWith(".py")) ? ["py"] : []),
+    ...(skills.length > 0 ? ["dataset"] : []),
+    "dockerfile_path",
+  ]);
   const mentions = memoized((file: string): boolean => {
     const { text = "" } = reader.read(file, LIMITS.yamlBytes);
-    return (
-      (hasPython && text.includes("py")) ||
-      (isInSkill && text.includes("dataset")) ||
-      text.includes("dockerfile_path") ||
-      oddNames.some((name) => text.includes(name)) ||
-      // The last part of each path.
-      (text.match(/(?<![\w.-])[\w.-]+(?=\/?(?![\w./-]))/g) ?? []).some((word) => names.has(word))
-    );
+    const ends = [
+      ...(text.match(PATH_END) ?? []),
+      ...glanceAt(workspace, file).stagedPaths.map((path) => basename(path)),
+    ];
+    return ends.some((name) => folderNames.has(name)) || words.some((word) => text.includes(word));
   });
   const flagged = options.experiment === undefined ? [] : [givenPath(workspace, options.experiment)];
   return (user) =>
