@@ -54,6 +54,9 @@ Examples:
 
 Exit codes: 0 no errors, 1 errors, 2 could not do the job.`;
 
+/** What fails after that, such as writing the job summary, must not add a second report. */
+let hasReported = false;
+
 export function addLintCommand(session: Session): void {
   withSharedOptions(session.program)
     .description("Checks coder-eval tasks and experiments for what each harness and release will do with them.")
@@ -77,7 +80,7 @@ export function addLintCommand(session: Session): void {
       const options = { baseline: true, ...given };
       refuseMistypedCommand(paths, session.program);
       session.exitCode = await runLint(paths, options).catch((error) => {
-        if (error instanceof UsageError) reportStop(error, options);
+        if (error instanceof UsageError && !hasReported) reportStop(error, options);
         throw error;
       });
     });
@@ -136,6 +139,7 @@ function report(result: LintResult, workspace: Workspace, options: LintOptions):
   const hasNothingToSay = result.files.length === 0 && result.failures.length > 0;
   if (!hasNothingToSay || options.format === "json" || options.format === "sarif")
     print(FORMATS[options.format](listing, workspace));
+  hasReported = true;
   addToJobSummary(options, () => jobSummary(listing));
   for (const failure of result.failures) printError(failure);
   return exitCodeOf(result, options);
@@ -144,7 +148,7 @@ function report(result: LintResult, workspace: Workspace, options: LintOptions):
 function reportStop(error: UsageError, options: LintOptions): void {
   if (options.format === "sarif") print(sarifOfError(error));
   if (options.format === "github") print(githubOfError(error));
-  // The error may be that the summary cannot be written.
+  // A summary that cannot be written must not hide the first cause.
   attempt(() => addToJobSummary(options, () => jobSummaryOfError(error)));
 }
 
