@@ -14,6 +14,8 @@ const COLOURED = [
   [inCriterion("pattern: '^${row.word}$'"), "keyword.control.anchor", ["^", "$"]],
   ["a: 1 # task-lint: ignore[rule-a, rule-b] reason", "entity.name.type.rule", ["rule-a", "rule-b"]],
   ["# task-lint: ignore-file[rule-a] why\na: 1", "keyword.control.directive", ["task-lint: ignore-file"]],
+  [inCriterion("# task-lint: rejects git 'a' #1\n    pattern: a"), "string.unquoted.example", ["git 'a' #1"]],
+  [inCriterion("# task-lint: matches a\n    pattern: a"), "keyword.control.directive", ["task-lint: matches"]],
   [inCriterion(String.raw`pattern: 'it''s\d+'`), "constant.character.escape.regexp", [String.raw`\d`]],
   [inCriterion(String.raw`pattern: "\"\\d+"`), "constant.character.escape.regexp", [String.raw`\\d`]],
   [inCriterion("command_pattern: git (add|rm)* # a|b"), "keyword.operator", ["|", "*"]],

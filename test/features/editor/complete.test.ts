@@ -222,7 +222,8 @@ describe("paths", () => {
 describe("ignore comments", () => {
   const POLICY = "\n# file: task-lint.yaml\npolicies: [{ id: ours, message: m, forbid: skip }]";
   offers(
-    ["# task-lint: ‸\nskip: true", ["ignore", "ignore-file"]],
+    ["# task-lint: ‸\nskip: true", ["ignore", "ignore-file", "matches", "rejects"]],
+    ["# task-lint: matches ‸\nskip: true", [], ["ignore", "matches"]],
     [`skip: true # task-lint: ignore[‸${POLICY}`, ["max-turns-unit", "ours"]],
     [
       "# task-lint: ignore-file[unknown-key, ma‸, foreign-model] x",

@@ -60,6 +60,7 @@ test.each([
   [{ "task-lint.yaml": "own-‸keys: [owner]" }, "the team reads itself"],
   [{ "task-lint.yaml": "policies:\n  - forbid: a == $inhe‸rited.a" }, "if it set nothing"],
   [{ "task-lint.yaml": "policies:\n  - require: |\n      mat‸ches(a, 'b')" }, "`re.search`"],
+  ["success_criteria:\n  # task-lint: rej‸ects a\n  - pattern: b", "the regex below must not match"],
 ])("%j", (fixture, expected) => expect(shown(fixture)).toContain(expected));
 
 test("run_limits: what each run adds, and from where", () => {

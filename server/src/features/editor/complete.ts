@@ -17,7 +17,7 @@ export function complete(workspace: Workspace, path: string, offset: number): Su
   const directive = file.framework && directiveAt(file, offset);
   if (directive) {
     const { span, listed } = directive;
-    if (!listed) return directiveSuggestions(span);
+    if (!listed) return directiveSuggestions(file, span);
     return ruleSuggestions(file, span).filter(({ label }) => !listed.includes(label));
   }
   const cursor = cursorAt(file.source, offset);

@@ -20,7 +20,7 @@ import { code, link, paragraphs, prose } from "./markdown.ts";
 import { featureRow, toolRow, traitRow } from "./matrix-rows.ts";
 import { inheritedLimits, lineOf, plansAt, resolvedPath } from "./plans.ts";
 import { policyWordAt } from "./policy-words.ts";
-import { directiveAt, ruleDoc } from "./rule-ids.ts";
+import { directiveAt, directiveDoc, ruleDoc } from "./rule-ids.ts";
 import { nameRuns } from "./run-names.ts";
 import { type KeySchema, modelsAt, schemaAt } from "./schema-at.ts";
 
@@ -48,7 +48,7 @@ export function hover(workspace: Workspace, path: string, offset: number): Hover
   if (word) return word;
   const span = directive?.span ?? wordAt(origin, offset);
   if (!span) return undefined;
-  const markdown = directive ? ruleDoc(file, text.slice(span.start, span.end)) : explain(file, origin);
+  const markdown = directive ? directiveDoc(file, text.slice(span.start, span.end)) : explain(file, origin);
   return markdown ? { span, markdown } : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/collections.ts";
 import { attempt } from "../../base/errors.ts";
 import { lineStart, type Span } from "../../base/text.ts";
 import { projectOf } from "../../project/governing.ts";
@@ -25,16 +26,41 @@ export function directiveAt({ source }: EditorFile, offset: number): { span: Spa
   return { span, listed: list?.split(/[\s,]+/).filter((id) => id !== word) };
 }
 
-export function directiveSuggestions(span: Span): Suggestion[] {
-  const scopes = { ignore: "in the key or item that it stands by", "ignore-file": "in the whole file" };
-  return Object.entries(scopes).map(([label, scope]) => ({
-    label,
-    kind: "snippet",
-    span,
-    text: `${label}[`,
-    snippet: `${label}[$1] \${2:reason}`,
-    detail: `Silences rules ${scope}.`,
-  }));
+const IGNORE_SCOPES = { ignore: "in the key or item that it stands by", "ignore-file": "in the whole file" };
+const EXAMPLE_VERBS = { matches: "has to match", rejects: "must not match" };
+
+export function directiveSuggestions({ source }: EditorFile, span: Span): Suggestion[] {
+  const ignores = Object.entries(IGNORE_SCOPES).map(
+    ([label, scope]): Suggestion => ({
+      label,
+      kind: "snippet",
+      span,
+      text: `${label}[`,
+      snippet: `${label}[$1] \${2:reason}`,
+      leadsOn: true,
+      detail: `Silences rules ${scope}.`,
+    }),
+  );
+  const examples = Object.entries(source.kind === "task" ? EXAMPLE_VERBS : {}).map(
+    ([label, verb]): Suggestion => ({
+      label,
+      kind: "snippet",
+      span,
+      text: `${label} `,
+      detail: `A text that the regex below ${verb}.`,
+    }),
+  );
+  return [...ignores, ...examples];
+}
+
+/** For the word after `task-lint:`, or for a rule's id between its brackets. */
+export function directiveDoc(file: EditorFile, word: string): string | undefined {
+  const verb = lookUp(EXAMPLE_VERBS, word);
+  if (!verb) return ruleDoc(file, word);
+  return paragraphs(
+    `**${code(word)}**: a text that the regex below ${verb}. It is the rest of the line, or a JSON string.`,
+    "It is tried as coder-eval would try it, and a command as each harness records it. Another outcome is a `pattern-example` error.",
+  );
 }
 
 export function ruleSuggestions(file: EditorFile, span: Span): Suggestion[] {
