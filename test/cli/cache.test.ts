@@ -17,7 +17,7 @@ import { describe, expect, test } from "vitest";
 import { preparedWorkspace } from "../../server/src/cli/prepared-workspace.ts";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
-import { lintReport } from "../../server/src/node/report.ts";
+import { lintReport } from "../../server/src/node/public-report.ts";
 import { CACHE_FOLDER, versionedDisk } from "../../server/src/node/versioned-disk.ts";
 import { CLI, taskLint, temporaryFolder } from "../support/command.ts";
 import { git } from "../support/git.ts";

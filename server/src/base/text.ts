@@ -76,3 +76,8 @@ export function dedent(text: string): string {
 export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
+
+/** Windows PowerShell's `>` writes UTF-16. Read as UTF-8, that has a NUL between its letters, and its ASCII survives. */
+export function withoutUtf16Gaps(text: string): string {
+  return text.includes("\0") ? text.replace(/[\0\uFFFD]/g, "") : text;
+}

@@ -1,3 +1,5 @@
+// What `--fix`, `--unsafe-fixes` and `--diff` do before the report, for a lint and for `upgrade`.
+
 import type { Command } from "commander";
 import { UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";

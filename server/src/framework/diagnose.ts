@@ -1,3 +1,5 @@
+// Turns the raw problems of loading a file into refusals that each name one cause.
+
 import { cached, groupBy, lookUp, memoized } from "../base/collections.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { during, formatRange, type Release, releaseAfter } from "../base/release.ts";

@@ -1,3 +1,5 @@
+// The edits that a variant's `prompt_mutations` make to a prompt.
+
 import { memoized } from "../base/collections.ts";
 import { parseRegex } from "../syntax/regex/parse.ts";
 import { parseTemplate, substitute } from "../syntax/regex/substitute.ts";

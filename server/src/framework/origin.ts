@@ -1,3 +1,5 @@
+// Where a value was written: its file, its layer and its key path.
+
 import { describeFailure, type FileReader, type ReadFailure } from "../base/file-reader.ts";
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { LIMITS } from "../base/limits.ts";

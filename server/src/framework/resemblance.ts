@@ -1,3 +1,5 @@
+// Guesses which key an author meant by one that coder-eval does not know.
+
 import { lookUp } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import type { Release } from "../base/release.ts";

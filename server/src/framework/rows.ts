@@ -1,3 +1,5 @@
+// Fills a dataset's rows into a task, through `${row.x}`.
+
 import { cached, lookUp, unique, uniqueBy } from "../base/collections.ts";
 import type { Span } from "../base/text.ts";
 import { didYouMean, quoted } from "../base/words.ts";

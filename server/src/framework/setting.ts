@@ -1,3 +1,5 @@
+// The value type that loading, merging and all rules work on.
+
 import { formatKeyPath, type Key, type KeyPath } from "../base/key-path.ts";
 import type { Release } from "../base/release.ts";
 import type { Datum } from "../yaml/nodes.ts";

@@ -12,7 +12,7 @@ import { frameworkFor } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile } from "./check-file.ts";
-import type { CheckedFiles } from "./check-files.ts";
+import type { CheckedFiles } from "./check-selection.ts";
 import type { Selection } from "./select.ts";
 import { isInFolders } from "./select.ts";
 

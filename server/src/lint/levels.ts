@@ -14,7 +14,7 @@ import type { Workspace } from "../project/workspace.ts";
 import type { Doubt } from "../rules/assumptions.ts";
 import { doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
-import type { CheckedFiles } from "./check-files.ts";
+import type { CheckedFiles } from "./check-selection.ts";
 import type { LeveledReport, Report, ReportsFrom } from "./finding.ts";
 import { lowest } from "./finding.ts";
 import type { Selection } from "./select.ts";

@@ -13,16 +13,17 @@ import { RULE_IDS } from "../rules/registry.ts";
 import type { BaselineUse, FullLint } from "./baseline/baseline.ts";
 import { applyBaselines } from "./baseline/baseline.ts";
 import type { FileResult } from "./check-file.ts";
-import { checkFiles, reportsOfFiles } from "./check-files.ts";
-import { failuresOf, isReported, leftOutOf, lookedAt, refuseUnknownRules } from "./coverage.ts";
+import { checkSelection, reportsOfFiles } from "./check-selection.ts";
 import type { Finding } from "./finding.ts";
 import { withConditionsChecked } from "./fix/conditions.ts";
 import { groupReports, inHarnessOrder } from "./group.ts";
 import { indexSuites } from "./index-suite.ts";
 import { applyLevels } from "./levels.ts";
+import { isReported, refuseUnknownRules } from "./rule-filter.ts";
 import type { Selection } from "./select.ts";
 import { select } from "./select.ts";
 import { ignoreInputsOf, runSuiteRules } from "./suite-rules.ts";
+import { failuresOf, leftOutOf, lookedAt } from "./unchecked.ts";
 
 export interface LintResult {
   readonly findings: readonly Finding[];
@@ -62,7 +63,7 @@ export function lintBeforeBaseline(
   workspace: Workspace,
   selection: Selection,
 ): FullLint & Omit<LintResult, "baselines"> {
-  const checked = checkFiles(workspace, selection);
+  const checked = checkSelection(workspace, selection);
   refuseUnknownRules(workspace, checked);
   const ofSuites = runSuiteRules(workspace, "suite", indexSuites(workspace, selection, checked));
   const { reports, usedIgnores } = applyLevels(workspace, selection, checked, [

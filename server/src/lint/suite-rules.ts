@@ -9,7 +9,7 @@ import { restsOnRelease } from "../rules/any-release.ts";
 import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
-import type { CheckedFiles } from "./check-files.ts";
+import type { CheckedFiles } from "./check-selection.ts";
 import type { Report, ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
 import { ruleFailure, runRules, visitorsOf } from "./run-rules.ts";

@@ -2,7 +2,7 @@
 import { resolveTask } from "../features/resolve.ts";
 import { lint as lintWorkspace, openWorkspace } from "../lint/lint.ts";
 import { disk, hereWith } from "./disk.ts";
-import { lintReport, resolveReport } from "./report.ts";
+import { lintReport, resolveReport } from "./public-report.ts";
 
 /** The flags that the commands share. */
 export interface Options {

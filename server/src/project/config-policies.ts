@@ -1,3 +1,5 @@
+// Reads the config's policies and finds the faults in them. rules/policy/ applies them.
+
 import { parseKeyPath } from "../base/key-path.ts";
 import { NEWEST_RELEASE } from "../base/release.ts";
 import type { Span } from "../base/text.ts";

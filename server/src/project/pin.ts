@@ -1,11 +1,14 @@
+// Finds which release of coder-eval a folder uses. The readers of each kind of file are in pin/.
+
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { unique } from "../base/collections.ts";
 import { messageOf, UsageError } from "../base/errors.ts";
-import { describeFailure, type FileContent, type FileReader } from "../base/file-reader.ts";
+import { describeFailure, type FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { NEWEST_RELEASE, RELEASES, type ReleaseMatch } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
+import { withoutUtf16Gaps } from "../base/text.ts";
 import { inPipfile, inPipfileLock, inPyproject, inTomlLock } from "./pin/manifests.ts";
 import { GENERATED, isRange, type Mention, namesPackage, releaseOf } from "./pin/mention.ts";
 import { includedFiles, inRequirementsFile } from "./pin/requirement.ts";
@@ -104,19 +107,14 @@ function withIncluded(reader: FileReader, requirementsFiles: readonly string[]):
   const files = new Set(requirementsFiles);
   // A loop over a set also reaches what is added on the way, each file once.
   for (const file of files)
-    for (const path of includedFiles(asciiOf(reader.read(file, LIMITS.fileBytes))))
+    for (const path of includedFiles(withoutUtf16Gaps(reader.read(file, LIMITS.fileBytes).text ?? "")))
       files.add(absolutePath(dirname(file), path));
   return files;
 }
 
-/** Windows PowerShell's `>` writes UTF-16, which pip takes. Names and versions survive, being ASCII. */
-function asciiOf({ text = "" }: FileContent): string {
-  return text.includes("\0") ? text.replace(/[\0\uFFFD]/g, "") : text;
-}
-
 function pinInFile(reader: FileReader, file: string, read: Read, folder: string): Pin | undefined {
   const content = reader.read(file, LIMITS.fileBytes);
-  const text = asciiOf(content);
+  const text = withoutUtf16Gaps(content.text ?? "");
   if (!VERSION_FILE.test(basename(file)) && !namesPackage(text)) return undefined;
   if (content.failure) throw new PinError(file, undefined, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
   const mentions = mentionsIn(file, text, read);

@@ -1,3 +1,5 @@
+// The runs that take a task, from the config and the flags.
+
 import { basename } from "pathe";
 import { isDefined, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";

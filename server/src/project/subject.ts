@@ -1,3 +1,5 @@
+// Opens a task or an experiment for the rules: parses it, loads it, and resolves it under each of its runs.
+
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { cached } from "../base/collections.ts";

@@ -1,5 +1,5 @@
 import { query } from "../base/query.ts";
-import { filesIn } from "./files/other-files.ts";
+import { unignoredFilesUnder } from "./files/plain-search.ts";
 import { isYamlFile } from "./files/suite-files.ts";
 import { projectAt, projectOf, suiteRootOf } from "./governing.ts";
 import { isExperiment } from "./subject.ts";
@@ -12,7 +12,7 @@ export function undeclaredExperimentsAround(workspace: Workspace, file: string):
 
 const undeclaredExperimentsIn = query("undeclared experiments", (workspace: Workspace, root: string) => {
   const project = projectAt(workspace, root);
-  return filesIn(workspace, root, isYamlFile).filter(
+  return unignoredFilesUnder(workspace, root, isYamlFile).filter(
     (file) =>
       !project.experiments.includes(file) && isExperiment(workspace, file) && projectOf(workspace, file) === project,
   );

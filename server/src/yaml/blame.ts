@@ -1,3 +1,5 @@
+// Words a syntax error by its likely cause, which often lies before the place where parsing stopped.
+
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
 import { OPEN_QUOTE } from "./build-scalar.ts";
 import type { SyntaxFault } from "./fault.ts";

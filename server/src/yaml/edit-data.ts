@@ -1,3 +1,5 @@
+// What an edit should do to a file's data. Each edit of the text is checked against this.
+
 import { formatKeyPath, type Key, type KeyPath } from "../base/key-path.ts";
 
 /** A change to data, by key path. */

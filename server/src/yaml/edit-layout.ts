@@ -1,3 +1,5 @@
+// Where entries, items, comments and indents lie in a text that is to be edited.
+
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
 import {

@@ -1,3 +1,5 @@
+// Turns one change of the data into small replacements in the text.
+
 import type { Key, KeyPath } from "../base/key-path.ts";
 import { lineEnd, lineStart, type Span } from "../base/text.ts";
 import { type Collection, insertion, type Layout, type Slot, type Splice } from "./edit-layout.ts";

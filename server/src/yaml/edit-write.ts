@@ -1,3 +1,5 @@
+// Writes a new value as YAML, in the style of the place that it goes to.
+
 import type { ScalarStyle } from "./nodes.ts";
 import { resolvePlain } from "./scalars.ts";
 

@@ -2,7 +2,7 @@ import { resolveTask } from "../../features/resolve.ts";
 import { describeRefusal, renderResolution } from "../../features/resolve-text.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
-import { resolveReport } from "../../node/report.ts";
+import { resolveReport } from "../../node/public-report.ts";
 import { Exit, flagsOf, formatOption, type Session, type SharedOptions, withSharedOptions } from "../session.ts";
 import { cwd, inert, print, printError, relativePath } from "../terminal.ts";
 

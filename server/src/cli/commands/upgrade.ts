@@ -10,7 +10,7 @@ import type { Finding } from "../../lint/finding.ts";
 import { bySeverity } from "../../lint/finding.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
-import { lintReport, reportedFindings } from "../../node/report.ts";
+import { lintReport, reportedFindings } from "../../node/public-report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
 import { narrowsSuite } from "../../project/flags.ts";
 import { frameworkAt } from "../../project/shared-layers.ts";

@@ -1,7 +1,7 @@
 import { dirname, foldersAbove, isWithin, prefixOf } from "../../base/absolute-path.ts";
 import { lazy, memoized } from "../../base/collections.ts";
 import { disk, homeUnlessAmong } from "../../node/disk.ts";
-import { isSubmodule } from "../../project/files/reasons.ts";
+import { isSubmodule } from "../../project/files/foreign-folders.ts";
 import { isRealFile, pathFrom } from "../../project/location.ts";
 import { cwd } from "../terminal.ts";
 

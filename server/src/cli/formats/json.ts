@@ -1,4 +1,4 @@
-import { lintReport } from "../../node/report.ts";
+import { lintReport } from "../../node/public-report.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Listing } from "./listing.ts";
 

@@ -4,7 +4,7 @@ import { isWithin } from "../../base/absolute-path.ts";
 import { cached } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { withoutBom } from "../../base/text.ts";
-import { filesIn } from "../../project/files/other-files.ts";
+import { unignoredFilesUnder } from "../../project/files/plain-search.ts";
 import { repositoryAt } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Invocation, type Repository, Shell } from "./flow/shell.ts";
@@ -31,7 +31,7 @@ export interface FoundInvocations {
 export function findInvocations(workspace: Workspace, folder: string): FoundInvocations {
   const root = repositoryAt(workspace, folder) ?? folder;
   const repository = openRepository(workspace, root);
-  const files = filesIn(workspace, root, (file) => RUNNERS.some(({ owns }) => owns(file)));
+  const files = unignoredFilesUnder(workspace, root, (file) => RUNNERS.some(({ owns }) => owns(file)));
   const candidates = RUNNERS.flatMap((runner) => files.filter(runner.owns).map((file) => ({ runner, file })));
   const launchers = new Set<(typeof candidates)[number]>();
   // A file that calls a launcher is one too, as when a workflow calls make.

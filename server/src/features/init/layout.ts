@@ -3,8 +3,8 @@ import { groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { isText, valuesAt } from "../../base/plain-data.ts";
-import { filesIn } from "../../project/files/other-files.ts";
-import { SAMPLE_FOLDER } from "../../project/files/reasons.ts";
+import { SAMPLE_FOLDER } from "../../project/files/foreign-folders.ts";
+import { unignoredFilesUnder } from "../../project/files/plain-search.ts";
 import { isTemplate, mayBeOurs } from "../../project/files/recognize.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
 import { literalGlob } from "../../project/globs.ts";
@@ -72,7 +72,7 @@ function homesOf(files: readonly string[], root: string, usualName: string): str
 
 /** What `include` would bring in, though a search without it leaves it out as a template or a fixture. */
 function samplesIn(workspace: Workspace, folder: string, root: string): string[] {
-  return filesIn(workspace, folder, isYamlFile, { withSamples: true }).flatMap((file) => {
+  return unignoredFilesUnder(workspace, folder, isYamlFile, { withSamples: true }).flatMap((file) => {
     const { text = "" } = workspace.reader.read(file, LIMITS.yamlBytes);
     if (!mayBeOurs(text)) return [];
     const parts = pathFrom(root, file).split("/");

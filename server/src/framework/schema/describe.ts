@@ -1,3 +1,5 @@
+// The small language in which framework/fields/ describes each field.
+
 import type { Release } from "../../base/release.ts";
 import type { Setting } from "../setting.ts";
 import type { Checker } from "./checker.ts";

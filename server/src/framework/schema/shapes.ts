@@ -1,3 +1,5 @@
+// What a description of a field consists of, and which fields a release has.
+
 import type * as z from "zod/mini";
 import { lookUp, memoized, unique } from "../../base/collections.ts";
 import { during, type Release, type ReleaseRange } from "../../base/release.ts";

@@ -1,3 +1,5 @@
+// Reads and writes the baseline, a stored format.
+
 import * as z from "zod/mini";
 import { absolutePath, dirname } from "../../base/absolute-path.ts";
 import { UsageError } from "../../base/errors.ts";

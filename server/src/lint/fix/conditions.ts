@@ -15,7 +15,7 @@ import { undeclaredExperimentsAround } from "../../project/undeclared-experiment
 import type { Workspace } from "../../project/workspace.ts";
 import type { Condition, Fix } from "../../rules/fix.ts";
 import { checkFile } from "../check-file.ts";
-import type { CheckedFiles } from "../check-files.ts";
+import type { CheckedFiles } from "../check-selection.ts";
 import { filesThatMayRunUnder } from "../dependents.ts";
 import type { Report, ReportsFrom } from "../finding.ts";
 import { showsAnswer } from "./mounts.ts";

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { ignoredAmong, ignoredAtTop, isGitIgnored } from "./git-ignored.ts";
-import { filesUnder, isOwnFolder } from "./other-files.ts";
+import { filesUnder, isOwnFolder } from "./plain-search.ts";
 import type { LeftOut } from "./reasons.ts";
 import { REASONS } from "./reasons.ts";
 import { mayBeOurs } from "./recognize.ts";

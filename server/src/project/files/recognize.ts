@@ -1,4 +1,7 @@
+// Tells a task or an experiment from other YAML, also where it is broken.
+
 import { NEWEST_RELEASE } from "../../base/release.ts";
+import { withoutUtf16Gaps } from "../../base/text.ts";
 import { task } from "../../framework/fields/task.ts";
 import { fieldsAt } from "../../framework/schema/shapes.ts";
 import { childKeys, childNode, nodeAt, type YamlDocument, type YamlNode } from "../../yaml/nodes.ts";
@@ -10,14 +13,9 @@ const SUPPORTING_KEYS = ["run_limits", "pre_run", "post_run", "sandbox", "simula
 const ANY_TELLING_WORD = /task_id|success_criteria|initial_prompt|experiment_id|variant_id/;
 const PLACEHOLDER_ID = /^(?:task|experiment)_id:[^#\n]*(?:<[^>\n]+>|\{\{)/m;
 
-/** UTF-16 read as UTF-8 has a NUL between its letters. Such a file is still ours, and gets a finding. */
-function legible(text: string): string {
-  return text.includes("\0") ? text.replace(/[\0\uFFFD]/g, "") : text;
-}
-
 /** A quick test that spares parsing other YAML. */
 export function mayBeOurs(text: string): boolean {
-  return ANY_TELLING_WORD.test(legible(text));
+  return ANY_TELLING_WORD.test(withoutUtf16Gaps(text));
 }
 
 export function isPlainlyATask(text: string): boolean {
@@ -36,9 +34,9 @@ export function roleOf(
   isAmongOurs: () => boolean,
 ): FileRole | undefined {
   const keys = new Set(root?.kind === "mapping" ? root.entries.keys() : []);
-  if (problems.length > 0) for (const key of likelyTopKeys(legible(text))) keys.add(key);
+  if (problems.length > 0) for (const key of likelyTopKeys(withoutUtf16Gaps(text))) keys.add(key);
   const telling = TELLING_KEYS.filter((key) => keys.has(key)).length;
-  const hasVariants = keys.has("variants") && legible(text).includes("variant_id");
+  const hasVariants = keys.has("variants") && withoutUtf16Gaps(text).includes("variant_id");
   if (telling < 2 && (hasVariants || (keys.has("experiment_id") && (isExperimentLike(keys) || isAmongOurs()))))
     return "experiment";
   if (telling === 0) return wrapsTask(root) ? "task" : undefined;

@@ -7,16 +7,9 @@ import { CONFIG_NAME } from "../config.ts";
 import { projectAt, repositoryAt } from "../governing.ts";
 import type { Project } from "../project.ts";
 import type { Workspace } from "../workspace.ts";
+import { isFinishedRun, isSubmodule, PACKAGES_FOLDER, SAMPLE_FOLDER } from "./foreign-folders.ts";
 import { ignoredAtTop } from "./git-ignored.ts";
-import {
-  isFinishedRun,
-  isSubmodule,
-  type LeftOut,
-  PACKAGES_FOLDER,
-  REASONS,
-  type Reason,
-  SAMPLE_FOLDER,
-} from "./reasons.ts";
+import { type LeftOut, REASONS, type Reason } from "./reasons.ts";
 import { walk } from "./walk.ts";
 
 export const YAML_NAME = /\.ya?ml$/i;

@@ -14,7 +14,7 @@ import { search, YAML_NAME } from "./search.ts";
  * A test of whether a file is staged. Any file of the suite may stage it. Where no config or repository marks a suite, the
  * files in the folders above are asked, and those below if the folder is being searched anyway.
  */
-export const stagedTest = query("staged files", (workspace: Workspace, folder: string, isSearched: boolean) => {
+export const isStagedIn = query("staged files", (workspace: Workspace, folder: string, isSearched: boolean) => {
   const below = isSearched ? search(workspace, folder).candidates.map(({ file }) => file) : [];
   const above = (suiteRootAt(workspace, folder) ? [] : foldersAbove(folder)).flatMap((parent) =>
     workspace.reader

@@ -5,10 +5,11 @@ import { query } from "../../base/query.ts";
 import { CONFIG_NAME } from "../config.ts";
 import { projectOf, suiteRootOf } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
+import { isFinishedRun } from "./foreign-folders.ts";
 import { ignoredAmong } from "./git-ignored.ts";
-import { isFinishedRun, type LeftOut, REASONS, type Reason } from "./reasons.ts";
+import { type LeftOut, REASONS, type Reason } from "./reasons.ts";
 import { type Candidate, search, YAML_NAME } from "./search.ts";
-import { stagedTest } from "./staged-files.ts";
+import { isStagedIn } from "./staged-files.ts";
 
 export function isYamlFile(path: string): boolean {
   return YAML_NAME.test(path) && !path.endsWith(`/${CONFIG_NAME}`);
@@ -41,7 +42,7 @@ export function whyLeftOut(workspace: Workspace, file: string): Reason | undefin
   const reason = projectOf(workspace, file).whyLeavesOut(file);
   if (reason) return reason;
   if (foldersAbove(file).some(isRun)) return REASONS.finishedRun;
-  return stagedTest(workspace, root ?? dirname(file), root !== undefined)(file) ? REASONS.staged : undefined;
+  return isStagedIn(workspace, root ?? dirname(file), root !== undefined)(file) ? REASONS.staged : undefined;
 }
 
 interface Sifted {
@@ -56,7 +57,7 @@ export const sifted = query("sifted files", (workspace: Workspace, folder: strin
 function sift(workspace: Workspace, start: string, candidates: readonly Candidate[]): Sifted {
   const ignored = ignoredAmong(workspace, start, candidates);
   const isStaged = ({ file, around: { project, repository } }: Candidate): boolean =>
-    stagedTest(workspace, project.root ?? repository ?? start, true)(file);
+    isStagedIn(workspace, project.root ?? repository ?? start, true)(file);
   const reasonFor = (each: Candidate): Reason | undefined =>
     ignored.has(each) ? REASONS.gitIgnored : isStaged(each) ? REASONS.staged : undefined;
   const judged = candidates.map((each) => ({ ...each, reason: reasonFor(each) }));

@@ -1,7 +1,7 @@
 import { type Location, locate } from "../location.ts";
 import type { Project } from "../project.ts";
 import type { Workspace } from "../workspace.ts";
-import { filesUnder } from "./other-files.ts";
+import { filesUnder } from "./plain-search.ts";
 import { search } from "./search.ts";
 
 export interface UnmatchedGlob {

@@ -1,3 +1,5 @@
+// Turns results into the documented JSON, which the library returns too.
+
 import { prefixOf } from "../base/absolute-path.ts";
 import type { Resolution } from "../features/resolve.ts";
 import type { Finding } from "../lint/finding.ts";

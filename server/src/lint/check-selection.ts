@@ -19,7 +19,7 @@ export interface CheckedFiles {
   readonly partlySeen: ReadonlySet<string>;
 }
 
-export function checkFiles(workspace: Workspace, selection: Selection): CheckedFiles {
+export function checkSelection(workspace: Workspace, selection: Selection): CheckedFiles {
   const unread = new Map<string, string>();
   const check = (file: string): FileResult | [] => {
     try {

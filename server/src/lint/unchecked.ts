@@ -1,8 +1,6 @@
 // What a lint did not check, and where its silence proves that a finding is gone.
 
-import { unique, uniqueBy } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
-import { didYouMean, quoted } from "../base/words.ts";
+import { uniqueBy } from "../base/collections.ts";
 import { leftOutIn, unreadableFoldersIn } from "../project/files/left-out.ts";
 import type { LeftOut } from "../project/files/reasons.ts";
 import { REASONS } from "../project/files/reasons.ts";
@@ -13,7 +11,8 @@ import { pathInSuite, projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { BaselineEntry } from "./baseline/file.ts";
-import type { CheckedFiles } from "./check-files.ts";
+import type { CheckedFiles } from "./check-selection.ts";
+import { isReported } from "./rule-filter.ts";
 import type { Selection } from "./select.ts";
 import { isInFolders } from "./select.ts";
 
@@ -92,20 +91,4 @@ export function lookedAt(
       ),
     );
   };
-}
-
-/** Whether `--rule` lets a rule's findings through. */
-export function isReported({ options: { rules } }: Workspace, rule: string): boolean {
-  return !rules?.length || rules.includes(rule);
-}
-
-/** A misspelt `--rule` would report nothing, and pass. */
-export function refuseUnknownRules(workspace: Workspace, { results }: CheckedFiles): void {
-  for (const rule of results.length > 0 ? (workspace.options.rules ?? []) : []) {
-    const policies = unique(results.map(({ file }) => projectOf(workspace, file))).flatMap(
-      (project) => project.policies,
-    );
-    const known = [...workspace.ruleIds, ...policies.map(({ id }) => id)];
-    if (!known.includes(rule)) throw new UsageError(`There is no rule ${quoted(rule)}.${didYouMean(rule, known)}`);
-  }
 }

@@ -4,13 +4,13 @@ import { dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { holds } from "../../base/file-reader.ts";
 import { projectAt, repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
+import { isFinishedRun, PACKAGES_FOLDER, SAMPLE_FOLDER } from "./foreign-folders.ts";
 import { ignoredAmong, ignoredAtTop } from "./git-ignored.ts";
-import { isFinishedRun, PACKAGES_FOLDER, SAMPLE_FOLDER } from "./reasons.ts";
 import { YAML_NAME } from "./search.ts";
 import { walk } from "./walk.ts";
 
 /** Files of any kind under a folder, whatever a config includes, other than those that git ignores. */
-export function filesIn(
+export function unignoredFilesUnder(
   workspace: Workspace,
   start: string,
   isWanted: (path: string) => boolean,
