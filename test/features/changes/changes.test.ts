@@ -74,7 +74,7 @@ describe("settings", () => {
       ...nightly("post_run: [{ command: clean up }]"),
     };
     expect(changesOf(files, change).lines).toEqual([
-      "post_run[] gains clean up in 2 tasks under nightly",
+      'post_run[] gains "clean up" in 2 tasks under nightly',
       "tags gains z and loses x in 2 tasks under nightly",
     ]);
   });

@@ -97,7 +97,10 @@ function describe({ key, from, to }: SettingGroup, cwd: string): string {
   const brief = (value: unknown): string => {
     if (value === null) return "unset";
     const text = isObject(value) ? (value.description ?? value.command ?? value.path ?? value) : value;
-    return shortValue(typeof text === "string" ? text.replace(`${cwd}/`, "") : text, VALUE_WIDTH);
+    if (typeof text !== "string") return shortValue(text, VALUE_WIDTH);
+    const short = shortValue(text.replace(`${cwd}/`, ""), VALUE_WIDTH);
+    // Without quotes, a phrase would run into the sentence around it.
+    return short.includes(" ") ? `"${short}"` : short;
   };
   if (key.endsWith("[]") && (from === null || to === null))
     return from === null ? `gains ${brief(to)}` : `loses ${brief(from)}`;
@@ -107,7 +110,7 @@ function describe({ key, from, to }: SettingGroup, cwd: string): string {
     return gains.some(isObject) ? "is edited" : parts.filter(Boolean).join(" and ") || "is reordered";
   }
   // Of two long texts, the starts say little.
-  const isLong = (value: unknown): boolean => typeof value === "string" && brief(value).endsWith("...");
+  const isLong = (value: unknown): boolean => typeof value === "string" && /\.\.\."?$/.test(brief(value));
   return (isLong(from) && isLong(to)) || brief(from) === brief(to) ? "is edited" : `${brief(from)} to ${brief(to)}`;
 }
 
