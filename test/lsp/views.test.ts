@@ -58,6 +58,16 @@ test("the preview of an upgrade is the command's report, and follows the saved f
   await expect(preview("--fix")).rejects.toThrow("is no version");
 });
 
+test("the preview of an upgrade takes in a new file that the editor does not report", async () => {
+  const editor = await startSuite({ ".coder-eval-version": "0.10.2" });
+  const preview = () => editor.ask("task-lint/upgrade", A, { topic: "0.12.16" });
+  await editor.diagnostics(A);
+  expect(await preview()).not.toContain("tasks/b.yaml");
+  writeFileSync(join(editor.root, "tasks/b.yaml"), task("b", "reference: { code: x }\nowner: qa"));
+  await expect.poll(() => editor.rules("tasks/b.yaml"), { timeout: 30_000 }).toContain("unknown-key");
+  expect(await preview()).toContain("tasks/b.yaml");
+});
+
 test("a rule's page is what explain prints", async () => {
   const editor = await startSuite();
   expect(await editor.ask("task-lint/explain", A, { topic: "unknown-key" })).toBe(

@@ -56,7 +56,6 @@ export class DiskWatcher {
   private sweep(): void {
     if (this.isSweepQueued) return;
     this.isSweepQueued = true;
-    this.revision++;
     this.settled = this.settled.then(async () => {
       this.isSweepQueued = false;
       for (const path of [...this.files.watchedPaths]) {
@@ -67,9 +66,10 @@ export class DiskWatcher {
   }
 
   private refresh(path: string): boolean {
-    const hasChanged = this.files.refresh(path);
-    if (hasChanged) this.onChange();
-    return hasChanged;
+    if (!this.files.refresh(path)) return false;
+    this.revision++;
+    this.onChange();
+    return true;
   }
 }
 

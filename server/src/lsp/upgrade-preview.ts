@@ -8,22 +8,37 @@ import type { LinkedText } from "../features/linked-text.ts";
 /** The first line of a finding in the command's report. */
 const HEADING = /^\w+\[[\w-]+\] ((.+):(\d+):\d+)$/gm;
 
+interface Preview {
+  readonly folder: string;
+  readonly release: string;
+  readonly report: Promise<LinkedText>;
+  revision: number;
+  hasStarted: boolean;
+}
+
 /**
  * What `task-lint upgrade` prints for the files as they are saved. It takes two lints of the suite, so it runs as a
- * process of its own, which holds up no typing and leaves no memory behind.
+ * process of its own, one at a time, which holds up no typing and leaves no memory behind.
  */
 export class UpgradePreview {
-  private latest: { readonly key: string; readonly report: Promise<LinkedText> } | undefined;
+  private latest: Preview | undefined;
 
   /** The command runs again only if an argument differs. `revision` stands for the state of the disk. */
   of(folder: string, release: string, revision: number): Promise<LinkedText> {
     if (!matchRelease(release)) throw new UsageError(`${quoted(release)} is no version of coder-eval.`);
-    const key = JSON.stringify([folder, release, revision]);
-    if (key === this.latest?.key) return this.latest.report;
-    // One at a time, or a series of saves would start a process for each.
-    const earlier = Promise.allSettled([this.latest?.report]);
-    this.latest = { key, report: earlier.then(() => runUpgrade(folder, release)) };
-    return this.latest.report;
+    const { latest } = this;
+    if (latest?.folder === folder && latest.release === release) {
+      // A command that has yet to start will see this state too, so a series of saves costs two runs.
+      if (!latest.hasStarted) latest.revision = revision;
+      if (latest.revision === revision) return latest.report;
+    }
+    const report = Promise.allSettled([latest?.report]).then(() => {
+      next.hasStarted = true;
+      return runUpgrade(folder, release);
+    });
+    const next: Preview = { folder, release, revision, hasStarted: false, report };
+    this.latest = next;
+    return report;
   }
 }
 
