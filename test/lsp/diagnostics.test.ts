@@ -245,9 +245,10 @@ describe("which files", () => {
   test.each([
     ["", /description.*success_criteria.*task_id/],
     ["descripton: A task.\n", /Did you mean description/],
+    ["owned-by: qa\n", /task_id/],
     ["services: {}\n", /^$/],
   ])("checks a new file inside include that holds %j", async (text, expected) => {
-    const editor = await startSuite({ "task-lint.yaml": `include: [tasks]\n${config("codex")}` });
+    const editor = await startSuite({ "task-lint.yaml": `include: [tasks]\nown-keys: [owned-by]\n${config("codex")}` });
     await editor.open("tasks/new.yaml", text);
     expect((await editor.diagnostics("tasks/new.yaml")).map(({ message }) => message).join()).toMatch(expected);
   });

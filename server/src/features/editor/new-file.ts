@@ -12,7 +12,6 @@ import { pinAt, projectOf, suiteRootOf } from "../../project/governing.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 
-const SHAPES = { task, experiment };
 const ROLES = ["task", "experiment"] as const;
 const NEIGHBOURS_READ = 20;
 
@@ -20,20 +19,20 @@ const NEIGHBOURS_READ = 20;
 export function openNewFile(workspace: Workspace, path: string): Source | undefined {
   const { text } = workspace.reader.read(path, LIMITS.yamlBytes);
   if (text === undefined) return undefined;
-  const possible = ROLES.filter((role) => couldBecome(role, text.replace(BOM, "")));
+  const ownKeys = projectOf(workspace, path).config.get("own-keys").value ?? [];
+  const keys = { task: [...Object.keys(task.fields), ...ownKeys], experiment: Object.keys(experiment.fields) };
+  const possible = ROLES.filter((role) => couldBecome(keys[role], text.replace(BOM, "")));
   if (possible.length === 0) return undefined;
   const role = rolesAround(workspace, path).find((each) => possible.includes(each));
   return role && new Source(path, role, text);
 }
 
-/** Each line at the margin is a key of that role, a slip of one, or a word on its way to being one. */
-function couldBecome(role: FileRole, text: string): boolean {
+/** Each line at the margin is one of the keys, a slip of one, or a word on its way to being one. */
+function couldBecome(keys: readonly string[], text: string): boolean {
   const lines = text.match(/^(?!---)[^\s#].*/gm) ?? [];
   return lines.every((line, index) => {
-    const [, key, colon] = /^(\w+)\s*(:|$)/.exec(line) ?? [];
-    return key
-      ? !colon || closest(key, Object.keys(SHAPES[role].fields)) !== undefined
-      : index > 0 && line.startsWith("-");
+    const [, key, colon] = /^(\w[\w-]*)\s*(:|$)/.exec(line) ?? [];
+    return key ? !colon || closest(key, keys) !== undefined : index > 0 && line.startsWith("-");
   });
 }
 
