@@ -1,12 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { Client, timed, uriOf } from "./client.mjs";
 import { runRecords, taskWithSteps, writeFiles } from "./generated.mjs";
-import { median, ms, printTable, REPOSITORY, race, taskLint, VERSUS_HEADER, versus } from "./measure.mjs";
+import { median, ms, printTable, REPOSITORY, race, taskLint } from "./measure.mjs";
 import { SERVER } from "./server.mjs";
-
-const NEWEST = "0.12.16";
+import { NEWEST } from "./suite.mjs";
 
 /** Every other command and editor request, on a small input and on a large one. */
 export async function benchFeatures(suite, scratch, rounds) {
@@ -40,8 +38,6 @@ export async function benchFeatures(suite, scratch, rounds) {
     ["`parity TASK`", TASKS, onTasks("parity")],
     ["`parity FOLDER`", SUITES, onSuites(["parity", "."])],
     ["`upgrade`", SUITES, onSuites(["upgrade", NEWEST])],
-    ["`upgrade --fix --unsafe-fixes`", SUITES, onSuites(["upgrade", NEWEST, "--fix", "--unsafe-fixes"])],
-    ["`--fix --unsafe-fixes`", SUITES, onSuites(["--fix", "--unsafe-fixes"])],
     ["`init`", SUITES, onSuites(["init"], "task-lint.yaml")],
     ["`audit`", "10; 10,000 rows", audits],
   ];
@@ -51,34 +47,6 @@ export async function benchFeatures(suite, scratch, rounds) {
     ...Object.keys(small).map((name) => [`${name}, right after an edit`, TASKS, ms(small[name]), ms(big[name])]),
   );
   printTable(["Work", "Inputs", "Small", "Large"], rows);
-}
-
-/** `--since` and `changes` on a copy of the suite with one commit, against a cold lint of the same copy. */
-export function benchReview(suite, scratch, rounds) {
-  const root = join(scratch, "review");
-  cpSync(suite.root, root, { recursive: true, filter: (path) => !/\/\.(?:git|task-lint-cache)$/.test(path) });
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd: root });
-  git("init", "--quiet");
-  git("add", "--all");
-  git("commit", "--quiet", "--message", "Base");
-  const edits = [
-    ["one task", suite.task, (text) => text.replace(/^task_id: (["']?)/m, "$&edited-"), 1],
-    ["the experiment", suite.experiment, (text) => text.replace(/(?<=^ +\w+_timeout: )\d+/m, "$&1"), 0.5],
-  ];
-  const rows = edits.flatMap(([what, original, edit, target]) => {
-    if (!original) return [];
-    const file = join(root, relative(suite.root, original));
-    git("reset", "--quiet", "--hard");
-    writeFileSync(file, edit(readFileSync(file, "utf8")));
-    const commands = [["--no-cache"], ["--no-cache", "--since", "HEAD"], ["changes", "HEAD"]];
-    const [cold, since, changes] = race(rounds, ...commands.map((args) => taskLint(root, ...args)));
-    return [
-      versus(`\`--since\`, ${what} edited`, since, "a cold lint", cold, target),
-      versus(`\`changes\`, ${what} edited`, changes, "a cold lint", cold, target),
-    ];
-  });
-  printTable(VERSUS_HEADER, rows);
 }
 
 async function requests(root, task, rounds) {

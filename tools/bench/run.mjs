@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { benchFeatures, benchReview } from "./features.mjs";
-import { benchLint } from "./lint.mjs";
+import { benchFeatures } from "./features.mjs";
+import { benchAgainstColdLint, benchLint } from "./lint.mjs";
 import { rivals } from "./rivals.mjs";
 import { benchScaling } from "./scaling.mjs";
 import { benchServer } from "./server.mjs";
@@ -13,12 +13,12 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: "string", default: "5" },
-    only: { type: "string", default: "lint,server,features,review,scaling" },
+    only: { type: "string", default: "lint,edits,server,features,scaling" },
   },
 });
 const folder = positionals[0] ?? process.env.TASK_LINT_CORPUS;
 if (!folder) {
-  console.error("Usage: npm run bench -- SUITE_FOLDER [--rounds N] [--only lint,server,features,review,scaling]");
+  console.error("Usage: npm run bench -- SUITE_FOLDER [--rounds N] [--only lint,edits,server,features,scaling]");
   process.exit(2);
 }
 
@@ -29,9 +29,9 @@ try {
   const suite = copySuite(folder, join(scratch, "suite"));
   const parts = {
     lint: () => benchLint(suite, rivals(suite.release, scratch), rounds),
+    edits: () => benchAgainstColdLint(suite, rounds),
     server: () => benchServer(suite, rivals(suite.release, scratch), scratch, rounds),
     features: () => benchFeatures(suite, scratch, rounds),
-    review: () => benchReview(suite, scratch, rounds),
     scaling: () => benchScaling(suite, scratch),
   };
   console.log(

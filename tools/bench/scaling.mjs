@@ -6,7 +6,8 @@ import { mib, ms, printTable, taskLint, weigh } from "./measure.mjs";
 /** Each input at one size and at ten times that. Neither figure may grow by more than ten. */
 export function benchScaling(suite, scratch) {
   const copies = (count, root) => {
-    for (let index = 0; index < count; index++) cpSync(suite.root, join(root, `copy-${index}`), { recursive: true });
+    for (let index = 0; index < count; index++)
+      cpSync(suite.root, join(root, `copy-${index}`), { recursive: true, filter: (path) => !path.endsWith("/.git") });
     return root;
   };
   const inputs = [
