@@ -17,6 +17,8 @@ export const AS_THREAD = "--as-thread";
 /** A thread has to start and warm up, which takes as long as checking a hundred files, and holds about 60 MiB. */
 const FILES_PER_THREAD = 150;
 const MAX_THREADS = 4;
+/** Node 24 would let the garbage of each thread grow to over 100 MiB, which buys no time. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 
 interface Job {
   /** One for each workspace. */
@@ -47,7 +49,11 @@ export async function checkOnThreads(
   };
   const answers = Array.from({ length: count - 1 }, async (): Promise<StoredResults[]> => {
     const [results = []] = await once(
-      new Worker(new URL("cli.cjs", import.meta.url), { argv: [AS_THREAD], workerData: job }),
+      new Worker(new URL("cli.cjs", import.meta.url), {
+        argv: [AS_THREAD],
+        workerData: job,
+        resourceLimits: THREAD_LIMITS,
+      }),
       "message",
     ).catch(() => []);
     return results;

@@ -9,7 +9,7 @@ import { nodeAt, toPlain, type YamlNode } from "../../yaml/nodes.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 
 export interface Glance {
-  readonly taskId: string | undefined;
+  readonly taskId?: string;
   readonly mayBeExperiment: boolean;
   /** Texts that may be the path of a template's or a reference's folder. */
   readonly stagedPaths: readonly string[];
@@ -31,12 +31,13 @@ export const glanceAt = query(
     const text = reader.skim(file);
     const simpleId = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
     const paths = pathsNear(text, ["template_dir", "reference:", 'reference":']);
-    // The copy lets go of the text, which a slice of it would keep in memory.
-    return structuredClone({
+    const glance: Glance = {
       taskId: simpleId ?? (text.includes("task_id") ? parsedIdOf(reader, file) : undefined),
       mayBeExperiment: text.includes("variant_id") && text.includes("experiment_id"),
       stagedPaths: paths ?? stagedPathsIn(reader, file),
-    });
+    };
+    // The copy lets go of the text, which a slice of it would keep in memory.
+    return JSON.parse(JSON.stringify(glance));
   },
   { isStored: true, fingerprint: (glance) => JSON.stringify(glance) },
 );

@@ -82,7 +82,7 @@ function inShell(text: string, regex: Regex, harness: string, matrix: Matrix): D
   const examples = examplesOf(regex).map((example) => example.trimStart().replace(/\s$/, "$&x"));
   // The pattern may be meant for a part of a command, also for a part inside quotes.
   const commands = examples.flatMap((each) => [each, `${each} x`, `${each}'`, `${each}"`, `x '${each}'`]);
-  const isTotal = commands.filter(isPlainMatch).every(misses);
+  const isTotal = commands.every((command) => !isPlainMatch(command) || misses(command));
   const [first = ""] = examples;
   const likely = [first, ...(QUOTED_ARGUMENT.test(first) ? [`${closed(first)} 'x'`] : [])];
   const missed = (isTotal ? commands : likely).find(misses);
