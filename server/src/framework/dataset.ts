@@ -9,6 +9,7 @@ import { pythonText } from "../yaml/scalars.ts";
 import type { Task } from "./fields/task.ts";
 import type { Framework } from "./framework.ts";
 import { folderOf, readText, resolvePath } from "./paths.ts";
+import type { Plan } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import type { Setting } from "./setting.ts";
 
@@ -67,8 +68,15 @@ function sampled(records: RawRow[], dataset: Setting<Task["dataset"]>): RawRow[]
   );
 }
 
-/** How many of them run, also where the sample has no seed. */
-export function rowCountOf(rows: readonly Row[], dataset: Setting<Task["dataset"]>): number {
+/** The rows of results that a plan makes. `rows` are those of the task's dataset, if it has one. */
+export function rowsOfPlan(rows: readonly Row[] | undefined, { config, repeats }: Plan): number {
+  const dialog = config.get("simulation");
+  const trials = (dialog.get("enabled").value && dialog.get("n_trials").value) || 1;
+  return (rows ? rowCountOf(rows, config.get("dataset")) : 1) * (trials > 1 ? trials : (repeats.value ?? 1));
+}
+
+/** How many of a dataset's rows run, also where the sample has no seed. */
+function rowCountOf(rows: readonly Row[], dataset: Setting<Task["dataset"]>): number {
   const size = dataset.get("sample_per_stratum").value ?? Infinity;
   return strataOf(rows, dataset).reduce((sum, { length }) => sum + Math.min(length, size), 0);
 }

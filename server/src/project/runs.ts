@@ -32,6 +32,8 @@ export interface DeclaredRun {
   readonly experiment: string | undefined;
   /** The run without its experiment, which is parsed only once the run takes a task. */
   readonly launch: Omit<Run, "experiment">;
+  readonly tags?: readonly string[] | null;
+  readonly excludeTags?: readonly string[] | null;
   takes(file: string, tags: readonly string[]): boolean;
 }
 
@@ -57,16 +59,19 @@ export const declaredRuns = query(
   },
 );
 
+/** What `--run` knows it by. */
+export function nameOfRun({ launch, experiment }: DeclaredRun): string | undefined {
+  return launch.name ?? (experiment && basename(experiment).replace(YAML_NAME, ""));
+}
+
 function runsNamed(names: readonly string[], all: readonly DeclaredRun[]): DeclaredRun[] {
-  const nameOf = ({ launch, experiment }: DeclaredRun): string | undefined =>
-    launch.name ?? (experiment && basename(experiment).replace(YAML_NAME, ""));
-  const known = unique(all.map(nameOf).filter(isDefined));
+  const known = unique(all.map(nameOfRun).filter(isDefined));
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     const choice = known.length > 0 ? `It has ${listOf(known)}.` : "Give a run a name in task-lint.yaml.";
     throw new UsageError(`The config has no run ${quoted(unknown)}. ${choice}`);
   }
-  return all.filter((run) => names.includes(nameOf(run) ?? ""));
+  return all.filter((run) => names.includes(nameOfRun(run) ?? ""));
 }
 
 /** The runs that take a task. One in no run is checked over the packaged default, unless `--run` names the runs. */
@@ -166,7 +171,7 @@ function configuredRun(
   const [wanted, unwanted] = [entry.get("tags").value, entry.get("exclude-tags").value];
   const takes = (file: string, tags: readonly string[]): boolean =>
     passesTags(tags, wanted, unwanted) && (files?.matches(file) ?? true) && !excludedFiles?.matches(file);
-  return { experiment, launch: run, takes };
+  return { experiment, launch: run, tags: wanted, excludeTags: unwanted, takes };
 }
 
 function experimentFileOf(

@@ -2,7 +2,7 @@
 
 import { basename } from "pathe";
 import { groupBy, unique } from "../../base/collections.ts";
-import { rowCountOf } from "../../framework/dataset.ts";
+import { rowsOfPlan } from "../../framework/dataset.ts";
 import type { Plan, Run } from "../../framework/plan.ts";
 import { isBlocking } from "../../framework/problem.ts";
 import { YAML_NAME } from "../../project/files/search.ts";
@@ -39,9 +39,7 @@ export function isRun(launch: Launch): boolean {
 }
 
 export function rowsOf(launch: Launch): number {
-  const { subject, plan } = launch;
-  const rows = subject.rows ? rowCountOf(subject.rows, subject.task.view.get("dataset")) : 1;
-  return isRun(launch) ? rows * (plan.repeats.value ?? 1) : 0;
+  return isRun(launch) ? rowsOfPlan(launch.subject.rows, launch.plan) : 0;
 }
 
 /** One side is missing for a launch that came or went. */

@@ -70,13 +70,10 @@ function reportsOn(rule: Rule, { plan, subject }: Pick<Question<Feature>, "plan"
 function budget({ value, cell, plan }: Omit<Question<Feature>, "cell"> & { cell: Cell<BudgetData> }): Particulars {
   if (!cell.checkedLate) return undefined;
   const isOverCounted = cell.overCountsDialog && plan.config.get("simulation").get("enabled").value;
-  const remarks = [
-    isOverCounted && "over-counted",
-    cell.underCountsInput && "under-counted",
-    cell.needsRateCard && "only if the model has a price",
-  ];
-  const loss = remarks.filter(Boolean).join(", ");
-  return { gets: `${value}, checked late${loss && `, ${loss}`}`, loss: loss || undefined };
+  const miscounts = [isOverCounted && "over-counted", cell.underCountsInput && "under-counted"].filter(Boolean);
+  const loss = [...miscounts, ...(cell.needsRateCard ? ["only if the model has a price"] : [])].join(", ");
+  // The files do not show that a model lacks a price, so that alone is no difference.
+  return { gets: `${value}, checked late${loss && `, ${loss}`}`, loss: loss || undefined, effect: [value, miscounts] };
 }
 
 function seconds({ value, cell }: { value: unknown; cell: Cell }): Particulars {

@@ -1,4 +1,3 @@
-import { relative } from "pathe";
 import { cached, groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { Release } from "../../base/release.ts";
@@ -8,7 +7,6 @@ import { openWorkspace } from "../../lint/lint.ts";
 import { AS_WRITTEN } from "../../project/config-fields.ts";
 import { yamlFilesIn } from "../../project/files/suite-files.ts";
 import { projectAt } from "../../project/governing.ts";
-import { isRealFile } from "../../project/location.ts";
 import { frameworkFor } from "../../project/shared-layers.ts";
 import { isSkippedTask, openFile, type Subject, subjectOf } from "../../project/subject.ts";
 import { givenPath, type Workspace } from "../../project/workspace.ts";
@@ -18,6 +16,7 @@ import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
 import { type Reason, reasonsIn, type TaskReasons } from "./reasons.ts";
 import { type MatrixLine, matrixLines } from "./release-matrix.ts";
 import type { ParityRow } from "./rows.ts";
+import { type Viewpoint, viewpointOf } from "./viewpoint.ts";
 
 export type ParityReport = MatrixReport | TaskReport | FolderReport;
 
@@ -79,7 +78,7 @@ export function differencesOnHarnesses(workspace: Workspace): (subject: Subject)
   };
 }
 
-function countsAgainst({ verdict }: ParityRow): boolean {
+export function countsAgainst({ verdict }: ParityRow): boolean {
   return verdict === "differs" || verdict === "unknown";
 }
 
@@ -113,16 +112,18 @@ function matrixReport(workspace: Workspace): MatrixReport {
 
 class Reporter {
   private readonly withAllHarnesses = new Map<Release, Workspace>();
-  private readonly names = new Map<string, string>();
+  private readonly view: Viewpoint;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    this.view = viewpointOf(workspace);
+  }
 
   task(subject: Subject): TaskReport {
     const { source, plans, framework } = subject;
     const assumesHarnesses =
       !spansHarnesses(plans) && !plans.some(({ run, harness }) => run.declaresHarnesses || !runsAgent(harness));
     const compared = assumesHarnesses ? subjectOf(this.widened(subject), source) : subject;
-    const [file, comparisons] = [this.shown(source.path), compare(compared, this.shown)];
+    const [file, comparisons] = [this.view.shown(source.path), compare(compared, this.view)];
     return {
       version: 1,
       kind: "task",
@@ -165,7 +166,7 @@ class Reporter {
     const [release] = releases;
     if (!release)
       throw new UsageError(
-        `There are no task files in ${folder === workspace.options.cwd ? "this folder" : this.shown(folder)}.`,
+        `There are no task files in ${folder === workspace.options.cwd ? "this folder" : this.view.shown(folder)}.`,
       );
     const hasReasons = ({ reasons }: TaskReasons): boolean => reasons.length > 0;
     return {
@@ -188,12 +189,9 @@ class Reporter {
     const { reader, options } = this.workspace;
     return cached(this.withAllHarnesses, release, () => openWorkspace(reader, { ...options, types: matrix.agents }));
   }
-
-  private readonly shown = (file: string): string =>
-    cached(this.names, file, () => (isRealFile(file) ? relative(this.workspace.options.cwd, file) || "." : file));
 }
 
-function whyNotCompared(subject: Subject, tables: Comparisons["tables"]): string | undefined {
+export function whyNotCompared(subject: Subject, tables: Comparisons["tables"]): string | undefined {
   const starts = tables.map(({ rows }) => rows.find(({ setting }) => setting === "task"));
   if (starts.every((row) => row?.cells.every(({ state }) => state === "rejected"))) return "runs on no harness";
   if (isSkippedTask(subject)) return "skip: true";

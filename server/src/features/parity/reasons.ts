@@ -24,7 +24,7 @@ export function reasonsIn(tables: readonly Comparison[], counts: (row: ParityRow
   return uniqueBy(reasons, (reason) => JSON.stringify(reason));
 }
 
-function reasonOf({ setting, cells }: ParityRow): Reason {
+export function reasonOf({ setting, cells }: ParityRow): Reason {
   const losing = cells.filter(({ loss }) => loss);
   const clauses = [...groupBy(losing, ({ loss }) => loss)].map(
     ([loss, group]) => `${loss} on ${listOf(unique(group.map(({ harness }) => harness)))}`,
@@ -39,4 +39,23 @@ function reasonOf({ setting, cells }: ParityRow): Reason {
     file,
     line,
   };
+}
+
+export interface TaskReason extends Reason {
+  readonly task: string;
+}
+
+export function reasonsOf(tasks: readonly TaskReasons[]): TaskReason[] {
+  return tasks.flatMap(({ file, reasons }) => reasons.map((reason) => ({ ...reason, task: file })));
+}
+
+export function tasksOf(reasons: readonly TaskReason[]): string[] {
+  return unique(reasons.map(({ task }) => task));
+}
+
+export function byFrequency(
+  reasons: readonly TaskReason[],
+  keyOf: (reason: TaskReason) => string,
+): [string, TaskReason[]][] {
+  return [...groupBy(reasons, keyOf)].sort(([, left], [, right]) => right.length - left.length);
 }

@@ -2,8 +2,8 @@ import { groupBy, unique } from "../../base/collections.ts";
 import { countOf, listOf } from "../../base/words.ts";
 import { hanging, paragraph } from "../text-layout.ts";
 import type { FolderReport } from "./parity.ts";
-import type { Reason, TaskReasons } from "./reasons.ts";
-import { ASSUMED, labelOf, placeOf } from "./wording.ts";
+import { byFrequency, reasonsOf, type TaskReason, tasksOf } from "./reasons.ts";
+import { ASSUMED, causeOf, placeOf, someOf } from "./wording.ts";
 
 /** The files that a folder's report has room to name, shared among its reasons. */
 const FILES_NAMED = 40;
@@ -16,10 +16,7 @@ export function folderBlocks(report: FolderReport): string[][] {
   const causes = byFrequency(own, causeOf);
   const skipped = [...groupBy(notCompared, ({ why }) => why)];
   const room = Math.max(2, Math.floor(FILES_NAMED / (causes.length + skipped.length + 1)));
-  const named = (files: readonly string[]): string[] => [
-    ...files.slice(0, room).map((file) => `    ${file.replace(/[\r\n]/g, " ")}`),
-    ...(files.length > room ? [`    and ${files.length - room} more`] : []),
-  ];
+  const named = (files: readonly string[]): string[] => someOf(files, room);
   const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
   const counted = (mark: string, text: string, group: readonly TaskReason[]): string[] =>
     hanging(`${mark} `, `${text} (${countOf(tasksOf(group).length, "task")})`);
@@ -56,27 +53,8 @@ export function folderBlocks(report: FolderReport): string[][] {
     [
       `${countOf(tasks, "task")} on coder-eval ${listOf(releases)}: ${notComparable.length} not comparable, ${comparable.length} comparable${leftOut}.`,
       ...paragraph(report.assumesHarnesses && ASSUMED),
+      ...paragraph(all.length > 0 && "--fair FILE writes an experiment that ends the differences where it can."),
       ...paragraph(isCut && "Name a task for its table, or use --format json for the whole list."),
     ],
   ];
-}
-
-interface TaskReason extends Reason {
-  readonly task: string;
-}
-
-function reasonsOf(tasks: readonly TaskReasons[]): TaskReason[] {
-  return tasks.flatMap(({ file, reasons }) => reasons.map((reason) => ({ ...reason, task: file })));
-}
-
-function tasksOf(reasons: readonly TaskReason[]): string[] {
-  return unique(reasons.map(({ task }) => task));
-}
-
-function causeOf({ setting, why }: Reason): string {
-  return setting === "task" ? why : `${labelOf(setting)}: ${why}`;
-}
-
-function byFrequency(reasons: readonly TaskReason[], keyOf: (reason: TaskReason) => string): [string, TaskReason[]][] {
-  return [...groupBy(reasons, keyOf)].sort(([, left], [, right]) => right.length - left.length);
 }

@@ -26,9 +26,12 @@ export function renderParity(report: ParityReport): string {
       : report.kind === "task"
         ? taskBlocks(report)
         : folderBlocks(report);
-  const texts = [...blocks, paragraph(report.caveat ?? false)]
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"));
+  return joined([...blocks, paragraph(report.caveat ?? false)]);
+}
+
+/** Blocks of lines, with an empty line between them. */
+export function joined(blocks: readonly string[][]): string {
+  const texts = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
   return `${texts.join("\n\n")}\n`;
 }
 

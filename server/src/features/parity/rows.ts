@@ -13,6 +13,7 @@ import type { HarnessPlan } from "../../rules/scopes.ts";
 import { shortValue } from "../short-value.ts";
 import { contextOf, type Outcome, outcomeOf, UNKNOWN } from "./outcomes.ts";
 import { traitsFeltIn } from "./traits.ts";
+import type { Viewpoint } from "./viewpoint.ts";
 
 export interface ParityCell {
   readonly harness: string;
@@ -49,32 +50,51 @@ export interface Answer extends Outcome, Pick<ParityCell, "note" | "honoredFrom"
 const NOT_SET: Answer = { state: "unused", gets: "not set" };
 /** For a harness that is not there, or is `none`. It has no part in a row's verdict. */
 const NO_AGENT: Answer = { state: "unused", gets: "-" };
+const FROM_EXPERIMENT: Answer = { state: "unused", gets: "set by each experiment" };
+const NEVER_SEEN = "never seen";
 const INVALID: Answer = { state: "unknown", gets: "invalid", loss: "invalid" };
 const STOPPED: Partial<Record<Effect, string>> = { skipped: "skipped", aborts: "run aborts", "setup-error": "ERROR" };
 
 /** A row for each setting that one of the plans has, with a cell for each plan. */
-export function rowsOf(subject: Subject, plans: readonly HarnessPlan[], shown: (file: string) => string): ParityRow[] {
-  const row = (setting: string, answer: (plan: HarnessPlan) => Answer): ParityRow => {
-    const answers = plans.map(answer);
-    const verdict = verdictOf(setting, answers);
-    const cells = answers.map(({ effect, origin, ...cell }, index) => ({
-      harness: plans[index]?.harness ?? "",
-      ...cell,
-      source: origin && { layer: origin.layer, file: shown(origin.source.path), line: lineOf(origin) },
-    }));
-    return { setting, differs: verdict !== "same" && verdict !== "unknown", verdict, cells };
-  };
+export function rowsOf(subject: Subject, plans: readonly HarnessPlan[], view: Viewpoint): ParityRow[] {
+  const row = (setting: string, answer: (plan: HarnessPlan) => Answer): ParityRow =>
+    rowOf(setting, plans, answer, view);
   const start = row("task", (plan) => startOn(plan, subject));
   const prompt = row("initial_prompt", promptOn);
   return [
     ...(start.cells.some(({ loss }) => loss) ? [start] : []),
     ...(prompt.differs ? [prompt] : []),
-    ...FEATURES.filter((feature) => plans.some((plan) => isInUse(feature, plan))).map((feature) =>
-      row(formatKeyPath(pathOfFeature(feature)), (plan) => featureOn(feature, plan, subject)),
-    ),
+    ...FEATURES.flatMap((feature) => featureRow(feature, subject, plans, view) ?? []),
     ...traitsFeltIn(subject, plans).map(([name, answer]) => row(name, answer)),
     ...toolFilters(subject).map(([name, answer]) => row(`tool_name: ${name}`, answer)),
   ];
+}
+
+/** Undefined where no plan uses the feature. */
+export function featureRow(
+  feature: Feature,
+  subject: Subject,
+  plans: readonly HarnessPlan[],
+  view: Viewpoint,
+): ParityRow | undefined {
+  if (!plans.some((plan) => isInUse(feature, plan))) return undefined;
+  return rowOf(formatKeyPath(pathOfFeature(feature)), plans, (plan) => featureOn(feature, plan, subject, view), view);
+}
+
+function rowOf(
+  setting: string,
+  plans: readonly HarnessPlan[],
+  answer: (plan: HarnessPlan) => Answer,
+  { shown }: Viewpoint,
+): ParityRow {
+  const answers = plans.map(answer);
+  const verdict = verdictOf(setting, answers);
+  const cells = answers.map(({ effect, origin, ...cell }, index) => ({
+    harness: plans[index]?.harness ?? "",
+    ...cell,
+    source: origin && { layer: origin.layer, file: shown(origin.source.path), line: lineOf(origin) },
+  }));
+  return { setting, differs: verdict !== "same" && verdict !== "unknown", verdict, cells };
 }
 
 function verdictOf(setting: string, all: readonly Answer[]): Verdict {
@@ -86,7 +106,7 @@ function verdictOf(setting: string, all: readonly Answer[]): Verdict {
   return answers.every(({ origin }) => origin?.layer === "default") ? "default" : "differs";
 }
 
-function lineOf({ source, span }: Origin): number {
+export function lineOf({ source, span }: Origin): number {
   return source.lines.position(span.start).line;
 }
 
@@ -127,7 +147,7 @@ function isInUse(feature: Feature, plan: HarnessPlan): boolean {
   return isSet && value !== false && !(Array.isArray(value) && value.length === 0);
 }
 
-function featureOn(feature: Feature, plan: HarnessPlan, subject: Subject): Answer {
+function featureOn(feature: Feature, plan: HarnessPlan, subject: Subject, view: Viewpoint): Answer {
   const { matrix } = subject.framework;
   const setting = settingOf(feature, plan);
   const { state, note } = matrix.cell(feature, plan.harness);
@@ -137,6 +157,8 @@ function featureOn(feature: Feature, plan: HarnessPlan, subject: Subject): Answe
     if (plan.run.modelFromCli && origin?.layer !== "cli") return { state, gets: "from --model" };
     if (setting.value === null) return { state, gets: "its own default", origin };
   }
+  if (origin?.layer === "default" && !plan.run.isDeclared && view.isAlwaysReplaced(feature, subject))
+    return FROM_EXPERIMENT;
   if (feature !== "docker" && feature !== "model" && !isInUse(feature, plan)) return NOT_SET;
   const isValid = plan.config.at(pathOfFeature(feature)).content !== "invalid" && setting.value !== undefined;
   if (!isValid && setting.isWritten && state !== "rejected" && state !== "unknown") return { ...INVALID, origin };
@@ -144,6 +166,11 @@ function featureOn(feature: Feature, plan: HarnessPlan, subject: Subject): Answe
   if (!outcome.loss || state === "honored") return { ...outcome, origin };
   const honoredFrom = matrix.firstRelease(feature, plan.harness, (cell) => cell.state === "honored");
   return { ...outcome, note, honoredFrom, origin };
+}
+
+/** Whether the row is of a tool that a criterion filters on, and some harness never reports. */
+export function missesTool({ cells }: ParityRow): boolean {
+  return cells.some(({ loss }) => loss === NEVER_SEEN);
 }
 
 /** The tool names that criteria filter on, each with what becomes of it in a plan. */
@@ -165,7 +192,7 @@ function toolFilters(subject: Subject): [string, (plan: HarnessPlan) => Answer][
         if (state === "unused") return NO_AGENT;
         if (state === "unknown") return { ...UNKNOWN, note, origin };
         if (broken.has(plan.harness))
-          return { state, gets: reportedAs ? `seen as ${reportedAs}` : "never seen", loss: "never seen", note, origin };
+          return { state, gets: reportedAs ? `seen as ${reportedAs}` : "never seen", loss: NEVER_SEEN, note, origin };
         return { state, gets: state === "honored" ? "seen" : "not needed", effect: "seen", origin };
       },
     ];

@@ -8,5 +8,18 @@ export function labelOf(setting: string): string {
 }
 
 export function placeOf({ file, line }: Pick<Reason, "file" | "line">): string {
-  return file === undefined ? "" : file.startsWith("<") ? file.slice(1, -1) : `${file}:${line}`;
+  if (file === undefined) return "";
+  return file.startsWith("<") ? file.slice(1, -1) : line === undefined ? file : `${file}:${line}`;
+}
+
+export function causeOf({ setting, why }: Reason): string {
+  return setting === "task" ? why : `${labelOf(setting)}: ${why}`;
+}
+
+/** The first files of a list, each whole on a line of its own so that it can be opened. */
+export function someOf(files: readonly string[], room: number): string[] {
+  return [
+    ...files.slice(0, room).map((file) => `    ${file.replace(/[\r\n]/g, " ")}`),
+    ...(files.length > room ? [`    and ${files.length - room} more`] : []),
+  ];
 }

@@ -202,6 +202,8 @@ export interface PermissionData {
   readonly lostUnderDocker: boolean;
   /** The modes that hold back only the tools that `allowed_tools` leaves out. */
   readonly yieldsToAllowList: readonly string[];
+  /** The program refuses `bypassPermissions` to root, unless this variable is 1. */
+  readonly bypassAsRootNeeds: string;
 }
 
 /** Whether the agent gets the access that this mode asks for. */
@@ -215,6 +217,7 @@ const permissionMode: MatrixRow<PermissionData> = {
     {
       state: "honored",
       yieldsToAllowList: ["default"],
+      bypassAsRootNeeds: "IS_SANDBOX",
       note: "All four modes apply. default lets every tool of allowed_tools run.",
       evidence: real("_build_claude_query"),
     },
