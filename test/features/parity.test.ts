@@ -125,7 +125,8 @@ describe("a task's table", () => {
 
   test("a plugin's hooks make a difference", () => {
     expect(row(KIT, "agent.plugins")[0]).toBe("same");
-    expect(row(`${KIT}\n      # file: hooks/hooks.json`, "agent.plugins")[0]).toBe("differs");
+    const hooks = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: "make" }] }] } });
+    expect(row(`${KIT}\n      # file: hooks/hooks.json\n      ${hooks}`, "agent.plugins")[0]).toBe("differs");
   });
 
   test("a harness's trait has a row only where the task feels it", () => {

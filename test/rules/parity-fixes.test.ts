@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { Matrix } from "../../server/src/framework/matrix/matrix.ts";
 import { searchedTextsOf } from "../../server/src/framework/matrix/recorded-command.ts";
+import { fixAll } from "../../server/src/lint/fix/fix-all.ts";
 import { applyFix } from "../support/fix.ts";
-import { lintFixture } from "../support/fixture.ts";
+import { lintFixture, openFixture } from "../support/fixture.ts";
 
 const on = (release, ...types) => ({ release, types });
 const newest = (...types) => on("0.12.16", ...types);
@@ -26,6 +27,8 @@ const CHOICES = [
   ["tool-policy-ignored", "agent: { disallowed_tools: [Write] }", newest("claude-code", "codex"), [true]],
   ["tool-policy-ignored", "agent: { disallowed_tools: [Write] }", newest("claude-code", "pi"), [false]],
   ["allow-list-not-enforced", "agent: { allowed_tools: [Read] }", newest(), [false]],
+  ["allow-list-not-enforced", "agent: { allowed_tools: [Read], plugins: [{ type: local, path: kit }] }", newest(), [true]],
+  ["tool-policy-ignored", 'agent: { disallowed_tools: ["Bash(*)"] }', newest("codex"), [false, true]],
   ["allow-list-not-enforced", "agent: { allowed_tools: [Bash] }", newest(), [true]],
   ["allow-list-not-enforced", "# file: experiment.yaml\nexperiment_id: e\ndefaults: { agent: { allowed_tools: [Read] } }\nvariants: [{ variant_id: a }]", newest(), [true]],
   ["harness-rejects-field", "agent: { type: claude-code, setting_sources: [] }", newest("codex"), [true]],
@@ -46,6 +49,17 @@ test.each(CHOICES)("%s leaves a choice, or a loss, to the author: %j", (rule, fi
   const { fixes } = lintFixture(fixture, flags).find((finding) => finding.rule === rule);
   expect(fixes.map(({ needsChoice }) => needsChoice !== undefined)).toEqual(expected);
 });
+
+test.each(["Bash", "Write, Edit", "WebSearch, WebFetch", "Task", "Agent", "TodoWrite, AskUserQuestion", "Bash(*)"])(
+  "the guards for [%s] bring no warning of their own",
+  (tools) => {
+    const flags = { ...newest("claude-code", "codex", "antigravity", "opencode", "pi"), model: "a/b" };
+    const { workspace } = openFixture(`agent: { disallowed_tools: [${tools}] }`, flags);
+    const { applied, remaining } = fixAll(workspace, [], { unsafe: true });
+    expect(applied).not.toEqual([]);
+    expect(remaining.findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  },
+);
 
 test.each([1, 0.05, 40])("guards give an idle agent next to nothing beside a weight of %d", (weight) => {
   const fixture = `agent: { disallowed_tools: [Bash, WebSearch, "Bash(rm:*)"] }\n${check(`weight: ${weight}`)}`;

@@ -25,6 +25,8 @@ test.each([
   ["0.12.16", String.raw`^make\s+.*\s+[^"]*test\s`, ""],
   ["0.12.16", String.raw`^(?=.*"a)(?!.*b)(?<=x)\1`, ""],
   ["0.12.16", ".*", ""],
+  ["0.12.16", "^/bin/bash -lc 'make", ""],
+  ["0.9.4", String.raw`^(?:\S+ -lc ')?make`, ""],
 ])("a command on codex at %s: %s is %j", (release, pattern, level) => {
   check(release, "codex", "Bash", pattern, level);
   check(release, "codex", null, pattern, level);
@@ -37,6 +39,8 @@ test.each([
   ["codex", "Write", '"(?:file_path|paths)"', ""],
   ["codex", "Write", String.raw`def\s+main\(`, "warning"],
   ["codex", "Write", String.raw`My Notes\.md`, ""],
+  ["codex", "Write", "My Documents", "info"],
+  ["codex", "Write", String.raw`report \(1\)`, "info"],
   ["codex", "Write", "content", ""],
   ["codex", "Write", String.raw`src/.*\.py"`, ""],
   ["claude-code", "Write", '"paths"', "warning"],
@@ -56,6 +60,14 @@ test.each([
 test("the message shows a command that is missed, as it is recorded", () => {
   const [{ message }] = check("0.9.4", "codex", "Bash", "^make test", "warning");
   expect(message).toContain("`make test` is recorded as `/bin/bash -lc 'make test'`");
+});
+
+test("a backslash gets advice of its own, and none on Windows", () => {
+  expect(check("0.12.16", "codex", "Bash", String.raw`dir\\a`, "info")[0].message).toContain("doubled backslashes");
+  const fixture = `success_criteria: [{ type: command_executed, description: d, command_pattern: bash }]
+# file: task-lint.yaml
+runs: [{ harnesses: [codex], os: windows }]`;
+  checkRule("pattern-depends-on-harness", fixture, { release: "0.12.16" });
 });
 
 test("a pattern that takes long to search hangs nothing, and proves nothing", () => {

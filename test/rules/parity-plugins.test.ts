@@ -28,6 +28,9 @@ test.each([
   [skill("own/b") + manifest({ skills: "./own" }), ["codex"], "error"],
   [skill("test/fixtures") + manifest({ name: "commands-only" }), ["claude-code"], ""],
   ["# file: kit/skills/a/SKILL.md\nGreet.\n---\nname: a\n---\n", ["claude-code"], "warning"],
+  [skill("skills/a", "{ name: a, description: A skill. }"), ["claude-code", "opencode"], ""],
+  [skill("skills/a", "  name: a\n  description: A skill."), ["claude-code", "opencode"], ""],
+  [skill("skills/a", "name:\ta\ndescription: A\tskill.\nwhen: 2024-13-45"), ["pi", "antigravity"], ""],
   [skill("skills/a", "name: a"), ["codex"], "warning"],
   [skill("skills/a", "name: a"), ["antigravity"], ""],
   [skill("skills/a", "name: a\ndescription: Use it: often."), ["pi"], "warning"],
@@ -37,11 +40,16 @@ test.each([
   checkRule("plugin-not-loaded", fixture(files, level), { types });
 });
 
-const HOOKS = "# file: kit/hooks/hooks.json\n{}\n";
+const TABLE = { hooks: { Stop: [{ hooks: [{ type: "command", command: "make" }] }] } };
+const hooks = (file, table = TABLE) => `# file: kit/${file}\n${JSON.stringify(table)}\n`;
+const HOOKS = hooks("hooks/hooks.json");
 
 test.each([
   [HOOKS, ["claude-code", "codex"], "warning"],
-  [manifest({ hooks: "./own.json" }), ["claude-code", "pi"], "warning"],
+  [manifest({ hooks: "./own.json" }) + hooks("own.json"), ["claude-code", "pi"], "warning"],
+  [manifest({ hooks: ["./gone.json"] }), ["claude-code", "pi"], ""],
+  [manifest(TABLE), ["claude-code", "pi"], "warning"],
+  [hooks("hooks/hooks.json", { hooks: { Stop: [] } }), ["claude-code", "pi"], ""],
   [HOOKS, ["codex"], "info"],
   [HOOKS, ["claude-code"], ""],
   [skill("skills/a"), ["claude-code", "codex"], ""],

@@ -97,6 +97,7 @@ const criteria = (...lines) => `success_criteria:\n${lines.join("\n")}`;
 const plugin = (path, marker = "") => `agent: {plugins: [{type: local, path: "${path}"}]} ${marker}`;
 const staging = (...paths) =>
   `sandbox: {template_sources: [{type: starter_files, files: [${paths.map((path) => `{path: ${path}, content: x}`)}]}]}`;
+const readingOnly = (settings) => `agent: {type: claude-code, allowed_tools: [Read], claude_settings: ${settings}}`;
 const TEMPLATE = "sandbox: {template_sources: [{type: template_dir, path: start}]}";
 const SKILLS =
   "# file: kit/skills/a/SKILL.md\n---\nname: a\ndescription: A skill.\n---\n# file: task-lint.yaml\nvariables: {KIT: kit}\nruns: [{cwd: .}]";
@@ -173,6 +174,10 @@ const CASES = {
     ["run_limits: {max_turns: 5}", on("0.12.16", "codex")],
     ["run_limits: {max_turns: 5}", on("0.11.2", "claude-code", "codex")],
     [`run_limits: {max_turns: 5} #! warning\n${SIMULATION}`, on("0.11.2", "claude-code", "codex")],
+    [
+      `run_limits: {max_turns: 5} #! info\n${SIMULATION}\n${criteria("  - {type: llm_judge, description: d, prompt: p}")}`,
+      on("0.12.16"),
+    ],
   ],
   "allow-list-not-enforced": [
     ["agent: {allowed_tools: [Read]} #! warning", on("0.12.16", "claude-code")],
@@ -189,6 +194,23 @@ const CASES = {
     [`agent: {allowed_tools: [Read, Write]}\n${criteria(guard("tool_name: Bash"))}`, on("0.12.16", "claude-code")],
     ["agent: {allowed_tools: null}", on("0.12.16", "claude-code")],
     ["agent: {allowed_tools: [Read]}", on("0.12.16", "antigravity")],
+    ['agent: {allowed_tools: ["Bash,Read Write"]}', on("0.12.16")],
+    ['agent: {allowed_tools: ["Bash(*)", Read]} #! info', on("0.12.16")],
+    ['agent: {allowed_tools: [Read], disallowed_tools: ["Bash(*)", "Write,Edit"]}', on("0.12.16")],
+    [readingOnly("{permissions: {deny: [Bash, Write, Edit]}}"), on("0.12.16")],
+    [readingOnly("{hooks: {PreToolUse: []}}"), on("0.12.16")],
+    [readingOnly("settings.json"), on("0.12.16")],
+    [`${readingOnly("{permissions: {deny: [WebFetch]}}")} #! warning`, on("0.12.16")],
+    [`${readingOnly("{permissions: 3}")} #! warning`, on("0.12.16")],
+    [
+      `agent: {allowed_tools: [Read]}\n${TEMPLATE}\n# file: start/.claude/settings.json\n{"permissions": {"deny": ["Bash", "Write", "Edit"]}}`,
+      on("0.12.16"),
+    ],
+    [`agent: {allowed_tools: [Read, Write]}\n${criteria(check("command_pattern: mkdir"))}`, on("0.12.16")],
+    [
+      `agent: {allowed_tools: [Bash, Read, Write], plugins: [{type: local, path: kit}]}\n${criteria("  - {type: skill_triggered, description: d, skill_name: a, expected_skill: a}")}`,
+      on("0.12.16"),
+    ],
   ],
   "failure-not-recorded": [
     [`${criteria(check("require_success: true"))} #! warning`, on("0.12.16", "opencode")],
@@ -200,7 +222,9 @@ const CASES = {
     [`${staging("CLAUDE.md")} #! warning`, on("0.12.16", "claude-code", "codex")],
     [`${staging("./AGENTS.md")} #! warning`, on("0.12.16", "codex", "pi")],
     [`${staging("CLAUDE.md")} #! info`, on("0.12.16")],
-    [`${TEMPLATE} #! warning\n# file: start/CLAUDE.md`, on("0.12.16", "opencode", "antigravity")],
+    [`${TEMPLATE} #! warning\n# file: start/CLAUDE.md\nBe brief.`, on("0.12.16", "opencode", "antigravity")],
+    [`${TEMPLATE}\n# file: start/CLAUDE.md`, on("0.12.16", "opencode", "antigravity")],
+    [`${staging("CLAUDE.md")}\ninitial_prompt: Mend CLAUDE.md.`, on("0.12.16", "claude-code", "codex")],
     [`${TEMPLATE}\n# file: start/docs/CLAUDE.md`, on("0.12.16", "opencode", "antigravity")],
     [staging("CLAUDE.md"), on("0.12.16", "claude-code", "opencode")],
     [staging("AGENTS.md"), on("0.12.16", "claude-code", "codex")],

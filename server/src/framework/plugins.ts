@@ -1,9 +1,10 @@
-import { basename, relative } from "pathe";
+import { basename, join, relative } from "pathe";
 import { groupBy } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { query } from "../base/query.ts";
+import { childNode } from "../yaml/nodes.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import type { Framework } from "./framework.ts";
 import type { Cell } from "./matrix/cells.ts";
@@ -42,8 +43,7 @@ export const pluginAt = query(
       shapes: found.map(([, shape]) => shape),
       ...frontMatterOf(reader.read(`${skill}/SKILL.md`, LIMITS.yamlBytes).text),
     }));
-    const hasHooks = reader.kind(`${folder}/hooks/hooks.json`) === "file" || Boolean(manifestOf(folder, reader).hooks);
-    return { skills, hasHooks };
+    return { skills, hasHooks: hasHooks(folder, reader) };
   },
   // An edit to a skill's text then checks no task again.
   { fingerprint: (plugin) => JSON.stringify(plugin), isStored: true },
@@ -101,11 +101,15 @@ function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksFor
   const block = /^\s*---[ \t]*\r?\n(.*?)^---/ms.exec(text);
   const head = block?.index === 0 ? block[1] : undefined;
   if (head === undefined) return { flaws: ["no front matter"], asksForTools: false };
-  const has = (key: string): boolean => new RegExp(`^["']?${key}["']?[ \\t]*:`, "m").test(head);
+  // No harness reads it with PyYAML, which refuses a tab inside a line.
+  const { root, problems } = parseYaml(head.replace(/(?<=\S)[ \t]+/g, " "), "yaml-1.2");
+  // Most harnesses read invalid YAML line by line.
+  const has = (key: string): boolean =>
+    childNode(root, key) !== undefined || new RegExp(`^["']?${key}["']?[ \\t]*:`, "m").test(head);
   const flaws = [
     !has("description") && "no description",
     !has("name") && "no name",
-    parseYaml(head).problems.length > 0 && "invalid YAML",
+    problems.length > 0 && "invalid YAML",
     text.startsWith("\uFEFF") && "a byte order mark",
   ] as const;
   return {
@@ -114,6 +118,17 @@ function frontMatterOf(text: string | undefined): Pick<Skill, "flaws" | "asksFor
     isManual: /^disable-model-invocation[ \t]*:[ \t]*true\b/m.test(head),
     title: /^name[ \t]*:[ \t]*["']?([\w.-]+)/m.exec(head)?.[1],
   };
+}
+
+/** A manifest holds its hooks or names their files. Each hook has a `type`, and a table without one runs nothing. */
+function hasHooks(folder: string, reader: FileReader): boolean {
+  return ["hooks/hooks.json", manifestOf(folder, reader).hooks].flat().some((hooks) => {
+    const text =
+      typeof hooks === "string"
+        ? reader.read(join(folder, hooks), LIMITS.yamlBytes).text
+        : JSON.stringify(hooks ?? null);
+    return /"type"\s*:/.test(text ?? "");
+  });
 }
 
 function manifestOf(folder: string, reader: FileReader): { skills?: unknown; hooks?: unknown } {

@@ -104,7 +104,7 @@ export const FIX_CASES = {
     ["agent: { model: m, allowed_tools: [Read] }", "agent: { model: m }", false, newest("codex", "pi")],
   ],
   "allow-list-not-enforced": [
-    ["agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task] # slow", "agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task, Bash, Edit] # slow", false],
+    ["agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task] # slow", "agent:\n  allowed_tools: [Read, Write]\n  disallowed_tools: [Task, Bash] # slow", false],
     [
       `agent: { allowed_tools: [Read, Agent] }\n${experiment(`defaults: { agent: { disallowed_tools: [WebFetch] } }\n${ONE_VARIANT}`)}`,
       "agent: { allowed_tools: [Read, Agent], disallowed_tools: [WebFetch, Bash, Write, Edit, NotebookEdit] }",
@@ -170,7 +170,7 @@ export const WITHHELD = [
   ["system-prompt-dropped", `${DIALOG}\n${experiment(`defaults: { agent: { system_prompt: Ours. } }\n${ONE_VARIANT}`)}`, ["Remove system_prompt (unsafe)"], newest("opencode")],
   ["system-prompt-dropped", experiment("defaults: { agent: { system_prompt: Ours. } }\nvariants: [{ variant_id: a, initial_prompt: Go. }]"), ["Remove system_prompt (unsafe)"], newest("opencode")],
   ["tool-never-reported", criteria("{ type: command_not_executed, description: d, tool_name: Read }"), [], newest("codex")],
-  ["tool-never-reported", criteria("{ type: command_not_executed, description: d, tool_name: WebFetch, command_pattern: .* }"), [], newest("codex")],
+  ["tool-never-reported", criteria("{ type: command_not_executed, description: d, tool_name: Read, command_pattern: .* }"), [], newest("codex")],
   ["tool-never-reported", `${ROW}${criteria("{ type: command_executed, description: d, tool_name: Skill, command_pattern: '${row.skill}' }")}`, ["Drop tool_name (unsafe)"], newest("codex")],
   ["tool-never-reported", `${ROW}${criteria(`${RUNS}\n    tool_name: \${row.tool}`)}`, [], newest("codex")],
   ["system-prompt-dropped", experiment(`defaults: { agent: { system_prompt: Ours. } }\n${ERASING}`), ["Remove system_prompt (unsafe)"], newest("opencode")],

@@ -1,15 +1,12 @@
-import { normalize } from "pathe";
 import { unique } from "../../base/collections.ts";
 import { listOf, theyDo } from "../../base/words.ts";
-import { ignoredNames } from "../../framework/ignored-names.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import { INSTRUCTION_FILES } from "../../framework/matrix/trait-rows.ts";
-import type { Setting } from "../../framework/setting.ts";
-import { templateFolder } from "../../framework/staging.ts";
 import { mayStartWith } from "../inputs/launches.ts";
 import { plansOf } from "../inputs/plans.ts";
-import { type Context, defineRule } from "../rule.ts";
+import { defineRule } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
+import { stagedFile } from "./staged-file.ts";
 
 interface Unread {
   readonly file: string;
@@ -25,7 +22,7 @@ export const instructionsNotRead = defineRule<Unread>({
   speculates: true,
   summary: "A staged CLAUDE.md or AGENTS.md reaches only some harnesses of the run.",
   docs: {
-    why: "One agent starts with these instructions and another without. The rule looks at the top of the sandbox. It is silent where each harness reads a file of its own, where none reads any, and where a hook or a repository may bring the other file.",
+    why: "One agent starts with these instructions and another without. The rule looks at the top of the sandbox. It is silent where each harness reads a file of its own, where none reads any, where the file is empty or the prompt names it, and where a hook or a repository may bring the other file.",
     bad: `
       sandbox:
         template_sources:
@@ -37,17 +34,17 @@ export const instructionsNotRead = defineRule<Unread>({
     flags: { release: "0.12.16", types: ["claude-code", "codex"] },
   },
   on: {
-    plan(plan, context) {
-      const { matrix, subject, report } = context;
+    plan(plan, { matrix, subject, report }) {
       const { harness } = plan;
       const own = filesReadIn(plan, matrix);
       if (!own || own.length === INSTRUCTION_FILES.length) return;
       for (const file of INSTRUCTION_FILES) {
-        const at = stagingOf(file, plan, context);
-        if (!at || own.some((name) => mayStartWith(plan, name, subject))) continue;
+        const { at, text } = stagedFile(file, plan, subject.framework) ?? {};
+        if (!at || text?.trim() === "" || isNamedInPrompt(file, plan)) continue;
+        if (own.some((name) => mayStartWith(plan, name, subject))) continue;
         const reads = (other: HarnessPlan): boolean =>
           other.harness !== harness &&
-          filesReadIn(other, matrix)?.find((name) => stagingOf(name, other, context)) === file;
+          filesReadIn(other, matrix)?.find((name) => stagedFile(name, other, subject.framework)) === file;
         const readers = unique(
           plansOf(subject)
             .filter(reads)
@@ -77,18 +74,9 @@ function filesReadIn({ harness, config }: HarnessPlan, matrix: Matrix): readonly
   return Array.isArray(sources) && !sources.includes("project") ? [] : reads;
 }
 
-/** The setting that certainly puts this file at the top of the sandbox. */
-function stagingOf(file: string, { config }: HarnessPlan, { reader, release }: Context<Unread>): Setting | undefined {
-  const sandbox = config.get("sandbox");
-  for (const source of sandbox.get("template_sources").items()) {
-    const starters = source.as("starter_files")?.get("files").items() ?? [];
-    const starter = starters.map((each) => each.get("path")).find(({ value }) => value && normalize(value) === file);
-    if (starter) return starter;
-    const template = source.as("template_dir");
-    const folder = normalize(template?.get("mount_point").value ?? "?") === "." && templateFolder(source, reader);
-    const isThere = folder && reader.kind(`${folder}/${file}`) === "file";
-    if (isThere && !ignoredNames(release, sandbox.get("ignore_patterns").value ?? []).has(file))
-      return template?.get("path");
-  }
-  return undefined;
+/** The task itself then leads every agent to the file. */
+function isNamedInPrompt(file: string, { config }: HarnessPlan): boolean {
+  return [config.get("initial_prompt"), config.get("agent").get("system_prompt")].some(({ value }) =>
+    value?.includes(file),
+  );
 }

@@ -5,18 +5,20 @@ import type { Cell } from "../../framework/matrix/cells.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import { recordedCommand, searchedTextsOf } from "../../framework/matrix/recorded-command.ts";
 import type { ToolData } from "../../framework/matrix/tool-rows.ts";
+import { isDocker } from "../../framework/plan.ts";
+import type { Subject } from "../../project/subject.ts";
 import { examplesOf, isFoundIn } from "../../syntax/regex/examples.ts";
 import { type Regex, RegexError } from "../../syntax/regex/tree.ts";
 import { acceptsAnyCount, gates } from "../criteria/grading.ts";
 import { knownText } from "../criteria/rows.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule } from "../rule.ts";
-import { toolCellsOn } from "./tool-calls.ts";
+import { plansOn, toolCellsOn } from "./tool-calls.ts";
 
 interface Difference {
   /** What the harness does, and what the pattern then does, after "On codex". */
   readonly text: string;
-  /** Only some of the calls that the pattern is meant for come out otherwise. */
+  /** Some of the calls that the pattern may be meant for come out alike. */
   readonly isPartial?: boolean;
 }
 
@@ -26,7 +28,7 @@ export const patternDependsOnHarness = defineRule<Difference>({
   speculates: true,
   summary: "A pattern matches a call as one harness records it, and not as another does.",
   docs: {
-    why: "codex records a command in quotes after `/bin/bash -lc`. From 0.9.5 coder-eval also searches the command without that wrapper, but then without its own quotes too. And harnesses record different parameters of a file tool: codex and antigravity leave out the text that is written. The rule makes up commands that the pattern is written for, and tries them as each harness records them. It is a warning if none matches, or if the wrapper alone does. It is info if only some miss, or the criterion is advisory.",
+    why: "codex records a command in quotes after `/bin/bash -lc`. From 0.9.5 coder-eval also searches the command without that wrapper, but then without its own quotes too. And harnesses record different parameters of a file tool: codex and antigravity leave out the text that is written. The rule makes up commands that the pattern is written for, and tries them as each harness records them. It is a warning if none matches, or if the wrapper alone does. It is info if only some miss, if the words may be a path, or the criterion is advisory.",
     bad: `
       success_criteria:
         - { type: command_executed, description: Commits., command_pattern: '^git commit -m "fix' }`,
@@ -43,7 +45,7 @@ export const patternDependsOnHarness = defineRule<Difference>({
       for (const harness of harnessesToAsk(subject)) {
         const differences =
           tool === "Bash"
-            ? [inShell(text, regex, harness, matrix)]
+            ? [hasPosixShell(harness, subject) ? inShell(text, regex, harness, matrix) : undefined]
             : toolCellsOn(harness, tool, subject).map((cell) => inParameters(regex, tool, cell, matrix));
         const data = differences.find((each) => each !== undefined);
         if (!data) continue;
@@ -62,6 +64,12 @@ const MAY_NEED_QUOTING = /['"]|\\\\/;
 /** A double quote that opens an argument, and not a string inside JSON. */
 const QUOTED_ARGUMENT = /^[^'"{]*[\w-][ =]"[^{:]*$/;
 
+/** How a command is recorded on Windows was never seen. */
+function hasPosixShell(harness: string, subject: Subject): boolean {
+  const plans = plansOn(harness, subject);
+  return plans.length === 0 || plans.some((plan) => plan.run.os !== "windows" || isDocker(plan));
+}
+
 function inShell(text: string, regex: Regex, harness: string, matrix: Matrix): Difference | undefined {
   const { wrapper } = matrix.trait("shell commands", harness);
   if (!wrapper) return undefined;
@@ -77,6 +85,8 @@ function inShell(text: string, regex: Regex, harness: string, matrix: Matrix): D
   )
     return { text: `every command is recorded inside ${wrapper} '...', which this pattern matches. Make it stricter.` };
 
+  // A pattern that spells out the wrapper's flag was written for this record.
+  if (text.includes(wrapper.slice(wrapper.lastIndexOf("-")))) return undefined;
   const isUnquoted = behaves(matrix.release, "commands-searched-unquoted");
   if (isUnquoted && !MAY_NEED_QUOTING.test(text)) return undefined;
   const examples = examplesOf(regex).map((example) => example.trimStart().replace(/\s$/, "$&x"));
@@ -87,7 +97,8 @@ function inShell(text: string, regex: Regex, harness: string, matrix: Matrix): D
   const likely = [first, ...(QUOTED_ARGUMENT.test(first) ? [`${closed(first)} 'x'`] : [])];
   const missed = (isTotal ? commands : likely).find(misses);
   if (missed === undefined) return undefined;
-  const advice = isUnquoted ? "Make the quotes optional." : "Allow for the wrapper and its quotes.";
+  const quotingAdvice = /['"]/.test(missed) ? "Make the quotes optional." : "Allow for doubled backslashes.";
+  const advice = isUnquoted ? quotingAdvice : "Allow for the wrapper and its quotes.";
   return {
     text: `the command ${shown(missed)} is recorded as ${shown(recordedCommand(missed, harness, matrix))}, and this pattern misses it. ${advice}`,
     isPartial: !isTotal,
@@ -114,18 +125,23 @@ function inParameters(regex: Regex, tool: string, cell: Cell<ToolData>, matrix: 
   const lost = unique(others.flatMap((other) => other?.parameters ?? [])).filter((key) => !parameters.includes(key));
   const names = (example: string, key: string): boolean =>
     new RegExp(key.includes("_") ? `\\b${key}\\b` : `"${key}"|^${key}":`).test(example);
-  const only = `${tool} is recorded with ${listOf(parameters)} only`;
+  const recorded = `${tool} is recorded with ${listOf(parameters)}`;
 
   const keys = examples.map((example) => lost.find((key) => names(example, key)));
   if (!keys.includes(undefined)) {
     const advice = CONTENT.includes(keys[0] ?? "")
       ? "Check the file with file_contains."
       : "Allow for both, or match the value alone.";
-    return { text: `${only}, so this pattern, which needs ${keys[0]}, matches no call. ${advice}` };
+    return { text: `${recorded} and without ${keys[0]}, so this pattern matches no call. ${advice}` };
   }
   const losesContent = lost.some((key) => CONTENT.includes(key)) && !parameters.some((key) => CONTENT.includes(key));
-  if (losesContent && examples.every(isNoPath))
-    return { text: `${only}, and not with the text that this pattern looks for. Check the file with file_contains.` };
+  const values = examples.map(valueIn);
+  if (losesContent && values.every((value) => !PATH.test(value) && (CODE.test(value) || WORDS.test(value))))
+    return {
+      text: `${recorded} only, so this pattern is not searched in the text that is written. Check that with file_contains.`,
+      // Words alone may be the name of a folder.
+      isPartial: !values.every((value) => CODE.test(value)),
+    };
   const namesPlugin = !cell.namesPlugin && others.some((other) => other?.namesPlugin);
   if (namesPlugin && examples.every((example) => /\w:\w/.test(example)))
     return {
@@ -134,8 +150,11 @@ function inParameters(regex: Regex, tool: string, cell: Cell<ToolData>, matrix: 
   return undefined;
 }
 
-/** Words or code, once the gaps of an example and the JSON around a value are taken out. */
-function isNoPath(example: string): boolean {
-  const value = example.replaceAll(" x ", "x").replace(/"?\w*":\s*\[?"?|",\s*/g, "");
-  return !/[/\\]|\.\w+\b(?!\()/.test(value) && /\S\s+\S|[(=;<]/.test(value);
+const PATH = /[/\\]|\.\w+\b(?!\()/;
+const CODE = /\w\(|[=;<]/;
+const WORDS = /\S\s+\S/;
+
+/** An example without its gaps, and without the JSON around a value. */
+function valueIn(example: string): string {
+  return example.replaceAll(" x ", "x").replace(/"?\w*":\s*\[?"?|",\s*/g, "");
 }

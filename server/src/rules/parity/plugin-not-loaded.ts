@@ -122,8 +122,11 @@ function skillFault(
   const isFoundElsewhere = plansOf(subject).some(({ harness }) =>
     unfound.some((skill) => isFound(skill, matrix.cell("plugins", harness))),
   );
-  if (flawed[0] && !isFoundElsewhere)
-    return { missed: namesOf(flawed), reason: `it has ${flawOn(flawed[0], cell)}`, severity: "warning" };
+  const flaw = flawed[0] && flawOn(flawed[0], cell);
+  if (flaw && !isFoundElsewhere) {
+    const alike = flawed.filter((skill) => flawOn(skill, cell) === flaw);
+    return { missed: namesOf(alike), reason: `it has ${flaw}`, severity: "warning" };
+  }
   return first && { missed: namesOf(unfound), reason, severity: isFoundElsewhere ? "warning" : "info" };
 }
 

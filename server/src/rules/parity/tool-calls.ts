@@ -24,7 +24,20 @@ export function toolCellsOn(harness: string, tool: string, subject: Subject): Ce
   return uniqueBy(cells, ({ note }) => note);
 }
 
+type ToolList = readonly string[] | null | undefined;
+
+/** A tool list as Claude Code reads it: one entry may hold several names, and `Bash(*)` is all of Bash. */
+export function entriesOf(list: ToolList): string[] {
+  const entries = list?.flatMap((text) => text.match(/[^\s,()]+(?:\([^)]*\))?/g) ?? []) ?? [];
+  return entries.map((entry) => entry.replace(/\(\*+\)$/, ""));
+}
+
 /** Whether a tool list has the tool, whole or for some uses, as in `Bash(git:*)`. */
-export function namesTool(list: readonly string[] | null | undefined, tool: string): boolean {
-  return list?.some((entry) => entry === tool || entry.startsWith(`${tool}(`)) ?? false;
+export function namesTool(list: ToolList, tool: string): boolean {
+  return entriesOf(list).some((entry) => entry === tool || entry.startsWith(`${tool}(`));
+}
+
+/** Task is Agent's older name, and both tool lists still take it. */
+export function namesOf(tool: string): string[] {
+  return tool === "Agent" || tool === "Task" ? ["Agent", "Task"] : [tool];
 }

@@ -9,7 +9,7 @@ import { isFoundEverywhere } from "../criteria/patterns.ts";
 import { type Fix, insert, unsafe } from "../fix.ts";
 import { harnessesToAsk, plansOf } from "../inputs/plans.ts";
 import type { HarnessPlan } from "../scopes.ts";
-import { toolIn } from "./tool-calls.ts";
+import { entriesOf, toolIn } from "./tool-calls.ts";
 
 /** What a `command_not_executed` criterion has to forbid. */
 interface Guard {
@@ -28,7 +28,8 @@ const READS = String.raw`^\S+ -lc ["']?(?:(?:cat|head|tail|nl|wc|ls|grep|rg|sed 
 /** The guards that a task lacks for denied tools to show on a harness. Undefined if some tool cannot be told apart there. */
 export function missingGuards(tools: readonly string[], plan: HarnessPlan, subject: Subject): Guard[] | undefined {
   const { matrix, release } = subject.framework;
-  const guards = tools.flatMap((tool) => guardsFor(tool, tools, plan, matrix) ?? [undefined]);
+  const denied = entriesOf(tools);
+  const guards = denied.flatMap((tool) => guardsFor(tool, denied, plan, matrix) ?? [undefined]);
   if (subject.role !== "task" || guards.length === 0 || !guards.every((guard) => guard !== undefined)) return undefined;
   const present = subject.criteria
     .filter(({ criterion }) => gates(criterion, release))
@@ -58,7 +59,7 @@ export function addGuards(guards: readonly Guard[], subject: Subject): Fix {
 function readsThroughShell(subject: Subject): boolean {
   const { matrix } = subject.framework;
   const deniesReading = plansOf(subject).some(({ config }) =>
-    config.get("agent").get("disallowed_tools").value?.includes("Read"),
+    entriesOf(config.get("agent").get("disallowed_tools").value).includes("Read"),
   );
   return (
     !deniesReading && harnessesToAsk(subject).some((harness) => matrix.tool("Read", harness)?.reportedAs === "Bash")
@@ -87,8 +88,8 @@ function guardsFor(tool: string, denied: readonly string[], plan: HarnessPlan, m
 function caughtInError(guards: readonly Guard[], subject: Subject): string | undefined {
   const isCaught = (tool: string, plan: HarnessPlan): boolean => {
     const name = toolIn(plan, tool, subject.framework.matrix)?.reportedAs ?? tool;
-    const denied = plan.config.get("agent").get("disallowed_tools").value;
-    return !denied?.includes(tool) && guards.some((guard) => guard.tool === name);
+    const denied = entriesOf(plan.config.get("agent").get("disallowed_tools").value);
+    return !denied.includes(tool) && guards.some((guard) => guard.tool === name);
   };
   return ["Write", "Edit"].find((tool) => plansOf(subject).some((plan) => isCaught(tool, plan)));
 }

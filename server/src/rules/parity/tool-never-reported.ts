@@ -9,7 +9,7 @@ import { type Fix, remove, rename, set, unsafe } from "../fix.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
-import { namesTool, plansOn, toolCellsOn } from "./tool-calls.ts";
+import { namesOf, namesTool, plansOn, toolCellsOn } from "./tool-calls.ts";
 
 type Check = CriterionOf<"command_executed">;
 
@@ -29,7 +29,7 @@ export const toolNeverReported = defineRule<Data>({
   speculates: true,
   summary: "A criterion filters on a tool name that a harness never reports.",
   docs: {
-    why: "`tool_name` is compared exactly, so `bash` is not `Bash`, and each harness has its own names: codex reads files through Bash and reports every edit as Write, and antigravity reports a new file as Edit. A required call then always fails (an error), and a guard never does (a warning). A guard with a twin that works on that harness is left alone, and an advisory criterion is info.",
+    why: "`tool_name` is compared exactly, so `bash` is not `Bash`, and each harness has its own names: codex reads files through Bash and reports every edit as Write, and antigravity reports a new file as Edit. A required call then always fails (an error), and a guard never does (a warning). A guard is left alone where it has a twin that works, and where the harness lacks the tool or takes it away. An advisory criterion is info.",
     fix: "Unsafe: corrects the case of a name. Or turns a check on the Skill tool into `skill_triggered`, if its pattern is the skill's name. Only the editor offers that where `require_success` would be lost, or to drop `tool_name` and leave the pattern to match the calls of every tool.",
     bad: `
       success_criteria:
@@ -49,7 +49,8 @@ export const toolNeverReported = defineRule<Data>({
         const check = miss && criterion.as("command_executed")?.value;
         if (!check || (check.min_count === 0 && check.max_count === null)) continue;
         const isGuard = check.min_count === 0;
-        if (isGuard && (miss.isUnlisted || hasWorkingTwin(criterion, task, harness))) continue;
+        if (isGuard && (miss.isUnlisted || isOutOfReach(tool, harness, task))) continue;
+        if (isGuard && hasWorkingTwin(criterion, task, harness)) continue;
         const severity = gates(criterion, release) === false ? "info" : isGuard ? "warning" : "error";
         const { respelt } = miss;
         const fixes = respelt ? rewrite(`Change to ${respelt}`, name, respelt) : withoutTool(criterion, check);
@@ -89,6 +90,18 @@ function missOn(harness: string, tool: string, task: TaskSubject): Miss | undefi
   if (cells[0]?.onlyIfListed) return plansOn(harness, task).some(lacksSearchTools) ? { isUnlisted: true } : undefined;
   const respelt = cells.length === 0 && task.framework.matrix.respeltTool(tool, harness);
   return respelt ? { reportedAs: respelt, respelt } : undefined;
+}
+
+/** A guard has nothing to catch on a harness that lacks the tool, or that takes it away as the task asks. */
+function isOutOfReach(tool: string, harness: string, task: TaskSubject): boolean {
+  const { matrix } = task.framework;
+  if (!matrix.hasCounterpart(tool, harness)) return true;
+  const cell = matrix.cell("disallowed_tools", harness);
+  const names = namesOf(tool).filter((name) => cell.understands?.includes(name) ?? cell.state === "honored");
+  const plans = plansOn(harness, task);
+  const denies = ({ config }: HarnessPlan): boolean =>
+    names.some((name) => config.get("agent").get("disallowed_tools").value?.includes(name));
+  return plans.length > 0 && plans.every(denies);
 }
 
 function lacksSearchTools({ config }: HarnessPlan): boolean {
