@@ -3,8 +3,9 @@ import { isAbsolute } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { LIMITS } from "../base/limits.ts";
 import { query } from "../base/query.ts";
+import type { Process } from "../syntax/python/effects.ts";
 import { type Import, isStandard } from "../syntax/python/imports.ts";
-import { interpret, type Process } from "../syntax/python/interpret.ts";
+import { interpret } from "../syntax/python/interpret.ts";
 import { outlineOf, type Statement } from "../syntax/python/outline.ts";
 import { filledIn, placeholderFor } from "../syntax/python/placeholders.ts";
 import { type Machine, Stop } from "../syntax/python/values.ts";
@@ -45,7 +46,7 @@ export interface Trace {
   readonly lookups: readonly Lookup[];
   /** All that was put on `sys.path`. */
   readonly folders: readonly string[];
-  /** The program exits or raises an error before its end. */
+  /** The program fails before its end. */
   readonly hasStopped: boolean;
 }
 
@@ -81,6 +82,7 @@ class Follower implements Process {
   private current: { readonly file?: string; readonly added: string[] } = { added: [] };
   /** The working folder, where `-c` has put it on `sys.path`. */
   private implicitFolder: string | undefined = undefined;
+  private hasOwnVariables = false;
 
   constructor(
     private readonly launch: Launch,
@@ -89,7 +91,11 @@ class Follower implements Process {
   ) {
     this.machine = {
       cwd: this.pathOf(launch.folder, SANDBOX),
-      variable: (name) => layout.variable(name, phase),
+      firstFolder: () => this.path[0],
+      variable: (name) => (this.hasOwnVariables ? undefined : layout.variable(name, phase)),
+      forgetVariables: () => {
+        this.hasOwnVariables = true;
+      },
       kind: (path) => layout.kind(path) ?? (this.mayBeMade(path) ? undefined : layout.kind(path)),
       realPath: (path) => (layout.locate(path)?.source === path ? layout.framework.reader.realPath(path) : path),
     };
@@ -105,12 +111,14 @@ class Follower implements Process {
       else if (script) this.startScript(script);
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
-      hasStopped = true;
+      hasStopped = !error.isSuccess;
     }
     return { launch, script, lookups, folders: this.path.filter((folder) => folder !== undefined), hasStopped };
   }
 
-  addFolder(folder: string | undefined, at: "start" | "end"): void {
+  addFolder(entry: string | undefined, at: "start" | "end"): void {
+    // A file on the path is an archive, which may hold any module.
+    const folder = entry && this.machine.kind(entry) === "file" ? undefined : entry;
     this.path.splice(at === "start" ? 0 : this.path.length, 0, folder);
     if (folder === this.implicitFolder) this.implicitFolder = undefined;
     if (folder) this.current.added.push(folder);
@@ -127,20 +135,22 @@ class Follower implements Process {
     if (kind === "file") this.run(file, true, isCertain);
   }
 
-  import({ level, module, names }: Import, isCertain: boolean): void {
-    if (level === 0 && isStandard(module)) return;
+  import({ level, module, names }: Import, isCertain: boolean): boolean {
+    if (level === 0 && isStandard(module)) return true;
     const { file } = this.current;
-    if (level > 0 && !file) return;
+    if (level > 0 && !file) return true;
     let found: Found | undefined =
       level > 0 ? { folders: [absolutePath(file ?? "/", "../".repeat(level))] } : undefined;
     let name = ".".repeat(level);
     for (const part of module === "" ? [] : module.split(".")) {
       name += /^\.*$/.test(name) ? part : `.${part}`;
       found = this.search(name, part, found, isCertain);
-      if (!found || found.folders.length === 0) return;
+      if (!found) return this.lookups.at(-1)?.outcome !== "absent";
+      if (found.folders.length === 0) return true;
     }
     for (const part of found ? names : [])
       if (part !== "*") this.search(`${name.replace(/(?<=\w)$/, ".")}${part}`, part, found, isCertain, true);
+    return true;
   }
 
   /** `mayBeAttribute` is for the `b` of `from a import b`. */
@@ -201,6 +211,7 @@ class Follower implements Process {
   private startScript(script: string): void {
     // Most scripts import nothing of the project's, and need no more than that look.
     if (this.outlineAt(script).length === 0) return;
+    this.machine.script = script;
     this.path.push(dirname(this.machine.realPath(script)), ...this.pythonPath());
     this.run(script, true, true);
   }
@@ -210,7 +221,8 @@ class Follower implements Process {
     this.implicitFolder = this.machine.cwd;
     this.path.push(this.machine.cwd, ...this.pythonPath());
     if (kind === "module") this.import({ level: 0, module: text, names: [], bindings: [] }, true);
-    else if (!interpret({ outline: outlineOf(text), isMain: true, isCertain: true }, this)) throw new Stop();
+    const stop = kind === "code" && interpret({ outline: outlineOf(text), isMain: true, isCertain: true }, this);
+    if (stop) throw stop;
   }
 
   private pythonPath(): (string | undefined)[] {
@@ -226,9 +238,9 @@ class Follower implements Process {
     this.seen.add(`${isCertain} ${file}`);
     const caller = this.current;
     this.current = { file, added: [] };
-    const hasEnded = interpret({ outline: this.outlineAt(file), file, isMain, isCertain }, this);
+    const stop = interpret({ outline: this.outlineAt(file), file, isMain, isCertain }, this);
     this.current = caller;
-    if (!hasEnded) throw new Stop();
+    if (stop) throw stop;
   }
 
   private outlineAt(file: string): readonly Statement[] {

@@ -1,6 +1,6 @@
 // What a command needs and does not find: a path or a module that only the container lacks, or a module that is gone.
 import { basename } from "pathe";
-import { dirname } from "../base/absolute-path.ts";
+import { dirname, isWithin } from "../base/absolute-path.ts";
 import { LIMITS } from "../base/limits.ts";
 import { isPopular, topOf } from "../syntax/python/imports.ts";
 import type { Command, HostPath } from "./commands.ts";
@@ -57,8 +57,10 @@ export function importFaultsOf(command: Command, layout: PlanLayout): ImportFaul
     const isAmong = (some: readonly Lookup[], { module }: Lookup): boolean =>
       some.some((other) => `${nameOf(module)}.`.startsWith(`${nameOf(other.module)}.`));
     for (const lookup of onHost.lookups.filter(({ isCertain }) => isCertain)) {
+      // A script may stop for another reason before it imports what it does have.
+      const isOwn = lookup.file && layout.taskFolder && isWithin(layout.taskFolder, lookup.file);
       const isUnreached =
-        trace.hasStopped && !trace.lookups.some(({ module }) => nameOf(module) === nameOf(lookup.module));
+        trace.hasStopped && !isOwn && !trace.lookups.some(({ module }) => nameOf(module) === nameOf(lookup.module));
       if (!isUnreached && !isAmong(absent, lookup)) continue;
       const fault = lookup.file ? "lost" : lookup.outcome === "absent" && whyMissed(lookup, onHost, layout.onHost);
       if (fault && !mayBeInstalled(lookup, layout))
@@ -95,8 +97,7 @@ function whyMissed(lookup: Lookup, { lookups }: Trace, layout: PlanLayout): "gon
   );
   if (isCompiled || isPopular(module)) return undefined;
   // No package on PyPI has a name that starts so.
-  const isPrivate =
-    /^(?:\.|_[a-z])/.test(module) && !/^_(?:ast|collections|io|json|socket|sqlite3|ssl|strptime|winapi)/.test(module);
+  const isPrivate = /^(?:\.|_[a-z])/.test(module);
   // A folder without Python in it only shares its name with an installed package.
   if (packageFolders) return isPrivate || names.some((name) => name.endsWith(".py")) ? "gone" : undefined;
   if (isPrivate) return importer ? "gone" : undefined;

@@ -64,8 +64,10 @@ test("PYTHONPATH is set where the script looks above the copy, and only there", 
   expect(mended(withScript(underVariable)).command).toBe("python3 $TASK_DIR/check.py");
 });
 
-test("a script that would stop in the copy is run from its host path", () => {
-  const [, script] = SPELLINGS.find(([name]) => name === "a test that exits");
+test.each([
+  ["before its import", SPELLINGS.find(([name]) => name === "a test that exits")[1]],
+  ["after it", `${UP}REPOSITORY = Path(__file__).parents[3]`],
+])("a script that would stop in the copy, %s, is run from its host path", (_, script) => {
   expect(mended(withScript(script))).toMatchObject({
     command: "python3 $ROOT/tests/area/a/check.py",
     mounts: [INHERITED, mount("tests/area/a/check.py"), mount(LIB)],

@@ -63,6 +63,11 @@ test.each([
   ["a stub", `${UP}sys.modules["_gone"] = sys\nimport _gone`],
   ["a text that looks like code", `${UP}TEMPLATE = """\nimport _gone\n"""\n# import _gone`],
   ["a loop without end", `${UP}while True:\n    sys.path.append(".")\nimport _gone`],
+  ["a private module of Python's own", "import _csv, _decimal"],
+  [
+    "a stub of a mock",
+    `${UP}from unittest import mock\nwith mock.patch.dict(sys.modules, _gone=sys):\n    import _gone`,
+  ],
   ["a statement that does not parse", `${UP}sys.path.insert(0, ?)\nimport _gone`],
 ])("nothing is missed with %s", (_, script) => {
   expect(kinds(withScript(script))).toEqual([]);
@@ -74,6 +79,24 @@ test.each([
   ["a folder of data that is named like a package", "import docker.types", { "tests/area/docker/Dockerfile": "" }],
 ])("nor is %s", (_, statement, files) => {
   expect(kinds(withScript(UP + statement, files))).toEqual([]);
+});
+
+test.each([
+  ["another name for the list", "search = sys.path\nsearch.append(SUB)"],
+  ["another name for it in an import", "from sys import path as search\nsearch.append(SUB)"],
+  ["__import__", '__import__("sys").path.append(SUB)'],
+  ["a method", "class Paths:\n    def add():\n        sys.path.append(SUB)\nPaths.add()"],
+  ["a lambda", "add = lambda folder: sys.path.append(folder)\nadd(SUB)"],
+  ["a function that is handed on", "list(map(sys.path.append, [SUB]))"],
+  ["a comprehension", "[sys.path.append(each.path) for each in os.scandir(HERE)]"],
+  ["a conditional expression", "sys.path.append(SUB) if sys.argv else None"],
+  ["global", "def move():\n    global HERE\n    HERE = SUB\nmove()\nsys.path.append(HERE)"],
+  ["with", "import contextlib\nwith contextlib.nullcontext(SUB) as HERE:\n    sys.path.append(HERE)"],
+  ["a variable that it sets", 'os.environ["TASK_DIR"] = SUB\nsys.path.append(os.environ["TASK_DIR"])'],
+  ["an archive", 'sys.path.append(HERE + "/modules.zip")'],
+])("a folder that is added through %s raises no alarm", (_, steps) => {
+  const script = `import os, sys\nHERE = os.path.dirname(__file__)\nSUB = HERE + "/sub"\n${steps}\nimport _inner`;
+  expect(kinds(withScript(script, { "tests/area/a/sub/_inner.py": "", "tests/area/a/modules.zip": "" }))).toEqual([]);
 });
 
 test("a package that the task installs is neither missed nor lost", () => {
@@ -162,6 +185,13 @@ describe("in the container", () => {
     const task = `sandbox: { driver: tempdir }\n${check("python3 $TASK_DIR/check.py")}`;
     expect(kinds(suite(task, { "tests/area/a/check.py": script }), "0.12.16")).toEqual([]);
     expect(kinds(withScript(`${UP}try:\n  import _shared.lib\nexcept Exception:\n  pass`), "0.12.16")).toEqual([]);
+  });
+
+  test("nor does a script that ends well without its helpers, or that stops before it imports its own", () => {
+    const guard = (status) =>
+      `import os, sys\nup = os.path.dirname(__file__) + "/.."\nif not os.path.isdir(up + "/_shared"):\n    sys.exit(${status})\nsys.path.append(up)\n`;
+    expect(kinds(withScript(`${guard(0)}import _shared.lib`), "0.12.16")).toEqual([]);
+    expect(kinds(withScript(`${guard(1)}import own`, { "tests/area/a/own.py": "" }), "0.12.16")).toEqual([]);
   });
 
   test("a folder under a variable stays until the plugin is no longer mounted whole", () => {

@@ -68,6 +68,18 @@ export const SPELLINGS = Object.entries({
   "a declared variable": 'sys.path.insert(0, os.path.join(os.environ["ROOT"], "tests", "area"))',
   "a variable with a fallback":
     'top = (\n    os.path.join(os.environ["ROOT"], "tests/area")\n    if os.environ.get("ROOT")\n    else os.path.dirname(os.path.dirname(__file__))\n)\nsys.path.insert(0, top)',
+  "a count of steps":
+    'top = os.path.dirname(__file__)\nfor _ in range(6):\n    if "_shared" in os.listdir(top):\n        break\n    top = os.path.dirname(top)\nsys.path.insert(0, top)',
+  "a search that may find nothing":
+    'top = next((p for p in Path(__file__).parents if (p / "_shared").is_dir()), None)\nif top is None:\n    sys.exit("no helpers")\nsys.path.insert(0, str(top))',
+  "a new list": "sys.path = [str(Path(__file__).parents[1]), *sys.path]",
+  "a sum of lists": 'sys.path = sys.path + ["%s/.." % sys.path[0]]',
+  "some of the parents": "sys.path.extend(map(str, Path(sys.argv[0]).parents[:2]))",
+  unpacking: 'here, name = os.path.split(__file__)\nhere += "/.."\nsys.path.append ("{}/".format(here))',
+  inspect: 'import inspect\nsys.path.append(inspect.getfile(inspect.currentframe()).rsplit("/", 2)[0])',
+  chdir: 'os.chdir(os.path.expandvars("$TASK_DIR"))\nsys.path.append("..")',
+  "a variable that is tested":
+    'if "ROOT" in os.environ:\n    sys.path.append(os.environ["ROOT"].rstrip("/") + "/tests/area")',
   candidates:
     'for place in (os.path.dirname(os.path.dirname(__file__)), os.path.join(os.getenv("ROOT", ""), "tests", "area")):\n    if place and place not in sys.path:\n        sys.path.insert(0, place)',
 })
@@ -80,6 +92,18 @@ export const SPELLINGS = Object.entries({
     [
       "one line, with CRLF and a BOM",
       '\uFEFFimport sys, os; sys.path.insert(0, os.path.dirname(__file__) + "/.."); from _shared import lib\r\n',
+    ],
+    [
+      "import_module",
+      `${IMPORTS}import importlib\nsys.path.append(str(Path(__file__).parents[1]))\nimportlib.import_module("_shared.lib")\n`,
+    ],
+    [
+      "a second try",
+      `${IMPORTS}try:\n    import _shared.lib\nexcept ImportError:\n    sys.path.append(str(Path(__file__).parents[1]))\n    import _shared.lib\n`,
+    ],
+    [
+      "a raised exit",
+      `${IMPORTS}def main():\n    sys.path.insert(0, str(Path(__file__).parents[1]))\n    import _shared.lib\n\nraise SystemExit(main())\n`,
     ],
     [
       "main",

@@ -50,13 +50,16 @@ export function mendCommand(command: Command, layout: PlanLayout): Mend | undefi
     const shown = real(needsOf(candidate, where)).map(({ source }) => source);
     return wanted.filter(({ source }) => !shown.includes(source));
   };
+  const stopsIn = (candidate: Command, where: PlanLayout): number =>
+    tracesOf(candidate, where).filter(({ hasStopped }) => hasStopped).length;
   const works = (candidate: Command, mounts: readonly Mount[]): boolean => {
     const mounted = layout.withMounts(mounts.map(({ spec }) => spec));
     return (
       // A hidden folder is mounted entry by entry.
       lacking(candidate, mounted).every((need) => mounts.some(({ source }) => dirname(source) === need.source)) &&
       !pathsOfCommand(candidate).some((path) => whyLost(path, mounted)) &&
-      !importFaultsOf(candidate, mounted).some(({ fault }) => fault === "lost")
+      !importFaultsOf(candidate, mounted).some(({ fault }) => fault === "lost") &&
+      stopsIn(candidate, mounted) <= stopsIn(command, layout.onHost)
     );
   };
   for (const prefersTaskDir of [true, false]) {

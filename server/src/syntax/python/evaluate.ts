@@ -5,6 +5,7 @@ import {
   attributeOf,
   callMethod,
   fieldOf,
+  formatted,
   joined,
   type Machine,
   pathOf,
@@ -19,6 +20,8 @@ export interface Scope {
   read(name: string): Value;
   write(name: string, value: Value): void;
   call(callee: Value, args: readonly Value[], keywords: ReadonlyMap<string, Value>): Value;
+  /** Passes over what is not understood, and may have an effect. */
+  skip(node: PythonNode): undefined;
   /** Runs what may or may not happen. */
   perhaps(work: () => undefined): undefined;
 }
@@ -34,7 +37,7 @@ export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
     case "FormatString": {
       const value = literalOf(node, scope);
       // Such a path belongs to the machine of the run, of which we know nothing.
-      return /^\w*["']+(?:\/[^"']|[A-Za-z]:)/.test(text) ? undefined : value;
+      return /^\w*["']+(?:\/(?!\.\.)[^"']|[A-Za-z]:)/.test(text) ? undefined : value;
     }
     case "Number":
       return /^\d+$/.test(text) ? Number(text) : undefined;
@@ -49,7 +52,7 @@ export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
       return itemsOf(children, scope);
     case "ComprehensionExpression":
     case "ArrayComprehensionExpression":
-      return comprehension(children, scope);
+      return comprehension(children, scope) ?? scope.skip(node);
     case "NamedExpression": {
       const value = evaluate(third, scope);
       scope.write(first?.text ?? "", value);
@@ -57,7 +60,7 @@ export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
     }
     case "ConditionalExpression": {
       const holds = truthOf(evaluate(third, scope));
-      return holds === undefined ? undefined : evaluate(holds ? first : children[4], scope);
+      return holds === undefined ? scope.skip(node) : evaluate(holds ? first : children[4], scope);
     }
     case "UnaryExpression": {
       const operand = evaluate(second, scope);
@@ -69,12 +72,14 @@ export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
     case "MemberExpression": {
       const owner = evaluate(first, scope);
       if (second?.type === "PropertyName") return attributeOf(owner, second.text);
+      const subscript = text.slice(first?.text.length);
+      if (subscript.includes(":")) return sliceOf(owner, subscript);
       return itemAt(owner, evaluate(second?.type === "Subscript" ? second.children[0] : second, scope), scope);
     }
     case "CallExpression":
-      return call(first as PythonNode, second?.children ?? [], scope);
+      return call(node, scope);
     default:
-      return undefined;
+      return scope.skip(node);
   }
 }
 
@@ -82,9 +87,14 @@ export function evaluate(node: PythonNode | undefined, scope: Scope): Value {
 export function itemsOf(nodes: readonly PythonNode[], scope: Scope): Value[] | undefined {
   const groups = nodes.map((node, index): Value => {
     if (node.text === "*") return [];
-    return nodes[index - 1]?.text === "*" ? evaluate(node, scope) : [evaluate(node, scope)];
+    return nodes[index - 1]?.text === "*" ? asList(evaluate(node, scope)) : [evaluate(node, scope)];
   });
   return groups.every(Array.isArray) ? groups.flat() : undefined;
+}
+
+/** Among other folders, `sys.path` stands for all that it holds. */
+function asList(value: Value): Value {
+  return fieldOf(value, "name") === "sys.path" ? [value] : value;
 }
 
 function literalOf({ type, text, start, children }: PythonNode, scope: Scope): string | undefined {
@@ -129,15 +139,47 @@ function binary(nodes: readonly PythonNode[], scope: Scope): Value {
     return holds === (operator === "or") ? left : evaluate(last, scope);
   }
   const right = operator === "+" && last?.type === "String" ? literalOf(last, scope) : evaluate(last, scope);
-  if (operator === "+") {
-    if (Array.isArray(left) && Array.isArray(right)) return [...left, ...right];
-    return typeof left === "string" && typeof right === "string" ? left + right : undefined;
+  if (!operator.endsWith("in")) return operate(left, operator, right);
+  const isIn = contains(right, left, scope.machine);
+  return operator === "in" ? isIn : negated(isIn);
+}
+
+export function operate(left: Value, operator: string, right: Value): Value {
+  const areNumbers = typeof left === "number" && typeof right === "number";
+  switch (operator) {
+    case "+": {
+      const [one, other] = [asList(left), asList(right)];
+      if (Array.isArray(one) && Array.isArray(other)) return [...one, ...other];
+      return typeof left === "string" && typeof right === "string" ? left + right : undefined;
+    }
+    case "/":
+      return pathOf(joined([left, right]));
+    case "%":
+      return typeof left === "string" ? formatted(left, "%s", Array.isArray(right) ? right : [right]) : undefined;
+    case "==":
+    case "is":
+      return areEqual(left, right);
+    case "!=":
+    case "is not":
+      return negated(areEqual(left, right));
+    case ">":
+    case "<=":
+      return areNumbers ? left > right === (operator === ">") : undefined;
+    case "<":
+    case ">=":
+      return areNumbers ? left < right === (operator === "<") : undefined;
+    default:
+      return undefined;
   }
-  if (operator === "/") return pathOf(joined([left, right]));
+}
+
+function contains(holder: Value, item: Value, machine: Machine): boolean | undefined {
+  const [name, folder] = [fieldOf(holder, "name"), fieldOf(holder, "listing")];
   // To add a folder a second time changes nothing, so it is taken to be absent.
-  if (operator.endsWith("in")) return fieldOf(right, "name") === "sys.path" ? operator !== "in" : undefined;
-  if (operator === "==" || operator === "is") return areEqual(left, right);
-  return operator === "!=" || operator === "is not" ? negated(areEqual(left, right)) : undefined;
+  if (name === "sys.path") return false;
+  if (typeof item !== "string") return undefined;
+  const found = name === "os.environ" ? machine.variable(item) : folder && machine.kind(joined([folder, item]) ?? "");
+  return found === undefined ? undefined : found !== null;
 }
 
 function areEqual(left: Value, right: Value): boolean | undefined {
@@ -154,16 +196,22 @@ function itemAt(owner: Value, key: Value, { machine }: Scope): Value {
     if (key >= owner.length || key < -owner.length) throw new Stop();
     return owner.at(key);
   }
-  return fieldOf(owner, "name") === "os.environ" && typeof key === "string"
-    ? (machine.variable(key) ?? undefined)
-    : undefined;
+  const name = fieldOf(owner, "name");
+  if (key === 0) return name === "sys.argv" ? machine.script : name === "sys.path" ? machine.firstFolder() : undefined;
+  return name === "os.environ" && typeof key === "string" ? (machine.variable(key) ?? undefined) : undefined;
 }
 
-function call(callee: PythonNode, nodes: readonly PythonNode[], scope: Scope): Value {
+function sliceOf(owner: Value, subscript: string): Value {
+  const [isPlain, start, end] = /^\[(-?\d+)?:(-?\d+)?\]$/.exec(subscript) ?? [];
+  return isPlain && Array.isArray(owner) ? owner.slice(Number(start ?? 0), Number(end ?? Infinity)) : undefined;
+}
+
+function call(node: PythonNode, scope: Scope): Value {
+  const [callee, { children: nodes }] = node.children as [PythonNode, PythonNode];
   const firstKeyword = nodes.findIndex(({ type }) => type === "AssignOp") - 1;
   const isGenerator = nodes[1]?.text === "for";
   const args = isGenerator
-    ? [comprehension(nodes, scope)]
+    ? [comprehension(nodes, scope) ?? scope.skip(node.children[1] as PythonNode)]
     : (itemsOf(firstKeyword < 0 ? nodes : nodes.slice(0, firstKeyword), scope) ?? [undefined]);
   const keywords = new Map<string, Value>();
   for (const [index, { type }] of nodes.entries())
@@ -171,6 +219,7 @@ function call(callee: PythonNode, nodes: readonly PythonNode[], scope: Scope): V
   const [holder, method] = callee.type === "MemberExpression" ? callee.children : [];
   if (!holder || method?.type !== "PropertyName") return scope.call(evaluate(callee, scope), args, keywords);
   const owner = evaluate(holder, scope);
+  if (owner === undefined) return scope.skip(node);
   // Any method of a list may change it.
   if (Array.isArray(owner)) scope.write(holder.text, undefined);
   return fieldOf(owner, "name")

@@ -37,8 +37,11 @@ export function topOf(module: string): string {
   return module.split(".", 1)[0] as string;
 }
 
-/** The public modules of Python 3.8 to 3.14. */
-const STANDARD = `__future__ __main__ _thread abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop
+/** The public modules of Python 3.8 to 3.14, and the private ones that scripts import. */
+const STANDARD = `__future__ __main__ _abc _ast _asyncio _bisect _blake2 _bz2 _codecs _collections _collections_abc _compression
+  _contextvars _csv _ctypes _curses _datetime _decimal _elementtree _functools _hashlib _heapq _imp _io _json _locale _lzma
+  _markupbase _md5 _multiprocessing _operator _pickle _posixsubprocess _pydecimal _pyio _queue _random _sha1 _sha2 _sha256 _sha3
+  _signal _socket _sqlite3 _sre _ssl _stat _string _strptime _struct _thread _tkinter _uuid _warnings _weakref _winapi abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop
   base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys
   compileall compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime
   dbm decimal difflib dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch
@@ -53,7 +56,7 @@ const STANDARD = `__future__ __main__ _thread abc aifc annotationlib argparse ar
   winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`;
 
 /** Packages that checks often import, and that an image or a machine is therefore likely to have. */
-const POPULAR = `PIL _pytest _yaml aiohttp anthropic attr attrs azure boto3 botocore bs4 click coder_eval cryptography cv2 dateutil
+const POPULAR = `PIL _cffi_backend _pytest _yaml aiohttp anthropic attr attrs azure boto3 botocore bs4 click coder_eval cryptography cv2 dateutil
   defusedxml django docx dotenv fastapi fitz flask git google httpx jinja2 jmespath jsonschema jwt lxml markdown matplotlib networkx
   numpy openai openpyxl packaging pandas pdfplumber pip pkg_resources playwright pptx psutil psycopg2 pydantic pypdf pytest pytz
   requests rich ruamel scipy selenium setuptools six sklearn sqlalchemy sympy toml tomli torch tqdm typer typing_extensions urllib3

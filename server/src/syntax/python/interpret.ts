@@ -1,20 +1,11 @@
 // Steps through the outline of a Python program, to learn what it imports and which folders it adds to sys.path first.
 // Nothing is run. What depends on an unknown value is stepped through too, and is marked as uncertain.
-import { evaluate, itemsOf, type Scope } from "./evaluate.ts";
-import { type Import, importsIn } from "./imports.ts";
-import type { Statement } from "./outline.ts";
+import { assignToLibrary, callLibrary, isSearchState, loseTrack, type Process } from "./effects.ts";
+import { evaluate, itemsOf, operate, type Scope } from "./evaluate.ts";
+import { type Import, importsIn, isPopular } from "./imports.ts";
+import { changesSearch, globalsSetIn, type Statement } from "./outline.ts";
 import { type PythonNode, parsePython } from "./tree.ts";
-import { absolute, callFunction, fieldOf, type Machine, Stop, truthOf, type Value } from "./values.ts";
-
-/** What the interpreter tells of a program, in the order in which it happens. */
-export interface Process {
-  readonly machine: Machine;
-  import(request: Import, isCertain: boolean): void;
-  /** `runpy.run_path`, or a module that is loaded by its path. */
-  load(path: string, isCertain: boolean): void;
-  /** Undefined for a folder that is not known, after which any import may succeed. */
-  addFolder(path: string | undefined, at: "start" | "end"): void;
-}
+import { fieldOf, type Machine, Stop, truthOf, type Value } from "./values.ts";
 
 export interface Program {
   readonly outline: readonly Statement[];
@@ -28,10 +19,9 @@ type Jump = "break" | "continue" | { readonly returned: Value } | undefined;
 
 const MAX_STEPS = 5000;
 const MAX_CALL_DEPTH = 10;
-const LOADS_UNSEEN = /^(?:exec|__path__\.\w+|sys\.(?:meta_path\.\w+|modules\.(?:setdefault|update)))$/;
 
-/** Gives false if the program stops before its end. */
-export function interpret(program: Program, process: Process): boolean {
+/** Gives the reason if the program stops before its end. */
+export function interpret(program: Program, process: Process): Stop | undefined {
   return new Interpreter(program, process).run();
 }
 
@@ -40,6 +30,8 @@ class Interpreter implements Scope {
   private readonly globals = new Map<string, Value>();
   private variables = this.globals;
   private readonly uncalled = new Set<PythonNode>();
+  /** The variables that some function sets through `global`, at a time that we may not see. */
+  private readonly unsteady = new Set<string>();
   private isCertain: boolean;
   /** A `return`, `break` or `continue` may have been taken. */
   private mayHaveJumped = false;
@@ -55,8 +47,8 @@ class Interpreter implements Scope {
     this.globals.set("__file__", program.file).set("__name__", program.isMain ? "__main__" : "module");
   }
 
-  run(): boolean {
-    let hasEnded = true;
+  run(): Stop | undefined {
+    let stop: Stop | undefined;
     try {
       for (const { text, imports } of this.program.outline) {
         if (imports) this.import(imports);
@@ -64,34 +56,36 @@ class Interpreter implements Scope {
       }
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
-      hasEnded = false;
+      stop = error;
     }
     // Code that we have not seen may call these.
     for (const definition of this.uncalled) this.perhaps(() => void this.enter(definition, undefined, new Map()));
-    if (this.steps > MAX_STEPS) this.process.addFolder(undefined, "start");
-    return hasEnded;
+    if (this.steps > MAX_STEPS) loseTrack(this.process);
+    return stop;
   }
 
   read(name: string): Value {
+    if (this.unsteady.has(name)) return undefined;
     if (this.variables.has(name)) return this.variables.get(name);
     return this.globals.has(name) ? this.globals.get(name) : { name };
   }
 
   write(name: string, value: Value): void {
+    // The outline has no statement that changes sys.path under another name.
+    if (name !== "path" && fieldOf(value, "name") !== "sys" && isSearchState(value)) loseTrack(this.process);
     this.variables.set(name, value);
   }
 
   call(callee: Value, args: readonly Value[], keywords: ReadonlyMap<string, Value>): Value {
     const [definition, name = ""] = [fieldOf(callee, "definition"), fieldOf(callee, "name")];
     if (definition) return this.enter(definition, args, keywords);
-    if (name === "sys.path.insert") this.addFolders([args[1]], "start");
-    else if (name === "sys.path.append" || name === "site.addsitedir") this.addFolders([args[0]], "end");
-    else if (name === "sys.path.extend") this.addFolders(args[0], "end");
-    else if (LOADS_UNSEEN.test(name)) this.addFolders(undefined, "start");
-    else if (name === "runpy.run_path") this.load(args[0]);
-    else if (name === "importlib.util.spec_from_file_location") this.load(args[1]);
-    else return callFunction(name, args, this.machine);
-    return undefined;
+    if (/^inspect\.get(?:source|abs)?file$/.test(name) && fieldOf(args[0], "name") === "frame")
+      return this.program.file;
+    return callLibrary({ name, args, keywords, isCertain: this.isSure }, this.process);
+  }
+
+  skip({ text }: PythonNode): undefined {
+    if (changesSearch(text)) loseTrack(this.process);
   }
 
   perhaps(work: () => Jump): undefined {
@@ -120,28 +114,22 @@ class Interpreter implements Scope {
     return this.isCertain && !this.mayHaveJumped && this.steps <= MAX_STEPS;
   }
 
-  private import(requests: readonly Import[]): void {
-    for (const request of requests) {
-      this.process.import(request, this.isSure);
+  /** Gives false if the project lacks a module that is not likely to be installed either. */
+  private import(requests: readonly Import[]): boolean {
+    // A method, or a function that is handed on, may have been called unseen.
+    const isCertain = this.isSure && ![...this.uncalled].some(({ text }) => changesSearch(text));
+    const results = requests.map((request) => {
+      const maySucceed = this.process.import(request, isCertain) || isPopular(request.module);
       for (const [variable, name] of request.bindings) this.write(variable, { name });
-    }
-  }
-
-  private load(file: Value): void {
-    const path = absolute(file, this.machine);
-    if (path) this.process.load(path, this.isSure);
-    else this.addFolders(undefined, "start");
-  }
-
-  private addFolders(folders: Value, at: "start" | "end"): void {
-    for (const folder of Array.isArray(folders) ? folders : [undefined])
-      this.process.addFolder(absolute(folder, this.machine), at);
+      return maySucceed;
+    });
+    return results.every(Boolean);
   }
 
   private runText(text: string): void {
     const { root } = parsePython(text);
     if (root) this.runAll(root.children);
-    else this.addFolders(undefined, "start");
+    else loseTrack(this.process);
   }
 
   private runAll(statements: readonly PythonNode[]): Jump {
@@ -169,8 +157,7 @@ class Interpreter implements Scope {
       case "TryStatement":
         return this.attempt(children);
       case "WithStatement":
-        if (/^with +[\w.]*suppress/.test(text)) return this.perhaps(() => this.runAll(children.slice(-1)));
-        return this.runAll(children.slice(-1));
+        return this.within(node);
       case "BreakStatement":
         return "break";
       case "ContinueStatement":
@@ -178,6 +165,7 @@ class Interpreter implements Scope {
       case "ReturnStatement":
         return { returned: children.length > 2 ? undefined : evaluate(second, this) };
       case "RaiseStatement":
+        evaluate(second, this);
         throw new Stop();
       case "AssertStatement":
         if (truthOf(evaluate(second, this)) === false) throw new Stop();
@@ -195,6 +183,7 @@ class Interpreter implements Scope {
       case "FunctionDefinition":
         this.write(children.find(({ type }) => type === "VariableName")?.text ?? "", { definition: node });
         this.uncalled.add(node);
+        for (const name of globalsSetIn(text)) this.unsteady.add(name);
         break;
       default:
         // A class or a `match`.
@@ -212,8 +201,29 @@ class Interpreter implements Scope {
     return this.perhaps(() => this.branch(rest));
   }
 
+  private within({ text, children }: PythonNode): Jump {
+    for (const [index, part] of children.slice(0, -1).entries()) {
+      if (children[index - 1]?.text === "as") this.bind([part], undefined);
+      else evaluate(part, this);
+    }
+    const body = (): Jump => this.runAll(children.slice(-1));
+    return /^with +[\w.]*(?:suppress|raises)/.test(text) ? this.perhaps(body) : body();
+  }
+
   private attempt(parts: readonly PythonNode[]): Jump {
-    if (!parts.some(({ type }) => type === "except")) return this.runAll(parts.filter(({ type }) => type === "Body"));
+    const bodies = parts.filter(({ type }) => type === "Body");
+    if (!parts.some(({ type }) => type === "except")) return this.runAll(bodies);
+    const [tried, handler] = bodies as [PythonNode, PythonNode];
+    const requests = bodies.length === 2 && changesSearch(handler.text) && importsIn(tried.text.slice(1).trim());
+    // A handler that adds a folder and imports again is no guard.
+    if (requests) {
+      let maySucceed = true;
+      this.guarded(() => {
+        maySucceed = this.import(requests);
+        return undefined;
+      });
+      return maySucceed ? this.perhaps(() => this.step(handler)) : this.step(handler);
+    }
     for (const [index, part] of parts.entries()) {
       if (part.type !== "Body") continue;
       if (index === 1) this.guarded(() => this.step(part));
@@ -262,23 +272,28 @@ class Interpreter implements Scope {
   }
 
   private assign(parts: readonly PythonNode[]): void {
-    const operatorAt = parts.findLastIndex(({ type }) => type === "AssignOp" || type === "UpdateOp");
-    if (operatorAt < 0) return;
-    const targets = parts.slice(0, operatorAt).filter(({ type }) => type !== "TypeDef");
-    const values = itemsOf(parts.slice(operatorAt + 1), this);
-    const value = values?.length === 1 ? values[0] : values;
-    const isPlain = parts[operatorAt]?.text === "=";
-    const [, owner = "", key] = /^(\w+)(?:\.(\w+))?/.exec(targets[0]?.text ?? "") ?? [];
-    const isOfSys = fieldOf(this.read(owner), "name") === "sys";
-    if (isOfSys && key === "path") this.addFolders(value, isPlain ? "start" : "end");
-    else if ((isOfSys && key === "modules") || owner === "__path__") this.addFolders(undefined, "start");
-    else this.bind(targets, isPlain ? value : undefined);
+    const operators = parts.filter(({ type }) => type === "AssignOp" || type === "UpdateOp");
+    const ends = operators.map((operator) => parts.indexOf(operator));
+    if (ends.length === 0) return;
+    const values = itemsOf(parts.slice((ends.at(-1) as number) + 1), this);
+    const given = values?.length === 1 ? values[0] : values;
+    for (const [index, { text }] of operators.entries()) {
+      const targets = parts.slice((ends[index - 1] ?? -1) + 1, ends[index]).filter(({ type }) => type !== "TypeDef");
+      this.bind(targets, text === "=" ? given : operate(evaluate(targets[0], this), text.slice(0, -1), given));
+    }
   }
 
   private bind(targets: readonly PythonNode[], value: Value): void {
-    for (const { type, text, children } of targets) {
-      if (type === "VariableName") this.write(text, targets.length === 1 ? value : undefined);
-      else if (type !== "MemberExpression") this.bind(children, undefined);
+    const isUnpacked = Array.isArray(value) && value.length === targets.length;
+    for (const [index, { type, text, children }] of targets.entries()) {
+      const own = targets.length === 1 ? value : isUnpacked ? value[index] : undefined;
+      if (type === "VariableName" && text !== "__path__") this.write(text, own);
+      else if (type === "VariableName" || type === "MemberExpression") {
+        const [, owner = "", keys = ""] = /^(\w+)([\w.]*)/.exec(text) ?? [];
+        const holder = this.read(owner);
+        if (Array.isArray(holder)) this.write(owner, undefined);
+        else assignToLibrary(`${fieldOf(holder, "name")}${keys}`, own, this.process);
+      } else this.bind(children, children.length > 1 ? own : undefined);
     }
   }
 

@@ -1,4 +1,5 @@
 // Picks out the few top-level statements of a program that decide what it imports, so that only those are parsed.
+import { cached, memoizedLately } from "../../base/collections.ts";
 import { withoutBom } from "../../base/text.ts";
 import { type Import, importsIn, isStandard } from "./imports.ts";
 
@@ -13,19 +14,32 @@ const STRING = String.raw`"""(?:[^"\\]+|\\[^]?|"(?!""))*(?:"""|$)|'''(?:[^'\\]+|
 export const STRING_OR_COMMENT = new RegExp(`${STRING}|#.*`, "g");
 const TOKEN = new RegExp(String.raw`${STRING}|#.*|\\\n|[()[\]{}]|\n(?=[^\s#])(?!(?:else|elif|except|finally)\b)`, "g");
 
-const IMPORT = /(?:^|[;:])[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+))/gm;
-/** Whatever changes where modules are looked for, or loads a file by its path. */
-const STEERS_IMPORTS =
-  /path(?:\.(?:insert|append|extend)\(|(?<=\.path)(?:\[[^\]\n]{0,9}\])? *\+?=[^=])|addsitedir|run_path|spec_from_file_location|sys\.modules(?:\[[^\]\n]{0,99}\] *=[^=]|\.(?:setdefault|update))|__path__|\bexec\(/g;
-const DEFINITION = /^(?:async +)?def +(\w+)/;
+const IMPORT = /(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t\\\n]+import\b|import[ \t]+([\w., ]+))/gm;
+const CHANGES_SEARCH = String.raw`path(?:\.(?:insert|append|extend) *\(|(?<=\.path)(?:\[[^\]\n]{0,9}\])? *\+?=[^=])|addsitedir|sys\.modules(?:\[[^\]\n]{0,99}\] *=[^=]|\.(?:setdefault|update))|__path__|\bexec\(`;
+const LOADS = "run_path|spec_from_file_location|SourceFileLoader|import_module|__import__";
+const HANDS_ON = String.raw`sys\.(?:path|meta_path)|\(sys(?:\.modules)? *,|os\.exec`;
+/** Whatever may change where modules are looked for, or loads one without an import statement. */
+const STEERS_IMPORTS = new RegExp(`${CHANGES_SEARCH}|${LOADS}|${HANDS_ON}`, "g");
+/** It raises an error in a container, where the task's folder has few above it. */
+const CLIMBS_FAR = /\.parents\[[3-9]\]/g;
+const CHANGES_PROCESS = /\bchdir\(|\benviron(?:\[[^\]\n]{0,99}\] *\+?=[^=]|\.(?:setdefault|update)\()/;
+const DEFINITION = /^(?:@.*\n)*(?:async +)?def +(\w+)/;
+const NAME = /(?<![.\w"'\x80-\uffff])[\w\x80-\uffff]+/g;
 const ASSIGNED =
-  /(\w+)(?=(?: *, *\w+){0,9}(?:: *[\w.[\]| ]{1,40})? *(?:[+/:]?=[^=]| in\b)|\.(?:append|extend|insert)\()/g;
+  /(?<![\w\x80-\uffff])(?:(?<=\bas )[\w\x80-\uffff]+|[\w\x80-\uffff]+(?=(?: *, *\w+){0,9}\)?(?:: *[\w.[\]| ]{1,40}|\[\d\])? *(?:[+/:]?=[^=]| in\b)|\.(?:append|extend|insert)\())/g;
+
+export const changesSearch = memoizedLately((code) => new RegExp(CHANGES_SEARCH).test(code));
+
+export function globalsSetIn(code: string): string[] {
+  return (code.match(/(?<=^\s{1,99}(?:global|nonlocal) ).*/gm) ?? []).flatMap((list) => list.match(/\w+/g) ?? []);
+}
 
 /** Empty for a program that only imports the standard library, as most do. */
 export function outlineOf(written: string): Statement[] {
   const text = withoutBom(written).replace(/\r\n?/g, "\n");
-  const last = Math.max(lastLocalImport(text), lastMatch(text, STEERS_IMPORTS));
-  if (last < 0) return [];
+  const lastImport = Math.max(lastLocalImport(text), lastMatch(text, STEERS_IMPORTS));
+  if (lastImport < 0) return [];
+  const last = Math.max(lastImport, lastMatch(text, CLIMBS_FAR));
   const statements: Statement[] = [];
   const wanted = new Set<Statement>();
   const steering: Statement[] = [];
@@ -37,7 +51,7 @@ export function outlineOf(written: string): Statement[] {
     const statement = { text: own, imports: importsIn(own) };
     statements.push(statement);
     const code = statement.imports ? "" : own.replace(STRING_OR_COMMENT, '""');
-    const steers = lastMatch(code, STEERS_IMPORTS) >= 0;
+    const steers = lastMatch(code, STEERS_IMPORTS) >= 0 || lastMatch(code, CLIMBS_FAR) >= 0;
     if (steers) steering.push(statement);
     if (
       !statement.imports &&
@@ -53,21 +67,28 @@ export function outlineOf(written: string): Statement[] {
   return statements.filter((statement) => wanted.has(statement));
 }
 
-/** Adds the statements that set the variables or define the functions that these use, and so on. */
+/** Adds the statements that set or test the variables that these use, or define their functions, and so on. */
 function withTheirInputs(users: readonly Statement[], all: readonly Statement[]): Set<Statement> {
   const reached = new Set(users);
   if (users.length === 0) return reached;
-  const setters = new Map<string, Statement[]>();
+  const bearers = new Map<string, Statement[]>();
   for (const statement of all) {
     const { text, imports } = statement;
     if (imports) continue;
-    const names = DEFINITION.exec(text)?.slice(1) ?? text.replace(STRING_OR_COMMENT, '""').match(ASSIGNED) ?? [];
-    for (const name of names) setters.set(name, [...(setters.get(name) ?? []), statement]);
+    const [, defined] = DEFINITION.exec(text) ?? [];
+    if (!defined && CHANGES_PROCESS.test(text)) reached.add(statement);
+    const code = defined ? "" : text.replace(STRING_OR_COMMENT, '""');
+    const set = defined ? [defined, ...(text.includes("global ") ? globalsSetIn(text) : [])] : code.match(ASSIGNED);
+    const tested = /^(?:if|assert) .*/
+      .exec(code)?.[0]
+      .match(NAME)
+      ?.filter((name) => bearers.has(name));
+    for (const name of [...(set ?? []), ...(tested ?? [])]) cached(bearers, name, () => []).push(statement);
   }
   for (const { text } of reached) {
-    for (const name of text.match(/(?<![.\w"'])\w+/g) ?? []) {
-      for (const setter of setters.get(name) ?? []) reached.add(setter);
-      setters.delete(name);
+    for (const name of text.match(NAME) ?? []) {
+      for (const bearer of bearers.get(name) ?? []) reached.add(bearer);
+      bearers.delete(name);
     }
   }
   return reached;

@@ -2,6 +2,7 @@
 import { basename, isAbsolute, normalize } from "pathe";
 import { dirname, foldersAbove } from "../../base/absolute-path.ts";
 import type { FileKind } from "../../base/file-reader.ts";
+import { filledIn, placeholderFor } from "./placeholders.ts";
 import type { PythonNode } from "./tree.ts";
 
 /** Undefined stands for any value that is not known. */
@@ -13,22 +14,31 @@ export type Value =
   | string
   | Value[]
   | { readonly path: string }
+  /** The names in this folder. */
+  | { readonly listing: string }
   /** Something of a library, by its dotted name. */
   | { readonly name: string }
   | { readonly definition: PythonNode };
 
 /** The machine that a program runs on. Null is for what is certainly not there, and undefined for what is not known. */
 export interface Machine {
-  readonly cwd: string | undefined;
+  cwd: string | undefined;
+  /** `sys.argv[0]` and `sys.path[0]`. */
+  script?: string;
+  firstFolder(): string | undefined;
   variable(name: string): string | null | undefined;
+  /** The program has changed its environment. */
+  forgetVariables(): undefined;
   kind(path: string): FileKind | null | undefined;
   realPath(path: string): string;
 }
 
 /** The program exits, or raises an error. */
-export class Stop {}
+export class Stop {
+  constructor(readonly isSuccess = false) {}
+}
 
-export function fieldOf<K extends "path" | "name" | "definition">(
+export function fieldOf<K extends "path" | "listing" | "name" | "definition">(
   value: Value,
   key: K,
 ): Extract<Value, Record<K, unknown>>[K] | undefined {
@@ -40,7 +50,7 @@ export function textOf(value: Value): string | undefined {
 }
 
 export function truthOf(value: Value): boolean | undefined {
-  if (value === undefined || fieldOf(value, "name")) return undefined;
+  if (value === undefined || fieldOf(value, "name") || fieldOf(value, "listing")) return undefined;
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
@@ -79,6 +89,7 @@ const PATH_METHODS = new Map(
   Object.entries({
     resolve: "os.path.realpath",
     absolute: "os.path.abspath",
+    expanduser: "os.path.expanduser",
     joinpath: "os.path.join",
     exists: "os.path.exists",
     is_dir: "os.path.isdir",
@@ -87,12 +98,32 @@ const PATH_METHODS = new Map(
 );
 
 export function callMethod(owner: Value, method: string, args: readonly Value[], machine: Machine): Value {
+  if (typeof owner === "string") return callStringMethod(owner, method, args);
   const path = fieldOf(owner, "path");
   if (path === undefined) return undefined;
   if (method === "as_posix") return path;
   if (method === "with_name") return pathOf(joined([dirname(path), ...args]));
   const result = callFunction(PATH_METHODS.get(method) ?? "", [path, ...args], machine);
   return typeof result === "string" ? pathOf(result) : result;
+}
+
+function callStringMethod(text: string, method: string, args: readonly Value[]): Value {
+  const [first, second] = args;
+  if (method === "format") return formatted(text, "{}", args);
+  if (method === "strip" && args.length === 0) return text.trim();
+  if (method === "rstrip" && first === "/") return text.replace(/\/$/, "");
+  if (method === "join" && Array.isArray(first))
+    return first.every((part) => typeof part === "string") ? first.join(text) : undefined;
+  if (method !== "rsplit" || first !== "/" || typeof second !== "number" || second < 1) return undefined;
+  const parts = text.split("/");
+  return parts.length > second ? [parts.slice(0, -second).join("/"), ...parts.slice(-second)] : parts;
+}
+
+/** A template whose fields are all the plain `field`, filled in. */
+export function formatted(template: string, field: "%s" | "{}", values: readonly Value[]): string | undefined {
+  const [pieces, texts] = [template.split(field), values.map(textOf)];
+  if (pieces.length !== texts.length + 1 || texts.includes(undefined) || /[%{]/.test(pieces.join(""))) return undefined;
+  return pieces.map((piece, index) => piece + (texts[index] ?? "")).join("");
 }
 
 export function callFunction(name: string, args: readonly Value[], machine: Machine): Value {
@@ -105,6 +136,10 @@ export function callFunction(name: string, args: readonly Value[], machine: Mach
     case "list":
     case "tuple":
       return Array.isArray(first) ? first : undefined;
+    case "len":
+      return Array.isArray(first) ? first.length : undefined;
+    case "map":
+      return fieldOf(first, "name") === "str" && Array.isArray(second) ? second.map(textOf) : undefined;
     case "reversed":
       return Array.isArray(first) ? first.toReversed() : undefined;
     case "range":
@@ -114,7 +149,10 @@ export function callFunction(name: string, args: readonly Value[], machine: Mach
       return Array.isArray(first) ? (first.length > 0 ? first[0] : second) : undefined;
     case "exit":
     case "sys.exit":
-      throw new Stop();
+    case "SystemExit":
+      throw new Stop(args.length === 0 || first === 0 || first === null);
+    case "inspect.currentframe":
+      return { name: "frame" };
     case "os.environ.get":
     case "os.getenv": {
       const value = text === undefined ? undefined : machine.variable(text);
@@ -131,6 +169,22 @@ export function callFunction(name: string, args: readonly Value[], machine: Mach
       return joined(args);
     case "os.path.dirname":
       return text && (text.includes("/") ? dirname(`${text}x`) : "");
+    case "os.path.split":
+      return text && [callFunction("os.path.dirname", args, machine), text.slice(text.lastIndexOf("/") + 1)];
+    case "os.path.expanduser":
+      return text?.startsWith("~") ? undefined : text;
+    case "os.path.expandvars":
+      return (
+        text &&
+        filledIn(
+          text.replace(/\$\{?(\w+)\}?/g, (_, variable) => placeholderFor(variable)),
+          machine.variable,
+        )
+      );
+    case "os.listdir": {
+      const listing = absolute(first, machine);
+      return listing && { listing };
+    }
     case "os.path.basename":
       return text && basename(text);
     case "os.path.normpath":
