@@ -154,7 +154,7 @@ initial_prompt: Go.
 sandbox: { driver: docker, docker: { env_passthrough_extra: [ROOT] } }
 success_criteria: [{ type: run_command, description: d, command: ${command} }]
 `;
-  const withLosses = (tasks) => {
+  const withLosses = (tasks, more = {}) => {
     const cwd = temporaryFolder({
       ".coder-eval-version": "0.10.2\n",
       "task-lint.yaml": "variables: { ROOT: . }\nruns: [{ experiment: e.yaml }]\n",
@@ -162,7 +162,10 @@ success_criteria: [{ type: run_command, description: d, command: ${command} }]
         "experiment_id: e\ndefaults: { agent: { plugins: [{ type: local, path: $ROOT }] } }\nvariants: [{ variant_id: a }]\n",
       "shared/check.py": "",
       ...Object.fromEntries(
-        Object.entries(tasks).map(([name, command]) => [`${name}/task.yaml`, losing(name, command)]),
+        Object.entries(tasks).map(([name, command]) => [
+          `${name}/task.yaml`,
+          losing(name, command) + (more[name] ?? ""),
+        ]),
       ),
     });
     return {
@@ -187,6 +190,12 @@ success_criteria: [{ type: run_command, description: d, command: ${command} }]
     const { stdout } = withLosses(Object.fromEntries(names.map((name) => [name, `cat $ROOT/${name}.txt`]))).run();
     expect(stdout.match(/not in the container/g)).toHaveLength(1);
     expect(stdout).toContain("7 like this in 7 files; --format concise lists them.");
+  });
+
+  test("that holds also where a skipped task makes it info", () => {
+    const { stdout } = withLosses({ a: "cat $ROOT/a.txt", b: "cat $ROOT/b.txt" }, { b: "skip: true" }).run();
+    expect(stdout.match(/not in the container/g)).toHaveLength(1);
+    expect(stdout).toMatch(/also at b\/task.yaml:\S+, as info/);
   });
 
   test("--fix rewrites each mention of the pinned version, and says how to see the rest again", () => {

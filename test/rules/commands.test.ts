@@ -29,6 +29,7 @@ describe("python-syntax", () => {
     'python3 -c "print(1 $OPERATOR 2)"',
     "python3 - <<-EOF\n\tif 1:\n\t  print('\\$')\n\tEOF",
     "python2 -c 'print 1'",
+    "python3 -c 'x = t\"{1}\"'",
     "python3 tool.py -c 'not python ('",
     "python3 tool.py <<EOF\nnot python (\nEOF",
   ])("is silent on %j", (command) => {
@@ -63,6 +64,7 @@ describe("sleep-past-timeout", () => {
     "make || sleep 99",
     "until make; do sleep 99; done",
     "make && exit 0; sleep 99",
+    "test -f slow && sleep 99; make",
     "timeout 5 sleep 99",
     "sleep $WAIT",
   ])("is silent on %s", (command) => {
@@ -97,6 +99,7 @@ describe("bashism under cmd.exe", () => {
     "if exist out (rmdir /s /q out) else (echo none)",
     "set MODE=1&& dotnet test --filter Name=a 2>nul",
     "for %f in (*.txt) do type %f",
+    "echo done (test only)",
   ])("is silent on %s", (command) => {
     checkRule("bashism", onWindows(check(command)));
   });

@@ -63,7 +63,7 @@ export function importFaultsOf(command: Command, layout: PlanLayout): ImportFaul
         trace.hasStopped && !isOwn && !trace.lookups.some(({ module }) => nameOf(module) === nameOf(lookup.module));
       if (!isUnreached && !isAmong(absent, lookup)) continue;
       const fault = lookup.file ? "lost" : lookup.outcome === "absent" && whyMissed(lookup, onHost, layout.onHost);
-      if (fault && !mayBeInstalled(lookup, layout))
+      if (fault && !mayBeInstalled(lookup, command.text.slice(0, trace.launch.span.start), layout))
         return { trace: onHost, lookup: fault === "lost" ? innermost(lookup, onHost) : lookup, fault };
     }
     return [];
@@ -107,8 +107,8 @@ function whyMissed(lookup: Lookup, { lookups }: Trace, layout: PlanLayout): "gon
   return idle.some((folder) => layout.kind(folder) === null && folder !== dirname(importer ?? "")) ? "gone" : "suspect";
 }
 
-/** The task or its Dockerfile installs something of that name, or gives Python more folders. */
-function mayBeInstalled({ module }: Lookup, { plan, framework, isContainer }: PlanLayout): boolean {
+/** The task, its Dockerfile or the start of the command installs something of that name, or gives Python more folders. */
+function mayBeInstalled({ module }: Lookup, opening: string, { plan, framework, isContainer }: PlanLayout): boolean {
   const sandbox = plan.config.get("sandbox");
   const dockerfile = isContainer && sandbox.get("docker").get("dockerfile_path").value;
   const texts = [
@@ -120,10 +120,10 @@ function mayBeInstalled({ module }: Lookup, { plan, framework, isContainer }: Pl
   ];
   const plain = (text: string): string => text.toLowerCase().replaceAll("-", "_");
   const name = plain(topOf(nameOf(module)));
-  const mayBring = (text: string): boolean =>
-    (name !== "" && plain(text).includes(name)) || text.includes("PYTHONPATH");
+  const isNamedIn = (text: string): boolean => name !== "" && plain(text).includes(name);
   return (
-    texts.some(mayBring) ||
+    texts.some((text) => isNamedIn(text) || text.includes("PYTHONPATH")) ||
+    (opening.match(/\b(?:pip3?|uv|cp|ln) [^;&|\n]*/g) ?? []).some(isNamedIn) ||
     (isContainer && passesVariable(plan, "PYTHONPATH") && !framework.environment.variables.has("PYTHONPATH"))
   );
 }

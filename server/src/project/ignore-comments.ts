@@ -26,9 +26,13 @@ export function ignoreCommentsOf(source: Source): IgnoreComment[] {
     const [, isForFile, names] = WELL_FORMED.exec(text.slice(offset)) ?? [];
     if (!names) return [{ at, rules: [] }];
     const span = isForFile ? undefined : nodesOnLine(source.root, targetLine(source.text, comment));
+    // The examples of a pattern stand between the comment and its node.
     const covers = isForFile
       ? "file"
-      : span && { start: source.lines.position(span.start), end: source.lines.position(span.end) };
+      : span && {
+          start: source.lines.position(Math.min(span.start, comment.end)),
+          end: source.lines.position(span.end),
+        };
     return [{ at, rules: names.split(",").map((name) => name.trim()), covers }];
   });
 }

@@ -1,8 +1,8 @@
 // What cmd.exe cannot make sense of in a command that was written for a POSIX shell.
 import type { ShellFault } from "./shell-faults.ts";
 
-/** Where cmd.exe starts a command. */
-const START = String.raw`(?<=(?:^|[&|(])[ \t]{0,40})`;
+/** Where cmd.exe starts a command. To `echo`, a bracket is text. */
+const START = String.raw`(?<=(?:^|[&|]|(?<!\b(?:echo|rem)\b[^&|\n]{0,200})\()[ \t]{0,40})`;
 
 const SYNTAX: readonly (readonly [string, string])[] = [
   [String.raw`${START}if (?:\[|.{0,300}?(?:;|\n) *then\b)`, "if ... then"],

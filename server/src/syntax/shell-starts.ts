@@ -26,7 +26,9 @@ const PYTHON = /^python(?:3[\d.]*)?$/;
 const OTHER_INTERPRETER = /^(?:node|ruby|perl|(?:ba|da|z)?sh)$/;
 const SCRIPT = /\.(?:py|sh|bash|[cm]?js|rb|pl)$/;
 /** Words before a program that only pass it on. */
-const WRAPPER = /^(?:env|exec|nohup|timeout|\d+[smh]?|\w+=.*)$/s;
+const WRAPPER = /^(?:(?:\S*\/)?env|exec|nohup|timeout|-k|\d+[smh]?|\w+=.*)$/s;
+const UV_FLAG = /^(?:-q|--quiet|--script|--no-project|--no-sync|--frozen|--(?:with|python)=.*)$/s;
+const UV_OPTION = /^(?:-p|--python|--with)$/;
 const UNKNOWN = placeholderFor("");
 
 export const startsOf = memoized((command: ShellScript): Start[] =>
@@ -36,14 +38,19 @@ export const startsOf = memoized((command: ShellScript): Start[] =>
 function startOf(call: Call, script: ShellScript, command: ShellScript): Start | undefined {
   const words = call.node.name ? [call.node.name, ...call.args] : [];
   const isUv = call.program === "uv" && words[1]?.value === "run";
-  const [program, ...args] = words.slice(isUv ? 2 : words.findIndex(({ value }) => !WRAPPER.test(value)));
+  const isPassedOver = ({ value }: Word, index: number): boolean =>
+    isUv
+      ? index < 2 || UV_FLAG.test(value) || [value, words[index - 1]?.value ?? ""].some((word) => UV_OPTION.test(word))
+      : WRAPPER.test(value);
+  const [program, ...args] = words.slice(words.findIndex((word, index) => !isPassedOver(word, index)));
   if (!program) return undefined;
   const name = program.value.slice(program.value.lastIndexOf("/") + 1);
   let target: readonly [Start["kind"], Word | HereDoc] | undefined;
   if (PYTHON.test(name)) target = targetOfPython(args, call);
-  else if (OTHER_INTERPRETER.test(name))
-    target = args[0] && !args[0].value.startsWith("-") ? ["file", args[0]] : undefined;
-  else if (SCRIPT.test(name) && (isUv || program.value.includes("/"))) target = ["file", program];
+  else if (OTHER_INTERPRETER.test(name)) {
+    const first = args.find(({ value }) => !(name.endsWith("sh") && /^-[eux]+$/.test(value)));
+    target = first && !first.value.startsWith("-") ? ["file", first] : undefined;
+  } else if (SCRIPT.test(name) && (isUv || program.value.includes("/"))) target = ["file", program];
   if (!target) return undefined;
   const [kind, source] = target;
   const own = command.text.includes("$") ? variablesSetBy(command) : new Set<string>();
@@ -113,8 +120,9 @@ function textOfWord({ parts, value }: Word, own: ReadonlySet<string>, skipped?: 
 function textOfPart(part: WordPart, own: ReadonlySet<string>, skipped?: string): string {
   if (part.type === "Literal" || part.type === "SingleQuoted") return part.value;
   if (part.type === "DoubleQuoted") return part.parts.map((inner) => textOfPart(inner, own, skipped)).join("");
-  if (skipped && /\w+/.exec(part.text)?.[0] === skipped) return "";
-  const name = variableOf(part);
+  if (skipped && /^\$\{?(\w+)(?:$|:?-?\}|:?\+)/.exec(part.text)?.[1] === skipped) return "";
+  // A default is not used where the variable is known.
+  const name = variableOf(part) ?? /^\$\{(?!PYTHONPATH)(\w+):?-/.exec(part.text)?.[1];
   return name && !own.has(name) ? placeholderFor(name) : UNKNOWN;
 }
 

@@ -61,6 +61,10 @@ test("it finds the regex in a list, in a flow mapping, and on its own line", () 
   checkRule(RULE, command("command_pattern: ls # task-lint: matches b #! error"));
 });
 
+test("an ignore comment above the examples covers them", () => {
+  checkRule(RULE, command("# task-lint: ignore[pattern-example]", "# task-lint: matches b", "command_pattern: a"));
+});
+
 test("one row has to match, and all have to reject", () => {
   const rows = "dataset: { rows: [{ id: a }, { id: b }] }\n";
   checkRule(

@@ -27,7 +27,7 @@ function mended(files, release = "0.12.16") {
 function expectNoFix(files, release = "0.12.16") {
   const losses = lintFixture(files, { release }).filter(isLoss);
   expect(losses.map(({ fixes }) => fixes)).toEqual([[]]);
-  expect(losses[0].message).not.toContain(":ro");
+  return losses[0].message;
 }
 
 describe("a task's own file", () => {
@@ -168,7 +168,7 @@ describe("no mount is offered that shows the agent", () => {
       { "tests/data/x.md": "42", "tests/area/a/ref/x.md": "42" },
     ],
   ])("%s", (_, task, files) => {
-    expectNoFix(suite(task, files));
+    expect(expectNoFix(suite(task, files))).toMatch(/host path\. A mount of \S+ would show the agent a task file or a/);
   });
 });
 
@@ -180,8 +180,9 @@ test.each([
     "success_criteria: [{ type: llm_judge, description: d, prompt: p, files: [$TASK_DIR/../_shared/lib.py] }]",
     {},
   ],
-])("there is no fix for %s", (_, task, files) => {
-  expectNoFix(suite(task, files));
+])("there is no fix for %s", (name, task, files) => {
+  const advice = name === "a judge's file" ? /Move it into that folder\.$/ : /but never a task file or a reference\.$/;
+  expect(expectNoFix(suite(task, files))).toMatch(advice);
 });
 
 test("an experiment with mounts that no run names leaves the fix to the editor", () => {

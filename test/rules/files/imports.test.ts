@@ -113,6 +113,8 @@ describe("the ways to start Python", () => {
     'python -u -X utf8 "$TASK_DIR/check.py" --flag',
     "A=1 timeout 20 python3.13 ${TASK_DIR}/check.py | tail -1",
     "uv run $TASK_DIR/check.py",
+    "uv run --no-project --with pyyaml python $TASK_DIR/check.py",
+    'timeout -k 5 20 /usr/bin/env python3 "${TASK_DIR:-.}/check.py"',
     "$TASK_DIR/check.py",
     "cd $TASK_DIR && python3 check.py",
     "bash -c 'python3 $TASK_DIR/check.py'",
@@ -126,12 +128,18 @@ describe("the ways to start Python", () => {
 
   test.each([
     "PYTHONPATH=$OTHER python3 $TASK_DIR/check.py",
+    "PYTHONPATH=${PYTHONPATH:-$OTHER} python3 $TASK_DIR/check.py",
+    "cp -r $OTHER/_shared $TASK_DIR && python3 $TASK_DIR/check.py",
     ". ./env.sh; python3 $TASK_DIR/check.py",
     "cd $OTHER && python3 check.py",
     "pytest $TASK_DIR/check.py",
     "cat $TASK_DIR/check.py",
   ])("nothing is known of %s", (command) => {
     expect(kinds(suite(check(command), files))).toEqual([]);
+  });
+
+  test("a command that may go on is not said to fail", () => {
+    expect(found(suite(check("python3 $TASK_DIR/check.py || make"), files))[0].message).toContain("so it stops there");
   });
 
   test("runpy does not put the script's folder on the path", () => {

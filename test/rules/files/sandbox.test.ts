@@ -10,7 +10,7 @@ describe("hook-script-not-staged", () => {
   test.each([
     ["python3 setup/claen.py", "Nothing stages setup/claen.py, so the hook fails. Did you mean clean.py?"],
     ["mkdir out && A=1 bash ./seed.sh", "Stage it with a template_dir."],
-    ["cd setup && ./seed.sh", "setup/seed.sh"],
+    ["cd setup && sh -e ./seed.sh", "setup/seed.sh"],
     ["python beside.py", "It lies beside the task"],
     ["python3 setup/dist/built.py", "under an ignored name"],
   ])("%s", (command, text) => {
@@ -33,6 +33,7 @@ describe("hook-script-not-staged", () => {
     ["cp -r $ROOT/setup .", "python3 setup/seed.py"],
     ["echo 'print(1)' > seed.py && python3 seed.py"],
     ["test -f seed.py && python3 seed.py"],
+    ["if [ -d extra ]; then python3 extra/seed.py; fi"],
     ["python3 seed.py || true"],
     ["python3 /opt/seed.py", "python3 $ROOT/seed.py", "python3 ../seed.py", "python3 -m seed"],
     ["cd $ROOT && python3 seed.py"],

@@ -7,7 +7,6 @@ import { compare, openReleases, type Releases, type Upgrade, withoutPins } from 
 import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
-import { bySeverity } from "../../lint/finding.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFindings } from "../../node/public-report.ts";
@@ -18,12 +17,11 @@ import type { Workspace } from "../../project/workspace.ts";
 import { note, noteOutcome } from "../fix-report.ts";
 import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-step.ts";
 import { oneLiner } from "../formats/concise.ts";
-import { briefOf } from "../formats/digest.ts";
-import { findingBlocks } from "../formats/pretty.ts";
+import { blockOf, factsOf } from "../formats/facts.ts";
 import { describePin } from "../formats/summary.ts";
 import { checkAhead } from "../prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
-import { colors, cwd, inert, placeOf, print, printError, printJson } from "../terminal.ts";
+import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
 
 const MAX_NAMED = 5;
 
@@ -139,7 +137,12 @@ function forPeople(
   const shifts = findings.filter(({ rule }) => rule === CHANGED_MEANING);
   const others = findings.filter((finding) => !isBreak(finding) && finding.rule !== CHANGED_MEANING);
   const lines = (some: readonly Finding[]): string[] => (some.length > 0 ? [some.map(oneLiner).join("\n")] : []);
-  const blocks = (some: readonly Finding[]): string[] => (isConcise ? lines(some) : factBlocks(some, workspace));
+  const facts = factsOf(findings, isBreak);
+  const blocks = (some: readonly Finding[]): string[] => {
+    if (isConcise) return lines(some);
+    const own = new Set(some);
+    return facts.filter(({ alike }) => own.has(alike[0])).map((fact) => blockOf(fact, workspace));
+  };
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [colors.bold(title), ...parts] : [];
   const counts = `${countOf(breaks.length, "break")}, ${countOf(shifts.length, "change")} of meaning, ${others.length} other new or different, ${gone.length} gone`;
@@ -153,25 +156,6 @@ function forPeople(
     ...(caveat ? [inert(caveat)] : []),
   ];
   return `${parts.join("\n\n")}\n`;
-}
-
-/** Each fact once: its first place in full, and then a count. */
-function factBlocks(findings: readonly Finding[], workspace: Workspace): string[] {
-  const facts = groupBy(findings, (each) => `${each.rule} ${each.severity} ${briefOf(each)?.fact ?? each.message}`);
-  return [...facts.values()]
-    .sort((left, right) => bySeverity(left[0].severity, right[0].severity) || right.length - left.length)
-    .map((alike) => {
-      const [first, ...others] = alike;
-      const files = countOf(new Set(alike.map(({ file }) => file)).size, "file");
-      const fixable = alike.filter(({ fixes }) => fixes.some(({ needsChoice }) => !needsChoice)).length;
-      const rest =
-        others.length < MAX_NAMED
-          ? others.map((other) => `  also at ${placeOf(other)}`)
-          : [
-              `  ${alike.length} like this in ${files}${fixable > 0 ? `, ${fixable} with a fix` : ""}; --format concise lists them.`,
-            ];
-      return [...findingBlocks([first], workspace), ...rest].join("\n");
-    });
 }
 
 function tally(findings: readonly Finding[]): string[] {

@@ -55,18 +55,30 @@ export function withConditionsChecked(
     file,
     reports: reports.map((report) => {
       if (!report.fixes.some(({ holdsIf }) => holdsIf)) return report;
-      const isLeak = ({ holdsIf }: Fix): boolean =>
-        holdsIf?.kind === "mounts-show-no-answer" &&
-        holdsIf.sources.some((source) => showsAnswer(workspace, source, file));
+      const leakOf = ({ holdsIf }: Fix): string | undefined =>
+        holdsIf?.kind === "mounts-show-no-answer"
+          ? holdsIf.sources.find((source) => showsAnswer(workspace, source, file))
+          : undefined;
+      const leaks = report.fixes.map(leakOf);
       const fixes = report.fixes
-        .filter((fix) => !isLeak(fix))
+        .filter((_, index) => !leaks[index])
         .map((fix) => {
           const needsChoice = fix.holdsIf && whyNot(fix.holdsIf, report, file);
           return needsChoice ? { ...fix, safe: false, needsChoice } : fix;
         });
-      return { ...report, fixes };
+      const leak = leaks.find(Boolean);
+      return { ...report, fixes, says: leak ? withWarningOf(named(leak), report.says) : report.says };
     }),
   }));
+}
+
+/** The last sentence of the message, which advises a mount, gives way to the reason against one. */
+function withWarningOf(source: string, says: Report["says"]): Report["says"] {
+  if (!("message" in says)) return says;
+  const fact = says.message.slice(0, says.message.lastIndexOf(". ") + 1);
+  return {
+    message: `${fact} A mount of ${source} would show the agent a task file or a reference, so move what is needed away from those.`,
+  };
 }
 
 /** A task that inherits from an experiment, or from a run of the config, and that this lint leaves out. */

@@ -2,7 +2,7 @@
 
 import { isWithin } from "../../base/absolute-path.ts";
 import { groupBy, unique, uniqueBy } from "../../base/collections.ts";
-import type { Command } from "../../framework/commands.ts";
+import type { Command, HostPath } from "../../framework/commands.ts";
 import type { PlanLayout } from "../../framework/layout.ts";
 import { needsOf } from "../../framework/needs.ts";
 import type { Origin } from "../../framework/origin.ts";
@@ -23,6 +23,16 @@ export function containerFixes(subject: Subject, at: Setting): Fix[] {
   return at.origin.source === subject.source ? ownFixes(subject) : sharedFixes(subject);
 }
 
+/** The mounts of a fix are held against the suite's tasks and references. Advice to mount, without a fix, is not. */
+export function withCaution(advice: string, fixes: readonly Fix[]): string {
+  return fixes.length > 0 ? advice : `${advice}, but never a task file or a reference`;
+}
+
+/** Judges only expand $TASK_DIR and $REFERENCE_DIR, so no mount helps them. */
+export function isForJudge({ criterion }: HostPath): boolean {
+  return criterion?.children?.has("files") ?? false;
+}
+
 /** Where a container does not even get the variable that a path starts at, the task fails with or without mounts. */
 function containersOf(subject: Subject): PlanLayout[] {
   const paths = hostPathsOf(subject).filter(({ use }) => use === "read");
@@ -41,8 +51,7 @@ const ownFixes = perFile((subject: Subject): Fix[] => {
     subject.role === "task" &&
     isAgreed &&
     !lists.some((list) => list.isAuthored && list.origin.source === subject.source);
-  // Judges only expand $TASK_DIR, so no mount helps them.
-  if (!inherited || lostPathsOf(subject).some(({ path }) => path.criterion?.children?.has("files"))) return [];
+  if (!inherited || lostPathsOf(subject).some(({ path }) => isForJudge(path))) return [];
   const plan = mendAll(subject, layouts, (layout) => [
     ...commandsOf(subject),
     ...(startsOwnList ? sharedHooksOf(layout, subject) : []),

@@ -23,7 +23,7 @@ export const hookScriptNotStaged = defineRule({
   severity: "error",
   summary: "A hook starts a script that the sandbox does not have.",
   docs: {
-    why: "A hook runs in the sandbox, not beside the task, and finds only what the templates have brought. It is an error where nothing has run before. After another program, or after the agent, it is a warning, and only if the script's folder is staged or the script lies beside the task. The rule is silent where an earlier step copies, unpacks or names the script, where the command tests for it, and where a repository or the image may supply it.",
+    why: "A hook runs in the sandbox, not beside the task, and finds only what the templates have brought. It is an error where nothing has run before. After another program, or after the agent, it is a warning, and only if the script's folder is staged or the script lies beside the task. The rule is silent where an earlier step copies, unpacks or names the script, where the command makes a test first, and where a repository or the image may supply it.",
     bad: SEED,
     good: `
       sandbox: { template_sources: [{ type: template_dir, path: setup, mount_point: setup }] }${SEED}`,
@@ -65,8 +65,10 @@ function checkStart(
 ): void {
   const path = absolutePath(absolutePath(SANDBOX, start.folder), start.text);
   const absence = path.startsWith(SANDBOX) ? layout.locate(path)?.absence : undefined;
+  const isGuarded =
+    hook.text.includes("||") || /(?:^|[;&\s])(?:if|case|test|\[) /.test(hook.text.slice(0, start.offset));
   // node adds the extension itself.
-  if (!absence || layout.kind(`${path}.js`) || hook.text.includes("||")) return;
+  if (!absence || layout.kind(`${path}.js`) || isGuarded) return;
   const name = basename(path);
   const before = [...earlier.map(({ text }) => text), hook.text.slice(0, start.offset)];
   const prompt = hook.phase === "post_run" ? (layout.plan.prompt() ?? name) : "";

@@ -10,6 +10,8 @@ import { checkThat } from "../shell/example.ts";
 
 const CHECK = `${checkThat("python3 $TASK_DIR/check.py")}# file: check.py\nfrom helpers.report import load\n`;
 
+const MAY_OUTLIVE_FAILURE = /\||(?:^|[;&\s])(?:if|until|while|!) /;
+
 export const importMissing = defineRule({
   id: "import-missing",
   severity: "error",
@@ -24,7 +26,8 @@ export const importMissing = defineRule({
       const failures = failedImportsOf(subject).filter(({ fault }) => fault !== "lost");
       for (const failure of uniqueBy(failures, ({ lookup }) => lookup.module)) {
         const { command, trace, lookup, fault, layout } = failure;
-        const outcome = `so the ${command.criterion ? "check" : "hook"} fails${fault === "suspect" ? " unless that is installed" : ""}`;
+        const step = command.criterion ? "check" : "hook";
+        const outcome = `so ${MAY_OUTLIVE_FAILURE.test(command.text) ? "it stops there" : `the ${step} fails`}${fault === "suspect" ? " unless that is installed" : ""}`;
         report({
           at: command.command,
           within: trace.launch.span,

@@ -4,7 +4,7 @@ import { traceOf } from "../../framework/imports.ts";
 import { failedImportsOf } from "../inputs/losses.ts";
 import { defineRule } from "../rule.ts";
 import { checkThat } from "../shell/example.ts";
-import { containerFixes } from "./container-fix.ts";
+import { containerFixes, withCaution } from "./container-fix.ts";
 import { whoImports } from "./import-missing.ts";
 
 const example = (script: string): string => `# file: tasks/a/task.yaml
@@ -42,15 +42,17 @@ export const importNotInContainer = defineRule({
         const inContainer = traceOf(trace.launch, command.phase, layout);
         const isCopy = [inContainer.script, ...inContainer.folders].some((path) => path?.startsWith("/work"));
         const cause = isCopy ? "the task's folder is a lone copy there" : "no mount supplies it";
+        const fixes = containerFixes(subject, command.command);
+        const advice = "Move the module into the task's folder, or name its folder in PYTHONPATH and mount it";
         report({
           at: command.command,
           within: trace.launch.span,
-          message: `${whoImports(lookup)}, which is not in the container (coder-eval ${release}): ${cause}.${more} Move the module into the task's folder, or mount it and name its folder in PYTHONPATH.`,
+          message: `${whoImports(lookup)}, which is not in the container (coder-eval ${release}): ${cause}.${more} ${withCaution(advice, fixes)}.`,
           related: others.map((at) => ({ at, message: "also fails on an import" })),
           // Suites that share modules mostly get them mounted through a plugin, which a launch that we do not see may add.
           severity: isCopy || layout.plan.run.isDeclared ? "error" : "info",
           assumes: isCopy ? [] : [{ that: "no experiment helps" }],
-          fixes: containerFixes(subject, command.command),
+          fixes,
         });
       }
     },

@@ -5,17 +5,17 @@ import type { Absence } from "../../framework/container.ts";
 import { isOnPythonPath } from "../../framework/losses.ts";
 import { type LostPath, lostPathsOf } from "../inputs/losses.ts";
 import { defineRule } from "../rule.ts";
-import { containerFixes } from "./container-fix.ts";
+import { containerFixes, isForJudge, withCaution } from "./container-fix.ts";
 
 const MOUNT_IT = "Name the task's own files through $TASK_DIR, and mount just the others that it needs";
+const OR_MOUNT_IT = ", or name it through a variable and mount it";
 
-const CAUSES: Partial<Record<Absence, string>> = {
-  "not-mounted": `no mount supplies it. ${MOUNT_IT}`,
-  "plugin-moved": `a plugin is no longer mounted at its host path. ${MOUNT_IT}`,
-  masked: `all of a plugin but its skills is hidden. ${MOUNT_IT}`,
-  "lone-copy":
-    "only a lone copy of the folder is there. Move it into that folder, or name it through a variable and mount it",
-  link: "the copy of the folder leaves out links. Put the file itself there, or name it through a variable and mount it",
+const CAUSES: Partial<Record<Absence, readonly [cause: string, advice: string]>> = {
+  "not-mounted": ["no mount supplies it", MOUNT_IT],
+  "plugin-moved": ["a plugin is no longer mounted at its host path", MOUNT_IT],
+  masked: ["all of a plugin but its skills is hidden", MOUNT_IT],
+  "lone-copy": ["only a lone copy of the folder is there", `Move it into that folder${OR_MOUNT_IT}`],
+  link: ["the copy of the folder leaves out links", `Put the file itself there${OR_MOUNT_IT}`],
 };
 
 export const pathNotInContainer = defineRule({
@@ -56,17 +56,19 @@ export const pathNotInContainer = defineRule({
         const mounts = layout.plan.config.get("sandbox").get("docker").get("extra_mounts");
         // The modules that are imported may be found elsewhere.
         const mayWork = alike.every((lost) => /^\/\.\.\/?$/.test(lost.path.rest) && isOnPythonPath(lost.path));
+        const [cause, advice = ""] = CAUSES[absence] ?? [];
+        const fixes = containerFixes(subject, path.at);
         report({
           at: path.at,
           within: path.span,
           severity: mayWork ? "warning" : "error",
-          message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${CAUSES[absence]}.`,
+          message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${cause}. ${isForJudge(path) ? advice.replace(OR_MOUNT_IT, "") : withCaution(advice, fixes)}.`,
           assumes: absence === "lone-copy" || absence === "link" ? [] : [{ that: "no experiment helps" }],
           related: [
             ...(mounts.isSet ? [{ at: mounts, message: "the mounts of this run" }] : []),
             ...others.map((other) => ({ at: other.path.at, message: `also names ${showPath(other.path)}` })),
           ],
-          fixes: containerFixes(subject, path.at),
+          fixes,
         });
       }
     },

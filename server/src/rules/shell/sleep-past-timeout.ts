@@ -38,13 +38,16 @@ export const sleepPastTimeout = defineRule({
   },
 });
 
-/** The calls that a command makes whenever it succeeds, one after the other. */
-function sureCallsIn(node: SyntaxNode): Call[] {
-  if (node.type === "Script" || node.type === "CompoundList") return node.commands.flatMap(sureCallsIn);
-  if (node.type === "Statement") return node.background ? [] : sureCallsIn(node.command);
-  if (node.type === "Subshell" || node.type === "BraceGroup") return sureCallsIn(node.body);
-  if (node.type === "AndOr")
-    return node.commands.slice(0, node.operators.includes("||") ? 1 : undefined).flatMap(sureCallsIn);
+/** The calls that a command makes whenever it succeeds, one after the other. `mayFail` is for a step that is not the last. */
+function sureCallsIn(node: SyntaxNode, mayFail = false): Call[] {
+  if (node.type === "Script" || node.type === "CompoundList")
+    return node.commands.flatMap((step) => sureCallsIn(step, mayFail || step !== node.commands.at(-1)));
+  if (node.type === "Statement") return node.background ? [] : sureCallsIn(node.command, mayFail);
+  if (node.type === "Subshell" || node.type === "BraceGroup") return sureCallsIn(node.body, mayFail);
+  if (node.type === "AndOr") {
+    const mayEndEarly = mayFail || node.operators.includes("||");
+    return node.commands.slice(0, mayEndEarly ? 1 : undefined).flatMap((step) => sureCallsIn(step, mayEndEarly));
+  }
   const call = asCall(node);
   return call ? [call] : [];
 }

@@ -15,6 +15,7 @@ export interface PythonFault {
 const GRAMMAR_GAPS = new RegExp(
   [
     String.raw`\d\.(?!\d)`, // 1.
+    String.raw`\b(?:[tT][rR]?|[rR][tT])"`, // A template string of 3.14.
     String.raw`\byield\s*(?:$|[);\]}])`,
     String.raw`\blambda\b[^:]*(?:/|,\s*:)`,
     String.raw`(?:\[|\bin|[-+*/|&]=|\bfor|,|:)\s*\*(?!\*)`, // x[*a], for x in *a, *b
