@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { RULE_IDS } from "../../server/src/rules/registry.ts";
 import { REPOSITORY, taskLint } from "../support/command.ts";
 import { lintFixture } from "../support/fixture.ts";
 
@@ -9,10 +10,13 @@ const pages = readdirSync(join(REPOSITORY, "docs"))
   .filter((name) => name.endsWith(".md"))
   .map((name) => `docs/${name}`);
 
-test("the README shows what its first command prints", () => {
-  const { status, stdout } = taskLint(["examples", "--exit-zero"]);
-  expect(status).toBe(0);
-  expect(read("README.md")).toContain(`\n\`\`\`text\n${stdout}\`\`\`\n`);
+test("the README shows a finding as the command prints it", () => {
+  const [, shown] = /```text\n(.*?)```/s.exec(read("README.md"));
+  expect(taskLint([], { cwd: join(REPOSITORY, "examples") }).stdout).toContain(shown);
+});
+
+test("the README counts the rules", () => {
+  expect(read("README.md")).toContain(`[${RULE_IDS.length} rules]`);
 });
 
 test("the README links every page", () => {
@@ -24,10 +28,11 @@ test.each(["README.md", ...pages])("the links of %s lead somewhere", (page) => {
   expect(targets.filter((target) => !existsSync(join(REPOSITORY, dirname(page), target)))).toEqual([]);
 });
 
-test("the config in the docs loads and applies", () => {
-  const [, config] = /```yaml\n(.*?)```/s.exec(read("docs/configuration.md"));
+test.each(["README.md", "docs/configuration.md"])("the config in %s loads and applies", (page) => {
+  const [, config] = /```yaml\n(.*?)```/s.exec(read(page));
   const findings = lintFixture({
     "task-lint.yaml": config,
+    ".coder-eval-version": "0.12.0",
     "experiments/nightly.yaml": read("examples/experiments/nightly.yaml"),
     "tasks/a.yaml": read("examples/tasks/rename-settings.yaml"),
   });
