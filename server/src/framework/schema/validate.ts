@@ -197,7 +197,8 @@ class Validation {
       if (field?.isNullForeign && field.nullable && child.datum?.type === "null") children.set(key, opaque(child));
       else if (field) children.set(key, this.child(child, field.shape, field.nullable, model));
       else if (model.extraKeys === "kept") children.set(key, model.goneKeys?.includes(key) ? opaque(child) : child);
-      else if (this.hasTextKey(child)) {
+      // In a flag's value, coder-eval looks for a like field before it validates, and crashes on a key that is no text.
+      else if (this.hasTextKey(child, child.origin.source.kind === "flags" ? "aborts" : undefined)) {
         this.problems.push({ kind: "unknown-key", at: child.origin, message: "", strayIn: { ...place, key }, shownBy });
         const mayBeTaken = this.context.hasUnknownFields || shownBy === "converted";
         if (mayBeTaken && !model.extraKeys) children.set(key, opaque(child));
@@ -233,11 +234,11 @@ class Validation {
     return child;
   }
 
-  private hasTextKey({ origin }: Setting): boolean {
+  private hasTextKey({ origin }: Setting, effect?: Problem["effect"]): boolean {
     const key = origin.keyNode;
     if (!key || key.datum.type === "string") return true;
     const message = `YAML reads the key ${origin.source.text.slice(key.start, key.end)} as ${describeDatum(key.datum)}. Quote it.`;
-    this.problems.push({ kind: "invalid-value", at: origin, span: key, message, shownBy: this.shownBy });
+    this.problems.push({ kind: "invalid-value", at: origin, span: key, message, effect, shownBy: this.shownBy });
     return false;
   }
 
