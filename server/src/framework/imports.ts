@@ -1,6 +1,7 @@
 // Follows the Python programs that a command starts through their imports, as Python would look for them in a layout.
 import { isAbsolute } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { cached, memoized } from "../base/collections.ts";
 import { LIMITS } from "../base/limits.ts";
 import { query } from "../base/query.ts";
 import type { Process } from "../syntax/python/effects.ts";
@@ -60,8 +61,12 @@ export function tracesOf(command: Command, layout: PlanLayout): Trace[] {
   return launchesIn(command).map((launch) => traceOf(launch, command.phase, layout));
 }
 
+/** The checks of a task mostly start one script, and a fix asks about each several times. */
+const tracesIn = memoized((_: PlanLayout) => new Map<string, Trace>());
+
 export function traceOf(launch: Launch, phase: Phase, layout: PlanLayout): Trace {
-  return new Follower(launch, phase, layout).follow();
+  const key = [phase, launch.kind, launch.folder, launch.pythonPath?.text, launch.text].join("\0");
+  return { ...cached(tracesIn(layout), key, () => new Follower(launch, phase, layout).follow()), launch };
 }
 
 /** Without the shell's tree, as under cmd.exe, only a script under a variable is seen. */

@@ -3,6 +3,7 @@
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import type { FileKind } from "../base/file-reader.ts";
 import { behaves } from "./behaviours.ts";
+import { CRITERION_VARIABLES } from "./commands.ts";
 import {
   type Absence,
   CONTAINER_REFERENCE_DIR,
@@ -11,8 +12,10 @@ import {
   passesVariable,
   usesStockImage,
 } from "./container.ts";
+import type { Task } from "./fields/task.ts";
 import type { Framework } from "./framework.ts";
 import { isDocker, type Plan } from "./plan.ts";
+import type { Setting } from "./setting.ts";
 import { stagedAt } from "./staging.ts";
 
 /** The parts of a task's run, in order. The agent works after the first. */
@@ -33,8 +36,26 @@ export interface Place {
   readonly absence?: Absence;
 }
 
+/** The value that a check gets without a container. It takes no plan, since a task that is in no run has none. */
+export function variableOnHost(
+  name: string,
+  task: Setting<Task> | undefined,
+  taskFolder: string | undefined,
+  { release, environment }: Framework,
+): string | undefined {
+  if (name === "TASK_DIR") return taskFolder;
+  if (name !== "REFERENCE_DIR") return environment.variables.get(name);
+  return task && behaves(release, "reference-dir-variable") ? referenceFolderOf(task, taskFolder) : undefined;
+}
+
+function referenceFolderOf(task: Setting<Task>, taskFolder: string | undefined): string | undefined {
+  const written = task.get("reference").get("directory").value;
+  return written && taskFolder ? absolutePath(taskFolder, written) : undefined;
+}
+
 export class PlanLayout {
   private ownContainer: Container | undefined = undefined;
+  private ownHost: PlanLayout | undefined = undefined;
 
   /** `taskFile` is unset for an experiment alone. */
   constructor(
@@ -47,11 +68,12 @@ export class PlanLayout {
 
   /** What the same plan would see without a container. */
   get onHost(): PlanLayout {
-    return this.isContainer ? new PlanLayout(this.plan, this.taskFile, this.framework, false) : this;
+    this.ownHost ??= this.isContainer ? new PlanLayout(this.plan, this.taskFile, this.framework, false) : this;
+    return this.ownHost;
   }
 
   withMounts(specs: readonly string[]): PlanLayout {
-    return new PlanLayout(this.plan, this.taskFile, this.framework, this.isContainer, specs);
+    return specs.length > 0 ? new PlanLayout(this.plan, this.taskFile, this.framework, this.isContainer, specs) : this;
   }
 
   get taskFolder(): string | undefined {
@@ -59,8 +81,7 @@ export class PlanLayout {
   }
 
   get referenceFolder(): string | undefined {
-    const written = this.plan.config.get("reference").get("directory").value;
-    return written && this.taskFolder ? absolutePath(this.taskFolder, written) : undefined;
+    return referenceFolderOf(this.plan.config, this.taskFolder);
   }
 
   /** A pre_run command copies, unpacks or fetches, and so may add any file to the sandbox. */
@@ -70,15 +91,15 @@ export class PlanLayout {
 
   /** Null for one that is certainly unset. */
   variable(name: string, phase: Phase): string | null | undefined {
-    const { release, reader, environment } = this.framework;
-    const isCopy = this.isContainer && behaves(release, "task-dir-is-a-lone-copy");
-    const real = (path: string | undefined): string | undefined =>
-      path && this.isContainer ? reader.realPath(path) : path;
-    if (name === "TASK_DIR" && phase === "grading") return isCopy ? CONTAINER_TASK_DIR : real(this.taskFolder);
-    if (name === "REFERENCE_DIR" && phase === "grading" && behaves(release, "reference-dir-variable"))
-      return this.referenceFolder && (isCopy ? CONTAINER_REFERENCE_DIR : this.referenceFolder);
-    const value = environment.variables.get(name);
-    if (value === undefined || !this.isContainer || passesVariable(this.plan, name)) return real(value);
+    const { framework, plan } = this;
+    const isOfCheck = CRITERION_VARIABLES.includes(name);
+    if (isOfCheck && phase !== "grading") return undefined;
+    const value = variableOnHost(name, plan.config, this.taskFolder, framework);
+    if (!this.isContainer) return value;
+    if (isOfCheck && behaves(framework.release, "task-dir-is-a-lone-copy"))
+      return name === "TASK_DIR" ? CONTAINER_TASK_DIR : value && CONTAINER_REFERENCE_DIR;
+    if (value === undefined || isOfCheck || passesVariable(plan, name))
+      return value && framework.reader.realPath(value);
     return usesStockImage(this.plan) ? null : undefined;
   }
 

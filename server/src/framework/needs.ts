@@ -2,6 +2,7 @@
 import { absolutePath, dirname, isWithin } from "../base/absolute-path.ts";
 import { uniqueBy } from "../base/collections.ts";
 import { LIMITS } from "../base/limits.ts";
+import { query } from "../base/query.ts";
 import { pathsInScript } from "../syntax/script-paths.ts";
 import { startsOf } from "../syntax/shell-starts.ts";
 import { type Command, type HostPath, pathsOfCommand } from "./commands.ts";
@@ -77,10 +78,13 @@ function traceOfFile(path: string, phase: Phase, layout: PlanLayout): Trace {
   return traceOf({ kind: "path", text: path, span: { start: 0, end: 0 }, folder: "." }, phase, layout);
 }
 
+const pathsInFile = query("paths in a script", ({ reader }, file: string) =>
+  pathsInScript(reader.read(file, LIMITS.scriptBytes).text ?? "", file.endsWith(".py")),
+);
+
 function pathsBuiltBy(script: string, phase: Phase, layout: PlanLayout): string[] {
   const source = layout.locate(script)?.source;
-  const text = source && layout.framework.reader.read(source, LIMITS.scriptBytes).text;
-  return pathsInScript(text ?? "", script.endsWith(".py")).flatMap(({ variable, rest }) => {
+  return (source ? pathsInFile(layout.framework, source) : []).flatMap(({ variable, rest }) => {
     const root = variable && layout.variable(variable, phase);
     // How many folders a script goes up first is not worked out.
     const candidates = root

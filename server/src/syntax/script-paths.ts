@@ -8,27 +8,33 @@ export interface ScriptPath {
 }
 
 /** `, "a", "b"`, `/ "a" / "b"` or `+ "/a/b"`. */
-const NAMES = String.raw`((?:\s*[,/+(]\s*["'][\w./-]{1,200}["']){1,20})`;
-const UNDER_VARIABLE = new RegExp(
-  String.raw`(?:environ(?:\[|\.get\()|getenv\()["'](\w+)["'][^\])\n]{0,20}[\])]\)?${NAMES}`,
-  "g",
-);
+const NAMES = String.raw`(?<names>(?:\s*[,/+(]\s*["'][\w./-]{1,200}["']){1,20})`;
+const VARIABLE = String.raw`(?:environ(?:\[|\.get\()|getenv\()["'](?<variable>\w+)["'][^\])\n]{0,20}[\])]`;
 const IN_SHELL_OR_NODE = /(?:\$\{?(\w+)\}?"?|\)"?|["'](?=\.))((?:\.{1,2})?\/[\w./-]{1,200})/g;
 const MAX_ANCHORS = 20;
 
 export function pathsInScript(text: string, isPython: boolean): ScriptPath[] {
   if (!isPython)
     return [...text.matchAll(IN_SHELL_OR_NODE)].map(([, variable, rest]) => ({ variable, rest: `./${rest}` }));
-  const joined = (names = ""): string => `./${names.match(/(?<=["'])[\w./-]+(?=["'](?:\s*[,/+(]|$))/g)?.join("/")}`;
-  const paths: ScriptPath[] = [...text.matchAll(UNDER_VARIABLE)].map(([, variable, names]) => ({
-    variable,
-    rest: joined(names),
-  }));
-  if (!text.includes("__file__")) return paths;
-  const anchors = new Set(["__file__"]);
-  for (const [, name = "", value = ""] of text.matchAll(/^[ \t]*(\w+)(?:: \w+)? = (.*)/gm))
-    if (anchors.size < MAX_ANCHORS && !/["']/.test(value) && value.match(/\w+/g)?.some((word) => anchors.has(word)))
-      anchors.add(name);
-  const beside = new RegExp(String.raw`\b(?:${[...anchors].join("|")})\b[\w.()[\]]{0,80}?${NAMES}`, "g");
-  return [...paths, ...[...text.matchAll(beside)].map(([, names]) => ({ rest: joined(names) }))];
+  if (!/__file__|environ|getenv/.test(text)) return [];
+  // The names that hold a path, such as HERE.
+  const anchors = new Map<string, ScriptPath>([["__file__", { rest: "." }]]);
+  const pattern = (names: string, flags?: string): RegExp =>
+    new RegExp(String.raw`(?:${VARIABLE}|\b(?<anchor>${[...anchors.keys()].join("|")})\b)${names}`, flags);
+  const pathOf = ({ groups: { variable, anchor = "", names = "" } = {} }: RegExpMatchArray): ScriptPath => {
+    const start = anchors.get(anchor) ?? { variable, rest: "." };
+    return {
+      ...start,
+      rest: [start.rest, ...(names.match(/(?<=["'])[\w./-]+(?=["'](?:\s*[,/+(]|$))/g) ?? [])].join("/"),
+    };
+  };
+  const further = String.raw`[\w.()[\]]{0,80}?${NAMES}`;
+  let start = pattern(`(?:${further})?`);
+  for (const [, name = "", value = ""] of text.matchAll(/^[ \t]*(\w+)(?:: \w+)? = (.*)/gm)) {
+    const match = anchors.size < MAX_ANCHORS && start.exec(value);
+    if (!match) continue;
+    anchors.set(name, pathOf(match));
+    start = pattern(`(?:${further})?`);
+  }
+  return [...text.matchAll(pattern(further, "g"))].map(pathOf);
 }

@@ -88,6 +88,12 @@ test("a shared script comes with its package, its guarded imports and the files 
   expect(mounts).toEqual([INHERITED, ...names.map((name) => mount(`tests/area/_shared/${name}`))]);
 });
 
+test("a file is found also where its path is built in steps", () => {
+  const script = `${UP}top = os.environ.get("ROOT")\nSHARED = Path(top) / "tests/area" / "_shared"\n(SHARED / "seed.json").open()`;
+  const { mounts } = mended(withScript(script, { "tests/area/_shared/seed.json": "" }));
+  expect(mounts).toEqual([INHERITED, mount(LIB), mount("tests/area/_shared/seed.json")]);
+});
+
 test("a task's own mounts and PYTHONPATH stay", () => {
   const task = `sandbox: { docker: { extra_mounts: [~/.a:/.a] } }\n${check("PYTHONPATH=src python3 $TASK_DIR/check.py")}`;
   expect(mended(suite(task, { "tests/area/a/check.py": UP }))).toMatchObject({

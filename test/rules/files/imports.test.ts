@@ -63,6 +63,7 @@ test.each([
   ["a stub", `${UP}sys.modules["_gone"] = sys\nimport _gone`],
   ["a text that looks like code", `${UP}TEMPLATE = """\nimport _gone\n"""\n# import _gone`],
   ["a loop without end", `${UP}while True:\n    sys.path.append(".")\nimport _gone`],
+  ["a value that doubles", `${UP}top = ["."]\nfor _ in range(60):\n    top = top + top\nsys.path += top\nimport _gone`],
   ["a private module of Python's own", "import _csv, _decimal"],
   [
     "a stub of a mock",

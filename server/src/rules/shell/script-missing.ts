@@ -1,9 +1,9 @@
-import { join, resolve } from "pathe";
+import { join } from "pathe";
 import { dirname, foldersAbove } from "../../base/absolute-path.ts";
-import { behaves } from "../../framework/behaviours.ts";
 import type { HostPath } from "../../framework/commands.ts";
 import { showPath } from "../../framework/commands.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
+import { variableOnHost } from "../../framework/layout.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
 import type { Subject } from "../../project/subject.ts";
 import { rewrite } from "../criteria/rows.ts";
@@ -48,17 +48,9 @@ function checkPaths(subject: Subject, context: Context<never>): void {
   }
 }
 
-function folderOf(variable: string, { subject, release, reader }: Context<never>): string | undefined {
-  const own = dirname(subject.source.path);
-  if (variable === "TASK_DIR") return own;
-  const reference =
-    subject.role === "task" &&
-    behaves(release, "reference-dir-variable") &&
-    subject.task.view.get("reference").get("directory").value;
-  const folder =
-    variable === "REFERENCE_DIR"
-      ? reference && resolve(own, reference)
-      : subject.framework.environment.variables.get(variable);
+function folderOf(variable: string, { subject, reader }: Context<never>): string | undefined {
+  const task = subject.role === "task" ? subject.task.view : undefined;
+  const folder = variableOnHost(variable, task, dirname(subject.source.path), subject.framework);
   // A folder that is missing as a whole is one fault, and not this one.
   return folder && reader.kind(folder) === "folder" ? folder : undefined;
 }

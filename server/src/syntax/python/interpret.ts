@@ -5,7 +5,7 @@ import { evaluate, itemsOf, operate, type Scope } from "./evaluate.ts";
 import { type Import, importsIn, isPopular } from "./imports.ts";
 import { changesSearch, globalsSetIn, type Statement } from "./outline.ts";
 import { type PythonNode, parsePython } from "./tree.ts";
-import { fieldOf, type Machine, Stop, truthOf, type Value } from "./values.ts";
+import { fieldOf, type Machine, Stop, textOf, truthOf, type Value } from "./values.ts";
 
 export interface Program {
   readonly outline: readonly Statement[];
@@ -19,6 +19,8 @@ type Jump = "break" | "continue" | { readonly returned: Value } | undefined;
 
 const MAX_STEPS = 5000;
 const MAX_CALL_DEPTH = 10;
+/** No path or list of folders is longer. A loop that doubles a value would fill the memory. */
+const MAX_LENGTH = 4096;
 
 /** Gives the reason if the program stops before its end. */
 export function interpret(program: Program, process: Process): Stop | undefined {
@@ -65,7 +67,7 @@ class Interpreter implements Scope {
   }
 
   read(name: string): Value {
-    if (this.unsteady.has(name)) return undefined;
+    if (this.unsteady.has(name) || this.steps > MAX_STEPS) return undefined;
     if (this.variables.has(name)) return this.variables.get(name);
     return this.globals.has(name) ? this.globals.get(name) : { name };
   }
@@ -73,7 +75,9 @@ class Interpreter implements Scope {
   write(name: string, value: Value): void {
     // The outline has no statement that changes sys.path under another name.
     if (name !== "path" && fieldOf(value, "name") !== "sys" && isSearchState(value)) loseTrack(this.process);
-    this.variables.set(name, value);
+    this.steps++;
+    const length = Array.isArray(value) ? value.length : (textOf(value)?.length ?? 0);
+    this.variables.set(name, length > MAX_LENGTH ? undefined : value);
   }
 
   call(callee: Value, args: readonly Value[], keywords: ReadonlyMap<string, Value>): Value {

@@ -43,25 +43,21 @@ export function outlineOf(written: string): Statement[] {
   const statements: Statement[] = [];
   const wanted = new Set<Statement>();
   const steering: Statement[] = [];
-  const functions: string[] = [];
+  const functions = new Set<string>();
   for (const [start, end] of topLevelSpans(text)) {
     // What follows the last import matters only if it calls a function that imports.
-    if (start > last && functions.length === 0) break;
+    if (start > last && functions.size === 0) break;
     const own = text.slice(start, end).trimEnd();
     const statement = { text: own, imports: importsIn(own) };
     statements.push(statement);
     const code = statement.imports ? "" : own.replace(STRING_OR_COMMENT, '""');
     const steers = lastMatch(code, STEERS_IMPORTS) >= 0 || lastMatch(code, CLIMBS_FAR) >= 0;
     if (steers) steering.push(statement);
-    if (
-      !statement.imports &&
-      !steers &&
-      lastLocalImport(code) < 0 &&
-      !functions.some((name) => code.includes(`${name}(`))
-    )
-      continue;
+    const callsOne = functions.size > 0 && code.match(/\b\w+(?=\()/g)?.some((name) => functions.has(name));
+    if (!statement.imports && !steers && !callsOne && lastLocalImport(code) < 0) continue;
     wanted.add(statement);
-    functions.push(...(DEFINITION.exec(own)?.slice(1) ?? []));
+    const [, defined] = DEFINITION.exec(own) ?? [];
+    if (defined) functions.add(defined);
   }
   for (const statement of withTheirInputs(steering, statements)) wanted.add(statement);
   return statements.filter((statement) => wanted.has(statement));
