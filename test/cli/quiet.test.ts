@@ -36,6 +36,7 @@ describe("the default report", () => {
     expect(stdout).toMatch(
       /^Where to start\n {2}1\. Mend the 1 error, .*\n {2}2\. task-lint --fix safely mends 12 findings\./,
     );
+    expect(stdout).toContain("3. task-lint parity FOLDER --fair FILE");
     expect(stdout.match(/warning\[removed-key\]/g)).toHaveLength(1);
     expect(stdout).toContain("also 11 more in 11 files");
     expect(stdout.match(/^info.*/gm)).toEqual([

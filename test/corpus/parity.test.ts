@@ -45,3 +45,8 @@ test("without its config the corpus has no error", () => {
 test("coder-eval's own tasks all load", () => {
   expect(findingsIn(sourcePackage()).filter(isRefusal)).toEqual([]);
 });
+
+test("its default report is under 200 lines, and opens with what to do", () => {
+  const lines = taskLint(["--no-cache"], { cwd: corpus() }).stdout.split("\n");
+  expect([lines[0], lines.length < 200]).toEqual(["Where to start", true]);
+});

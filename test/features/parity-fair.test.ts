@@ -70,7 +70,7 @@ describe("the experiment", () => {
       })),
     );
     expect(report).toContain("The models are yours to fill in");
-    expect(report).toContain("In 1 task that access is to the host");
+    expect(report).toContain("full access is to the host (1 task)");
   });
 
   test("keeps even a tight cap where the harnesses count it alike", () => {

@@ -29,15 +29,17 @@ export function pretty(listing: Listing, workspace: Workspace): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function firstSteps({ findings }: Listing): string {
+function firstSteps({ findings, harnesses, guessesHarnesses }: Listing): string {
   const failing = findings.filter(({ severity }) => severity !== "info");
   if (failing.length <= MANY) return "";
   const errors = failing.filter(({ severity }) => severity === "error").length;
   const fixable = failing.filter(({ fixes }) => fixes.some(({ safe, needsChoice }) => safe && !needsChoice)).length;
+  const differ = harnesses.length > 1 && !guessesHarnesses && failing.some(({ harnesses }) => harnesses.length > 0);
   const steps = [
     errors > 0 &&
       `Mend the ${countOf(errors, "error")}, which ${errors === 1 ? "fails" : "fail"} the build. Errors come first below.`,
     fixable > 0 && `task-lint --fix safely mends ${countOf(fixable, "finding")}.`,
+    differ && "task-lint parity FOLDER --fair FILE writes an experiment that treats the harnesses alike.",
     "task-lint --rule ID names every place of one rule, and task-lint explain ID says why it matters.",
     "task-lint --update-baseline accepts what is left, so that only new findings show.",
   ];

@@ -91,12 +91,11 @@ function runName({ experiment }: ParityColumn): string {
 
 function tableBlocks({ columns, rows }: Comparison): string[][] {
   const [runs, variants] = [unique(columns.map(runName)), unique(columns.map(({ variant }) => variant))];
+  const namesVariants = variants.length > 1 && columns.some(({ harness, variant }) => variant !== harness);
   const heading = columns.map(({ harness, experiment, variant }) =>
-    [
-      harness,
-      ...(runs.length > 1 ? [experiment.split("/").at(-1)] : []),
-      ...(variants.length > 1 ? [variant] : []),
-    ].join("\n"),
+    [harness, ...(runs.length > 1 ? [experiment.split("/").at(-1)] : []), ...(namesVariants ? [variant] : [])].join(
+      "\n",
+    ),
   );
   const body = rows.map(({ setting, verdict, cells }) => ({
     mark: MARKS[verdict][0],

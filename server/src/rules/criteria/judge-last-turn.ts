@@ -19,6 +19,10 @@ export const judgeLastTurn = defineRule({
         - { type: llm_judge, description: Finds it., prompt: Rate the diagnosis., include_dialog: true }`,
     fix: "Unsafe: sets `include_dialog: true`. Only the editor offers to replace a `false` that is written.",
   },
+  inBrief: () => ({
+    fact: "a judge sees only the last turn of a dialog",
+    advice: "Check earlier calls with command_executed.",
+  }),
   on: {
     criterion({ criterion, task }, { report }) {
       const judge = wellFormed(criterion, ...JUDGE_TYPES);

@@ -13,6 +13,10 @@ export const criterionTimeout = defineRule({
     bad: checkThat("pytest -q", "timeout: 0"),
     good: checkThat("pytest -q", "timeout: 120"),
   },
+  inBrief: () => ({
+    fact: "the checks' timeouts do not fit in task_timeout",
+    advice: "Raise it, or lower them.",
+  }),
   on: {
     task(task, { report }) {
       const timeouts = task.task.view

@@ -34,6 +34,10 @@ export const skillToolDropped = defineRule<{ refused: string[]; isExpected: bool
         allowed_tools: [Skill, Bash, Read]${KIT}`,
     fix: "Adds `Skill` to the list. Unsafe, since the agent can then do more. Where no criterion expects such a skill, only the editor offers it.",
   },
+  inBrief: (harnesses) => ({
+    fact: `without Skill in allowed_tools, ${theyDo(harnesses, "refuse")} some skills`,
+    advice: "Add it to the list.",
+  }),
   on: {
     task(task, { matrix, report }) {
       const own = task.task.view.get("agent").get("allowed_tools");

@@ -8,7 +8,7 @@ import type { Change } from "../../../yaml/edit-data.ts";
 export interface Adjustment {
   /** It is made where the harnesses differ on one of these. It also takes the place of a `-D` for one of them. */
   readonly features: readonly Feature[];
-  /** What the user is told. */
+  /** What the user is told, after the difference that it ends. */
   readonly summary: string;
   /** The changes to a variant, given what it gives a task that sets nothing. None if there is nothing to change. */
   changes(blank: Plan): Change[];
@@ -30,7 +30,7 @@ const set = (path: string, value: unknown): Change => ({ op: "set", path: path.s
 /** One adjustment, because a harness that asks for approval gets nothing done without either the list or the mode. */
 export const FULL_ACCESS: Adjustment = {
   features: ["permission_mode", "allowed_tools"],
-  summary: "permission_mode: bypassPermissions and allowed_tools: null give every agent full access.",
+  summary: "Now every agent has full access: bypassPermissions, and no allow list.",
   changes: () => [set("agent.permission_mode", "bypassPermissions"), set("agent.allowed_tools", null)],
   obstacles({ config }) {
     const [mode, list] = [config.get("agent").get("permission_mode"), config.get("agent").get("allowed_tools")];
@@ -46,7 +46,7 @@ export const FULL_ACCESS: Adjustment = {
 
 const NO_CAP: Adjustment = {
   features: ["max_turns"],
-  summary: "max_turns: null leaves it to the timeouts to end a row.",
+  summary: "Now there is no cap, and the timeouts end a row.",
   changes: () => [set("run_limits.max_turns", null)],
   obstacles({ config }) {
     const limits = config.get("run_limits");
@@ -62,7 +62,7 @@ const NO_CAP: Adjustment = {
 
 export const PROMPT_IN_FRONT: Adjustment = {
   features: ["system_prompt", "system_prompt_file"],
-  summary: "The run's system prompt is put at the front of each task's prompt.",
+  summary: "Now the run's system prompt is at the front of each task's prompt.",
   changes({ config, variant }) {
     const text = config.get("agent").get("system_prompt").value?.trim();
     if (!text) return [];

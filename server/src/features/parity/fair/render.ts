@@ -61,11 +61,11 @@ function changeLines({ fair, withOwnAgent, openOnHost }: FairDraft): string[] {
       const differences = [...groupBy(ends, ({ why }) => why)].map(
         ([why, group]) => `${listOf(group.map(({ setting }) => labelOf(setting)))}: ${why}`,
       );
-      return `${summary} (Before, ${differences.join("; ")}.)`;
+      return `${differences.join("; ")}. ${summary}`;
     }),
-    ...(openOnHost > 0 ? [`In ${countOf(openOnHost, "task")} that access is to the host: there is no container.`] : []),
+    ...(openOnHost > 0 ? [`Without a container, full access is to the host (${countOf(openOnHost, "task")}).`] : []),
     ...Object.keys(fair.env).map(
-      (name) => `${name} is passed to the containers, where full access is otherwise refused to root.`,
+      (name) => `${name} is passed to the containers, whose root user is refused full access without it.`,
     ),
   ];
   return ["Changed:", ...changes.flatMap((text) => hanging("- ", text))];
