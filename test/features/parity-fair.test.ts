@@ -254,6 +254,7 @@ describe("the run", () => {
 
   test.each([
     [{}, { types: ["codex"] }, "needs two harnesses, and the run has only codex"],
+    [{}, { types: ["codx", "claude-code"] }, "Did you mean codex?"],
     [{}, { tags: ["none"] }, "has no task that the run and its filters take"],
     [{ "e.yaml": experiment({}, []) }, {}, "e.yaml does not load"],
     [suite({ harnesses: THREE }, { harnesses: THREE }), ofConfig, "a name of its own"],

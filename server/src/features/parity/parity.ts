@@ -1,8 +1,7 @@
 import { cached, groupBy, unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { Release } from "../../base/release.ts";
-import { didYouMean } from "../../base/words.ts";
-import { BUILT_IN_HARNESSES, runsAgent } from "../../framework/matrix/matrix.ts";
+import { runsAgent } from "../../framework/matrix/matrix.ts";
 import { openWorkspace } from "../../lint/lint.ts";
 import { AS_WRITTEN } from "../../project/config-fields.ts";
 import { yamlFilesIn } from "../../project/files/suite-files.ts";
@@ -13,6 +12,7 @@ import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { pinHere } from "../pin-here.ts";
 import { releaseCaveat } from "../release-caveat.ts";
 import { type Comparisons, compare, spansHarnesses } from "./comparison.ts";
+import { knownHarnesses, refuseUnknownHarness } from "./known-harnesses.ts";
 import { type Reason, reasonsIn, type TaskReasons } from "./reasons.ts";
 import { type MatrixLine, matrixLines } from "./release-matrix.ts";
 import type { ParityRow } from "./rows.ts";
@@ -88,16 +88,9 @@ function matrixReport(workspace: Workspace): MatrixReport {
   const pin = pinHere(workspace);
   const { release, source } = pin;
   const framework = frameworkFor(workspace, project.configFile, pin);
-  const { matrix, pluginTypes, hasUnknownFields } = framework;
-  const known = unique([...matrix.agents, ...project.customHarnesses.keys(), ...pluginTypes.keys()]);
   const asked = unique(types.filter((type) => type !== AS_WRITTEN));
-  const stranger = asked.find((type) => !known.includes(type) && runsAgent(type));
-  if (stranger !== undefined && !hasUnknownFields) {
-    const hint = didYouMean(stranger, known) || " Declare a plugin's under custom-harnesses in task-lint.yaml.";
-    const isLater = (BUILT_IN_HARNESSES as string[]).includes(stranger);
-    throw new UsageError(`coder-eval ${release} has no harness "${stranger}".${isLater ? "" : hint}`);
-  }
-  const harnesses = asked.length > 0 ? asked : known;
+  refuseUnknownHarness(asked, project, framework);
+  const harnesses = asked.length > 0 ? asked : knownHarnesses(project, framework);
   const isPinned = source !== "assumed";
   return {
     version: 1,
@@ -106,7 +99,7 @@ function matrixReport(workspace: Workspace): MatrixReport {
     caveat: releaseCaveat(framework),
     isPinned,
     harnesses,
-    rows: matrixLines(matrix, harnesses),
+    rows: matrixLines(framework.matrix, harnesses),
   };
 }
 

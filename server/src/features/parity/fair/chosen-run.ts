@@ -12,13 +12,14 @@ import { type DeclaredRun, declaredRuns, nameOfRun } from "../../../project/runs
 import { blankTask, openFile, subjectOf, type TaskSubject } from "../../../project/subject.ts";
 import { givenPath, type Workspace } from "../../../project/workspace.ts";
 import { harnessOf } from "../comparison.ts";
+import { refuseUnknownHarness } from "../known-harnesses.ts";
 
 export interface ChosenRun {
   readonly run: Run;
   /** Undefined where neither the config nor `-e` gives a run. */
   readonly declared: DeclaredRun | undefined;
   readonly framework: Framework;
-  readonly tasks: readonly TaskSubject[];
+  readonly tasks: readonly [TaskSubject, ...TaskSubject[]];
   /** For each variant, what it gives a task that sets nothing, in a launch without `--type`. */
   readonly asWritten: readonly Plan[];
   readonly harnesses: readonly string[];
@@ -38,9 +39,10 @@ export function chooseRun(workspace: Workspace, path: string): ChosenRun {
   const choices = comparing.length > 0 ? comparing : candidates;
   const [chosen] = choices;
   if (!chosen || choices.length > 1) throw new UsageError(howToChoose(choices, path));
-  const { harnesses, run } = chosen;
+  const { harnesses, run, tasks, framework } = chosen;
   const fault = run.experiment.refusals.find(isBlocking);
   if (fault) throw new UsageError(`${run.experiment.source.path} does not load: ${fault.message}`);
+  refuseUnknownHarness(harnesses, tasks[0].project, framework);
   if (harnesses.length < 2)
     throw new UsageError(
       `A comparison needs two harnesses, and the run has ${harnesses.length > 0 ? `only ${harnesses[0]}` : "none"}. Name each with --type.`,

@@ -200,5 +200,5 @@ function variablesForRoot(tasks: readonly TaskSubject[]): Record<string, string>
 }
 
 function experimentsNotNamed(workspace: Workspace, { run, tasks: [task] }: ChosenRun): readonly string[] {
-  return run.isDeclared || !task ? [] : undeclaredExperimentsAround(workspace, task.source.path);
+  return run.isDeclared ? [] : undeclaredExperimentsAround(workspace, task.source.path);
 }
