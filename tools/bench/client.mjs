@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
@@ -84,8 +84,9 @@ export class Client {
     return 10 * (Number(fields[11]) + Number(fields[12]));
   }
 
-  get mebibytes() {
-    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(this.process.pid)])) / 1024;
+  /** The most resident memory that it has held so far. */
+  get peakMebibytes() {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.process.pid}/status`, "utf8"))[1]) / 1024;
   }
 
   stop() {

@@ -2,9 +2,10 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Client, timed, uriOf } from "./client.mjs";
-import { CLI, median, mib, ms, printTable, race, taskLint, VERSUS_HEADER, versus } from "./measure.mjs";
+import { CLI, median, mib, ms, printTable, run, taskLint, VERSUS_HEADER, versus } from "./measure.mjs";
 
 export const SERVER = [process.execPath, CLI, "lsp", "--stdio"];
+const WITHOUT_FLAG = SERVER.toSpliced(1, 0, "--require", join(import.meta.dirname, "no-flag.cjs"));
 const RIVAL = "yaml-language-server";
 /** The rival waits 200 ms after each edit, so a comparison has few. */
 const EDITS = { compared: 100, many: 1000 };
@@ -42,14 +43,18 @@ function editTask(client, task, edit) {
   });
 }
 
-async function startUpOf(command, settings, suite, rounds) {
-  const startUps = [];
-  for (let round = 0; round < rounds; round++) {
-    const { client, startUp } = await open(command, settings, suite);
-    startUps.push(startUp);
-    client.stop();
-  }
-  return median(startUps);
+/** `race` for jobs that time themselves. */
+async function inTurns(rounds, ...jobs) {
+  const times = jobs.map(() => []);
+  for (let round = 0; round <= rounds; round++)
+    for (const [index, job] of jobs.entries()) times[index].push(await job());
+  return times.map((each) => median(each.slice(1)));
+}
+
+async function startUpOf(command, settings, suite) {
+  const { client, startUp } = await open(command, settings, suite);
+  client.stop();
+  return startUp;
 }
 
 async function editTimes(client, task, count) {
@@ -61,21 +66,21 @@ async function editTimes(client, task, count) {
 async function editAlone(command, settings, suite, count) {
   const { client } = await open(command, settings, suite);
   const edit = median(await editTimes(client, suite.task, count));
-  const { mebibytes } = client;
+  const peak = client.peakMebibytes;
   client.stop();
-  return { edit, mebibytes };
+  return { edit, peak };
 }
 
 /** From the start of the process to the last of the suite's findings. */
 async function suiteTime(suite) {
   const { client, startUp } = await open(SERVER, {}, suite);
-  const rest = await timed(() => client.settled(suite.task));
+  const remainder = await timed(() => client.settled(suite.task));
   client.stop();
-  return startUp + rest;
+  return startUp + remainder;
 }
 
-/** Types in a task for as long as the suite takes when it is left alone. */
-async function editsDuring(client, task, milliseconds) {
+/** The time of each edit of a task, at a typist's pace. */
+async function typeFor(client, task, milliseconds) {
   const times = [];
   for (let edit = 1; edit <= Math.max(5, milliseconds / KEYSTROKE_MS); edit++) {
     await setTimeout(KEYSTROKE_MS);
@@ -101,21 +106,23 @@ async function loadWhile(client, each) {
   return (100 * (client.cpuMilliseconds - before)) / elapsed;
 }
 
-/** One server through a working day in small: typing while the suite is checked, and after, and then a rest. */
-async function workOn(suite, suiteMilliseconds) {
-  const { root, task, experiment } = suite;
-  const log = join(root, "build.log");
-  writeFileSync(log, "");
-  const { client } = await open(SERVER, {}, suite);
-  const meanwhile = await editsDuring(client, task, suiteMilliseconds);
+/** A working day in small: typing while the suite is checked and after it, then edits of an experiment. */
+async function workOn(client, suite, suiteMilliseconds) {
+  const { task, experiment } = suite;
+  const meanwhile = await typeFor(client, task, suiteMilliseconds);
   await client.settled(task);
-  const afterwards = await editTimes(client, task, EDITS.many);
+  const afterwards = await typeFor(client, task, EDITS.compared * KEYSTROKE_MS);
+  await editTimes(client, task, EDITS.many);
   const rechecks = [];
   if (experiment) client.open(experiment);
   for (const name of experiment ? ["first_key", "second_key", "third_key"] : [])
     rechecks.push(await timed(() => editExperiment(client, suite, name)));
   await client.settled(task);
-  const { mebibytes } = client;
+  return { meanwhile, afterwards, rechecks, peak: client.peakMebibytes };
+}
+
+/** The load of a server that has nothing to do: in silence, and while a build writes its log. */
+async function rest(client, log) {
   // V8 tidies up for some seconds after heavy work.
   await setTimeout(IDLE_MS);
   const idle = await loadWhile(client, () => {});
@@ -123,9 +130,8 @@ async function workOn(suite, suiteMilliseconds) {
     writeFileSync(log, String(performance.now()));
     client.connection.sendNotification("workspace/didChangeWatchedFiles", { changes: [{ uri: uriOf(log), type: 2 }] });
   });
-  client.stop();
   rmSync(log);
-  return { meanwhile, afterwards, rechecks, mebibytes, idle, logging };
+  return { idle, logging };
 }
 
 export async function benchServer(suite, { yamlServer, schemaFile }, scratch, rounds) {
@@ -143,29 +149,40 @@ export async function benchServer(suite, { yamlServer, schemaFile }, scratch, ro
   const theirs = await editAlone(yamlServer, settings, lone, EDITS.compared);
   const ours = await editAlone(SERVER, {}, lone, EDITS.compared);
   const oursLater = await editAlone(SERVER, {}, lone, EDITS.many);
-  const [theirStart, ourStart] = [
-    await startUpOf(yamlServer, settings, suite, rounds),
-    await startUpOf(SERVER, {}, suite, rounds),
-  ];
-  const [cold] = race(rounds, taskLint(suite.root, "--no-cache"));
-  const suiteTimes = [];
-  for (let round = 0; round < rounds; round++) suiteTimes.push(await suiteTime(suite));
-  const day = await workOn(suite, median(suiteTimes));
+  const [theirStart, ourStart] = await inTurns(
+    rounds,
+    () => startUpOf(yamlServer, settings, suite),
+    () => startUpOf(SERVER, {}, suite),
+  );
+  const [cold, whole] = await inTurns(
+    rounds,
+    () => run(taskLint(suite.root, "--no-cache")).milliseconds,
+    () => suiteTime(suite),
+  );
+  const { client } = await open(SERVER, {}, suite);
+  const day = await workOn(client, suite, whole);
+  const { idle, logging } = await rest(client, join(suite.root, "build.log"));
+  client.stop();
+  const { client: unflagged } = await open(WITHOUT_FLAG, {}, suite);
+  const dayWithoutFlag = await workOn(unflagged, suite, whole);
+  unflagged.stop();
+
   const percent = (share) => `${share.toFixed(1)}% of a core`;
   const alone = (work, figure) => [work, figure, "", "", ""];
   printTable(VERSUS_HEADER, [
     versus("Start to first diagnostic", ourStart, RIVAL, theirStart, 3),
-    versus("Start to the findings of the whole suite", median(suiteTimes), "1.5 cold lints", 1.5 * cold, 1),
+    versus("Start to the findings of the whole suite", whole, "1.5 cold lints", 1.5 * cold, 1),
     versus("Edit of a task to diagnostics, meanwhile", median(day.meanwhile), RIVAL, theirs.edit, 30),
     alone("The slowest of those edits", ms(Math.max(...day.meanwhile))),
     versus("Edit of a task to diagnostics, afterwards", median(day.afterwards), RIVAL, theirs.edit, 30),
     ...(suite.experiment
       ? [versus("Edit of an experiment to the suite's findings", median(day.rechecks), "1.5 cold lints", 1.5 * cold, 1)]
       : []),
-    versus("Memory with the suite, after all those edits", day.mebibytes, "limit", SUITE_MIB, 1, mib),
-    versus("Idle with the suite", day.idle, "limit", 1, 1, percent),
-    alone("The same, told of ten unrelated writes a second", percent(day.logging)),
-    versus(`Memory with a lone file, after ${EDITS.compared} edits`, ours.mebibytes, RIVAL, theirs.mebibytes, 1, mib),
-    alone(`The same after ${EDITS.many} edits`, mib(oursLater.mebibytes)),
+    versus(`Peak memory with the suite, over those and ${EDITS.many} more edits`, day.peak, "limit", SUITE_MIB, 1, mib),
+    alone("The same without the server's V8 flag", mib(dayWithoutFlag.peak)),
+    versus("Idle with the suite", idle, "limit", 1, 1, percent),
+    alone("The same, told of ten unrelated writes a second", percent(logging)),
+    versus(`Peak memory with a lone file, over ${EDITS.compared} edits`, ours.peak, RIVAL, theirs.peak, 1, mib),
+    alone(`The same over ${EDITS.many} edits`, mib(oursLater.peak)),
   ]);
 }
