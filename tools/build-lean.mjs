@@ -18,6 +18,8 @@ try {
   // The lock file still gives each version and checksum. The includes overrule a user's `omit` and NODE_ENV.
   const inStage = { cwd: stage, stdio: "inherit" };
   execSync("npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund", inStage);
+  // The code imports the manifest, so with the lean one the minifier could pick other names than in a full build.
+  cpSync(join(ROOT, "package.json"), join(stage, "package.json"));
   execFileSync(process.execPath, ["tools/build.mjs"], inStage);
   cpSync(join(stage, "dist"), process.argv[2], { recursive: true });
 } finally {
