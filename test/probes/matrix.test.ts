@@ -19,7 +19,7 @@ const SLOW = ["task_timeout", "turn_timeout", "require_token_telemetry"];
 // biome-ignore format: a list of names
 const SHOWN_BY_PROGRAMS = [
   "runsUnlisted", "asksForSkillsWithTools", "recordsRefusedCalls", "yieldsToAllowList", "skips", "underCountsInput",
-  "parameters", "namesPlugin", "onlyIfListed", "withPatchTool", "hidesManualSkills",
+  "parameters", "namesPlugin", "onlyIfListed", "withPatchTool", "hidesManualSkills", "bypassAsRootNeeds",
 ];
 
 const DEFAULT_RELEASES = releasesAround(FEATURES);

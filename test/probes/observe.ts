@@ -9,7 +9,8 @@ export class Refusal extends Error {}
 export function finished(outcome, statuses = ["SUCCESS"]) {
   const { record, output } = outcome;
   if (!record) throw new (/Traceback/.test(output) ? Error : Refusal)(output);
-  if (!statuses.includes(record.final_status)) throw new Error(`${record.final_status}: ${output}`);
+  if (!statuses.includes(record.final_status))
+    throw new Error(`${record.final_status}: ${record.error_message ?? output}`);
   return outcome;
 }
 

@@ -63,7 +63,14 @@ async function permissionMode({ run }) {
   if (applies.length === 0) return ignored("permission_mode", plan);
   const yields = async (mode) => mode !== "acceptEdits" && (await run(scenarios.writing(mode))).has("new.txt");
   const yieldsToAllowList = await filterAsync(applies, yields);
-  return applies.length === 3 ? { ...HONORED, yieldsToAllowList } : { state: "partial", applies, yieldsToAllowList };
+  const seen = { yieldsToAllowList, bypassAsRootNeeds: await neededByRoot(run) };
+  return applies.length === 3 ? { ...HONORED, ...seen } : { state: "partial", applies, ...seen };
+}
+
+async function neededByRoot(run) {
+  const writes = async (env) => (await run(scenarios.bypassingAsRoot(env), ["SUCCESS", "ERROR"])).has("new.txt");
+  const [plain, sandboxed] = await Promise.all([{}, { IS_SANDBOX: "1" }].map(writes));
+  return !plain && (sandboxed ? "IS_SANDBOX" : "something else");
 }
 
 async function plugins({ run }) {

@@ -26,9 +26,11 @@ afterAll(() => Promise.all([...runners.values()].map((runner) => runner.close())
 /**
  * Runs `coder-eval run ARGS` in a folder that holds `files`. `script` maps a text of each task's prompt to the model's
  * replies for that task, on whichever harness. A run that only `waits` for a timeout does not take one of the two slots.
+ * `asRoot` makes the user root of its namespace, as in a container.
  */
-export async function runSuite(release, { files, script, args, env, waits }) {
-  const runner = cached(runners, release, () => startRunner("tools/programs/isolated", [release]));
+export async function runSuite(release, { files, script, args, env, waits, asRoot }) {
+  const who = [release, asRoot ? "0" : "1000"];
+  const runner = cached(runners, who.join(), () => startRunner("tools/programs/isolated", who));
   const start = () => runner.run({ ...files, "script.json": JSON.stringify(script) }, { args, env: env ?? {} });
   const outcome = await (waits ? start() : inSlot(start));
   const all = outcome.log("requests.jsonl").map((request) => ({ ...request, text: JSON.stringify(request.body) }));

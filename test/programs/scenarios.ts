@@ -135,6 +135,15 @@ export const writing = (mode) => ({
   replies: [together(write("new.txt")), DONE],
 });
 
+/** A write under `bypassPermissions` by root. coder-eval waits between its attempts at a program that refuses to start. */
+export const bypassingAsRoot = (env) => ({
+  task: { agent: { permission_mode: "bypassPermissions" } },
+  replies: [together(write("new.txt")), DONE],
+  env,
+  asRoot: true,
+  waits: true,
+});
+
 const STOPS = { type: "command_executed", description: "Armed.", tool_name: "Bash", stop_early: { on_pass: "stop" } };
 
 /** A write under `default` with no allow list. The command after it passes one armed criterion and fails the other. */

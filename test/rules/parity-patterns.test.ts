@@ -62,6 +62,10 @@ test("the message shows a command that is missed, as it is recorded", () => {
   expect(message).toContain("`make test` is recorded as `/bin/bash -lc 'make test'`");
 });
 
+test("without a tool, a pattern that names a parameter is not taken for a command", () => {
+  check("0.12.16", "codex", null, String.raw`^\{"file_path": ".*a`, "");
+});
+
 test("a backslash gets advice of its own, and none on Windows", () => {
   expect(check("0.12.16", "codex", "Bash", String.raw`dir\\a`, "info")[0].message).toContain("doubled backslashes");
   const fixture = `success_criteria: [{ type: command_executed, description: d, command_pattern: bash }]

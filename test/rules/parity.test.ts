@@ -216,6 +216,7 @@ const CASES = {
     [`${criteria(check("require_success: true"))} #! warning`, on("0.12.16", "opencode")],
     [`${criteria(check("require_success: true, weight: 0"))} #! info`, on("0.12.16", "opencode")],
     [criteria(check("require_success: true, tool_name: Read")), on("0.12.16", "opencode")],
+    [criteria(check(`require_success: true, command_pattern: '"skill": "a"'`)), on("0.12.16", "opencode")],
     [criteria(check("require_success: true")), on("0.12.16", ...THREE, "pi", "delegate")],
   ],
   "instructions-not-read": [

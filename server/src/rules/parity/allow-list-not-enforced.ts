@@ -6,7 +6,7 @@ import { plansOf } from "../inputs/plans.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
 import type { HarnessPlan } from "../scopes.ts";
 import { deniedIn } from "./denied-tools.ts";
-import { entriesOf, namesOf, namesTool } from "./tool-calls.ts";
+import { countsShellCalls, entriesOf, namesOf, namesTool } from "./tool-calls.ts";
 import { missingGuards } from "./tool-guards.ts";
 
 interface Gap {
@@ -83,9 +83,12 @@ function isGranted(tool: string, list: readonly string[]): boolean {
 function isRequired(tool: string, subject: Subject): boolean {
   const criteria = subject.role === "task" ? subject.criteria : [];
   return criteria.some(({ criterion }) => {
-    const [calls, watch] = [criterion.as("command_executed")?.value, criterion.as("skill_triggered")?.value];
-    if (calls)
-      return calls.min_count > 0 && namesOf(tool).includes(calls.tool_name ?? (calls.command_pattern ? "Bash" : ""));
+    const [check, watch] = [criterion.as("command_executed"), criterion.as("skill_triggered")?.value];
+    if (check?.value) {
+      const { min_count, tool_name, command_pattern } = check.value;
+      const name = command_pattern && countsShellCalls(check) ? "Bash" : tool_name;
+      return min_count > 0 && namesOf(tool).includes(name ?? "");
+    }
     return watch ? tool === "Skill" && !!watch.expected_skill : tool === "Bash" && !!criterion.as("cli_called");
   });
 }

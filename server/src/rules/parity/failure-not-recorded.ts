@@ -3,6 +3,7 @@ import { isIgnored } from "../../framework/matrix/cells.ts";
 import { acceptsAnyCount, gates } from "../criteria/grading.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule, harnessesOf } from "../rule.ts";
+import { countsShellCalls } from "./tool-calls.ts";
 
 export const failureNotRecorded = defineRule<null>({
   id: "failure-not-recorded",
@@ -22,9 +23,7 @@ export const failureNotRecorded = defineRule<null>({
   on: {
     criterion({ criterion, task }, { matrix, release, report }) {
       const check = criterion.as("command_executed");
-      if (!check?.get("require_success").value || acceptsAnyCount(criterion)) return;
-      const tool = check.get("tool_name").value;
-      if (tool !== null && tool !== "Bash") return;
+      if (!check?.get("require_success").value || acceptsAnyCount(criterion) || !countsShellCalls(check)) return;
       const severity = gates(criterion, release) === false ? "info" : "warning";
       for (const harness of harnessesToAsk(task)) {
         const restsOn = matrix.trait("failed commands", harness);

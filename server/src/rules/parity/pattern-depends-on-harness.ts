@@ -13,7 +13,7 @@ import { acceptsAnyCount, gates } from "../criteria/grading.ts";
 import { knownText } from "../criteria/rows.ts";
 import { harnessesToAsk } from "../inputs/plans.ts";
 import { defineRule } from "../rule.ts";
-import { plansOn, toolCellsOn } from "./tool-calls.ts";
+import { countsShellCalls, plansOn, toolCellsOn } from "./tool-calls.ts";
 
 interface Difference {
   /** What the harness does, and what the pattern then does, after "On codex". */
@@ -39,8 +39,8 @@ export const patternDependsOnHarness = defineRule<Difference>({
   },
   on: {
     regex({ pattern, text, regex, criterion }, { subject, matrix, release, report }) {
-      const name = criterion.as("command_executed")?.get("tool_name");
-      const tool = name?.value === null ? "Bash" : name && knownText(name);
+      const check = criterion.as("command_executed");
+      const tool = check && (countsShellCalls(check) ? "Bash" : knownText(check.get("tool_name")));
       if (!tool || regex instanceof RegexError || acceptsAnyCount(criterion)) return;
       for (const harness of harnessesToAsk(subject)) {
         const differences =

@@ -1,8 +1,10 @@
 // What becomes of a tool's calls on the harnesses that may run a task.
 import { uniqueBy } from "../../base/collections.ts";
+import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Cell } from "../../framework/matrix/cells.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
 import type { ToolData } from "../../framework/matrix/tool-rows.ts";
+import type { Setting } from "../../framework/setting.ts";
 import type { Subject } from "../../project/subject.ts";
 import { plansOf, speculativePlansOf } from "../inputs/plans.ts";
 import type { HarnessPlan } from "../scopes.ts";
@@ -22,6 +24,15 @@ export function toolCellsOn(harness: string, tool: string, subject: Subject): Ce
   if (!usual?.withPatchTool) return usual ? [usual] : [];
   const cells = plansOn(harness, subject).map((plan) => toolIn(plan, tool, matrix) ?? usual);
   return uniqueBy(cells, ({ note }) => note);
+}
+
+/** A key in the JSON that is searched for a call of a file or skill tool. */
+const PARAMETER = /"(?:file_path|paths|skill|old_string|new_string|patchText)"/;
+
+/** Whether a criterion is about shell commands: it names Bash, or no tool and no parameter of another tool. */
+export function countsShellCalls(check: Setting<CriterionOf<"command_executed">>): boolean {
+  const tool = check.get("tool_name").value;
+  return tool === null ? !PARAMETER.test(check.get("command_pattern").value ?? "") : tool === "Bash";
 }
 
 type ToolList = readonly string[] | null | undefined;
