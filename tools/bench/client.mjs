@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
@@ -84,13 +85,19 @@ export class Client {
     return 10 * (Number(fields[11]) + Number(fields[12]));
   }
 
-  /** The most resident memory that it has held so far. */
-  get peakMebibytes() {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.process.pid}/status`, "utf8"))[1]) / 1024;
+  /** Its resident memory in MiB: now, and at its most so far. */
+  get memory() {
+    const status = readFileSync(`/proc/${this.process.pid}/status`, "utf8");
+    const mebibytes = (name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)[1]) / 1024;
+    return { held: mebibytes("VmRSS"), peak: mebibytes("VmHWM") };
   }
 
-  stop() {
+  /** As an editor does. A server that is killed does not write Node's compile cache. */
+  async stop() {
+    const exited = once(this.process, "exit");
+    await this.connection.sendRequest("shutdown");
+    await this.connection.sendNotification("exit");
+    await exited;
     this.connection.dispose();
-    this.process.kill();
   }
 }

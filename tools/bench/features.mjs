@@ -81,6 +81,6 @@ async function requests(root, task, rounds) {
     }
     times[name] = median(each);
   }
-  client.stop();
+  await client.stop();
   return times;
 }

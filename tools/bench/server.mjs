@@ -53,7 +53,7 @@ async function inTurns(rounds, ...jobs) {
 
 async function startUpOf(command, settings, suite) {
   const { client, startUp } = await open(command, settings, suite);
-  client.stop();
+  await client.stop();
   return startUp;
 }
 
@@ -66,8 +66,8 @@ async function editTimes(client, task, count) {
 async function editAlone(command, settings, suite, count) {
   const { client } = await open(command, settings, suite);
   const edit = median(await editTimes(client, suite.task, count));
-  const peak = client.peakMebibytes;
-  client.stop();
+  const { peak } = client.memory;
+  await client.stop();
   return { edit, peak };
 }
 
@@ -75,7 +75,7 @@ async function editAlone(command, settings, suite, count) {
 async function suiteTime(suite) {
   const { client, startUp } = await open(SERVER, {}, suite);
   const remainder = await timed(() => client.settled(suite.task));
-  client.stop();
+  await client.stop();
   return startUp + remainder;
 }
 
@@ -118,7 +118,7 @@ async function workOn(client, suite, suiteMilliseconds) {
   for (const name of experiment ? ["first_key", "second_key", "third_key"] : [])
     rechecks.push(await timed(() => editExperiment(client, suite, name)));
   await client.settled(task);
-  return { meanwhile, afterwards, rechecks, peak: client.peakMebibytes };
+  return { meanwhile, afterwards, rechecks, ...client.memory };
 }
 
 /** The load of a server that has nothing to do: in silence, and while a build writes its log. */
@@ -162,10 +162,10 @@ export async function benchServer(suite, { yamlServer, schemaFile }, scratch, ro
   const { client } = await open(SERVER, {}, suite);
   const day = await workOn(client, suite, whole);
   const { idle, logging } = await rest(client, join(suite.root, "build.log"));
-  client.stop();
+  await client.stop();
   const { client: unflagged } = await open(WITHOUT_FLAG, {}, suite);
   const dayWithoutFlag = await workOn(unflagged, suite, whole);
-  unflagged.stop();
+  await unflagged.stop();
 
   const percent = (share) => `${share.toFixed(1)}% of a core`;
   const alone = (work, figure) => [work, figure, "", "", ""];
@@ -178,8 +178,9 @@ export async function benchServer(suite, { yamlServer, schemaFile }, scratch, ro
     ...(suite.experiment
       ? [versus("Edit of an experiment to the suite's findings", median(day.rechecks), "1.5 cold lints", 1.5 * cold, 1)]
       : []),
-    versus(`Peak memory with the suite, over those and ${EDITS.many} more edits`, day.peak, "limit", SUITE_MIB, 1, mib),
-    alone("The same without the server's V8 flag", mib(dayWithoutFlag.peak)),
+    versus(`Memory with the suite, after those and ${EDITS.many} more edits`, day.held, "limit", SUITE_MIB, 1, mib),
+    versus("The same at its peak", day.peak, "limit", SUITE_MIB, 1, mib),
+    alone("The peak without the server's V8 flag", mib(dayWithoutFlag.peak)),
     versus("Idle with the suite", idle, "limit", 1, 1, percent),
     alone("The same, told of ten unrelated writes a second", percent(logging)),
     versus(`Peak memory with a lone file, over ${EDITS.compared} edits`, ours.peak, RIVAL, theirs.peak, 1, mib),
