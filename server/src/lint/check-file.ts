@@ -98,7 +98,8 @@ function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSum
   if (id.value === undefined || isSkippedTask(subject)) return undefined;
   const at = locate(id.origin);
   return {
-    id: id.value,
+    // The copy lets go of the file's text, which a slice of it would keep in memory.
+    id: structuredClone(id.value),
     at,
     mayShareId: ignores.some((comment) => suppresses(comment, duplicateTaskId.id, at)),
     runs: runs.map((run) => run.id),

@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections.ts";
+import { cached, memoized, memoizedLately, unique } from "../../base/collections.ts";
 import { listOf, quoted } from "../../base/words.ts";
 import { behaves } from "../../framework/behaviours.ts";
 import type { Cell } from "../../framework/matrix/cells.ts";
@@ -45,7 +45,11 @@ export const patternDependsOnHarness = defineRule<Difference>({
       for (const harness of harnessesToAsk(subject)) {
         const differences =
           tool === "Bash"
-            ? [hasPosixShell(harness, subject) ? inShell(text, regex, harness, matrix) : undefined]
+            ? [
+                hasPosixShell(harness, subject)
+                  ? cached(triedInShell(matrix)(text), harness, () => inShell(text, regex, harness, matrix))
+                  : undefined,
+              ]
             : toolCellsOn(harness, tool, subject).map((cell) => inParameters(regex, tool, cell, matrix));
         const data = differences.find((each) => each !== undefined);
         if (!data) continue;
@@ -56,6 +60,9 @@ export const patternDependsOnHarness = defineRule<Difference>({
   },
   describe: (cases) => cases.map(({ harnesses, data }) => `On ${listOf(harnesses)} ${data.text}`).join(" "),
 });
+
+/** By pattern and harness. Trying one is a fifth of the check of a task, and most edits leave its patterns alone. */
+const triedInShell = memoized((_: Matrix) => memoizedLately(() => new Map<string, Difference | undefined>()));
 
 const ANY_COMMAND = "x y";
 /** Most patterns have none of these, and are spared the search. */
