@@ -5,6 +5,7 @@ import { availableParallelism } from "node:os";
 import type { StoredResults } from "../base/database.ts";
 import { storeOf } from "../base/database.ts";
 import { attempt } from "../base/errors.ts";
+import { shiftsIn } from "../features/upgrade/compare.ts";
 import { checkFile } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import type { Workspace, WorkspaceOptions } from "../project/workspace.ts";
@@ -61,6 +62,8 @@ export async function checkOnThreads(
   work(workspaces, job);
   for (const answer of await Promise.all(answers))
     for (const [index, results] of answer.entries()) workspaces[index]?.reader.useStore(storeOf(results));
+  // A draft of fixes takes over only the results that its workspace has taken in.
+  for (const file of files) check(workspaces, file, job);
 }
 
 export async function runAsThread(): Promise<void> {
@@ -72,10 +75,18 @@ export async function runAsThread(): Promise<void> {
   parentPort?.postMessage(workspaces.map(({ reader }) => reader.copyResultsTo(new Map())));
 }
 
-function work(workspaces: readonly Workspace[], { files, taken }: Job): void {
+function work(workspaces: readonly Workspace[], job: Job): void {
+  const { files, taken } = job;
   for (;;) {
     const file = files[Atomics.add(taken, 0, 1)];
     if (file === undefined) return;
-    for (const workspace of workspaces) attempt(() => checkFile(workspace, file));
+    check(workspaces, file, job);
   }
+}
+
+/** Two workspaces without a history are those of an upgrade. */
+function check(workspaces: readonly Workspace[], file: string, { history }: Job): void {
+  for (const workspace of workspaces) attempt(() => checkFile(workspace, file));
+  const [pinned, target] = workspaces;
+  if (pinned && target && !history) attempt(() => shiftsIn({ pinned, target }, file));
 }

@@ -2,6 +2,7 @@ import { unique } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { parseKeyPath } from "../../base/key-path.ts";
+import { query } from "../../base/query.ts";
 import type { Framework } from "../../framework/framework.ts";
 import { featureAt, pathInTask } from "../../framework/matrix/features.ts";
 import { checkFile } from "../../lint/check-file.ts";
@@ -11,7 +12,7 @@ import { type LintResult, lint, openWorkspace } from "../../lint/lint.ts";
 import { select } from "../../lint/select.ts";
 import { projectOf } from "../../project/governing.ts";
 import { folderPinnedBy, type Pin } from "../../project/pin.ts";
-import { frameworkAt } from "../../project/shared-layers.ts";
+import { frameworkAt, frameworkById } from "../../project/shared-layers.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
 import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
 import { folderHolding, givenPath } from "../../project/workspace.ts";
@@ -135,10 +136,19 @@ function frameworkOf(workspace: Workspace, file: string): Framework {
   return frameworkAt(workspace, folderHolding(workspace, file));
 }
 
-function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {
+export function shiftsIn({ pinned, target }: Releases, file: string): Shift[] {
   const [old, before] = [frameworkOf(pinned, file), checkFile(pinned, file)];
   if (before?.role !== "task" || !mayShift(old, frameworkOf(target, file), before.harnesses)) return [];
-  const source = openFile(target, file);
-  const after = source && subjectOf(target, source);
-  return after?.role === "task" ? shiftsOf(old, before.harnesses, after) : [];
+  return shiftsSince(target, file, old.id, ...before.harnesses);
 }
+
+/** Stored, so that the thread that has just parsed the task can work it out. */
+const shiftsSince = query(
+  "shifts",
+  (target: Workspace, file: string, oldId: string, ...harnesses: string[]): Shift[] => {
+    const source = openFile(target, file);
+    const after = source && subjectOf(target, source);
+    return after?.role === "task" ? shiftsOf(frameworkById(target, oldId), harnesses, after) : [];
+  },
+  { isStored: true },
+);

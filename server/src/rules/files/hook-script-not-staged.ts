@@ -18,6 +18,10 @@ const SEED = `
 /** Programs that make no script without naming it. */
 const PLAIN_PROGRAM = /^(?:|cd|echo|printf|export|set|test|\[|true|sleep|mkdir|rm|chmod|touch|cat)$/;
 
+/** An interpreter before anything but a variable or a program text, or a word that is a script's relative path. */
+const RELATIVE_SCRIPT =
+  /(?:python[\d.]*|sh|node|ruby|perl) +(?!-c |"?\$)|(?:^|[\s;&|(])[\w.][\w./-]*\.(?:py|(?:ba)?sh|[cm]?js|rb|pl)\b/;
+
 export const hookScriptNotStaged = defineRule({
   id: "hook-script-not-staged",
   severity: "error",
@@ -42,9 +46,7 @@ export const hookScriptNotStaged = defineRule({
 
 /** Spares most tasks a closer look. */
 function hasHookWithScript({ config }: Plan): boolean {
-  return writtenCommands(config).some(({ command }) =>
-    /python|sh\b|node|ruby|perl|\.(?:py|[cm]?js|rb|pl)\b/.test(command.value ?? ""),
-  );
+  return writtenCommands(config).some(({ command }) => RELATIVE_SCRIPT.test(command.value ?? ""));
 }
 
 /** Under cmd.exe only the plainest of commands is read, and as sh would read it. */

@@ -10,7 +10,7 @@ export const sleepPastTimeout = defineRule({
   severity: "error",
   summary: "A command sleeps for as long as its timeout, or longer.",
   docs: {
-    why: "A hook or a check is stopped after its `timeout`, which is 30 s unless it is set. A check then scores 0, and a `pre_run` command ends the task. The rule adds up the sleeps that every successful run takes. It is silent on those in a loop, a branch or the background, after `||`, and after an `exit` that may come first.",
+    why: "A hook or a check is stopped after its `timeout`, which is 30 s unless it is set. A check then scores 0, and a `pre_run` command ends the task. The rule adds up the sleeps that every successful run takes. It is silent on those in a loop, a branch or the background, after `||`, after a `&&` that the command can outlive, and after an `exit` that may come first.",
     bad: checkThat("sleep 45 && curl -f localhost:8000"),
     good: checkThat("sleep 45 && curl -f localhost:8000", "timeout: 60"),
   },
