@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../server/src/features/upgrade/compare.ts";
@@ -169,6 +169,7 @@ success_criteria: [{ type: run_command, description: d, command: ${command} }]
       ),
     });
     return {
+      cwd,
       run: (...args) => taskLint(["upgrade", "0.12.16", ...args], { cwd }),
       pin: () => readFileSync(join(cwd, ".coder-eval-version"), "utf8"),
     };
@@ -183,6 +184,14 @@ success_criteria: [{ type: run_command, description: d, command: ${command} }]
       stderr: expect.stringMatching(/Mend by hand before you merge: .* lost in b\/task.yaml\.\n/),
     });
     expect(pin()).toBe("0.12.16\n");
+  });
+
+  test("a package that a link puts into the task's folder is mounted where the link leads", () => {
+    const { cwd, run } = withLosses({ a: "python3 $TASK_DIR/run.py" });
+    writeFileSync(join(cwd, "a/run.py"), "import shared.check");
+    symlinkSync("../shared", join(cwd, "a/shared"));
+    expect(run("--fix", "--unsafe-fixes").status).toBe(0);
+    expect(readFileSync(join(cwd, "a/task.yaml"), "utf8")).toContain("$ROOT/shared/check.py:$ROOT/shared/check.py:ro");
   });
 
   test("each fact is said once, with a count", () => {

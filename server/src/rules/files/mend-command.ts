@@ -138,9 +138,12 @@ function mountsFor(needs: readonly Need[], layout: PlanLayout): Mount[] | undefi
 function withPythonPath(command: Command, needs: readonly Need[], layout: PlanLayout): string | undefined {
   const { reader } = layout.framework;
   const splices = tracesOf(command, layout.onHost).flatMap(({ launch: { offset, pythonPath }, lookups }): Splice[] => {
-    const roots = lookups.flatMap(({ file, root }) =>
-      file && root && needs.some(({ source }) => source === reader.realPath(file)) ? reader.realPath(root) : [],
-    );
+    const roots = lookups.flatMap(({ file, root }) => {
+      if (!file || !root || !needs.some(({ source }) => source === reader.realPath(file))) return [];
+      // A module that is reached through a link is mounted where the link leads.
+      const [real, inner] = [reader.realPath(file), file.slice(root.length)];
+      return real.endsWith(inner) ? real.slice(0, -inner.length) : reader.realPath(root);
+    });
     const folders = unique(roots).flatMap((root) => {
       const anchor = anchorOf(root, layout);
       return anchor ? anchor.destination + root.slice(anchor.folder.length) : [];
