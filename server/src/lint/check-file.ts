@@ -58,7 +58,7 @@ export function checkSource(workspace: Workspace, source: Source): FileResult | 
   return resultOf(subject, { ...said, reports: doubtingGuessedRuns(said.reports, subject, workspace) });
 }
 
-/** For an experiment that is only there for its tasks. Of its own reports, only what coder-eval refuses counts. */
+/** For an experiment that a checked task runs under, and that is not selected itself. Only what coder-eval refuses is reported. */
 export const checkSupportingExperiment = query(
   "supporting experiment",
   (workspace: Workspace, file: string): FileResult => {

@@ -28,7 +28,7 @@ export function doubtingGuessedRuns(
 
   const sure = runs.filter(({ isGuessed }) => !isGuessed);
   const other = sure[0] ?? runOf(packagedDefault(framework), workspace.options, framework);
-  const standIns = runs
+  const substitutes = runs
     .filter(({ isGuessed }) => isGuessed)
     .map(
       (run): Run => ({
@@ -38,7 +38,9 @@ export function doubtingGuessedRuns(
         declaresHarnesses: true,
       }),
     );
-  const holding = new Set(runFileRules(underRuns(subject, [...sure, ...standIns]), workspace).reports.map(statementOf));
+  const holding = new Set(
+    runFileRules(underRuns(subject, [...sure, ...substitutes]), workspace).reports.map(statementOf),
+  );
   return reports.map((report) =>
     isAtStake(report) && !holding.has(statementOf(report))
       ? { ...report, assumes: [...report.assumes, { that: "the guessed run takes the task" }] }

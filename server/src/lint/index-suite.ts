@@ -1,6 +1,6 @@
 // Stage 3 of a lint: gather what the suite rules need to know, also of files that are not being checked.
 
-import { groupBy } from "../base/collections.ts";
+import { groupBy, lazy } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import { query } from "../base/query.ts";
 import { glanceAt } from "../project/files/glance.ts";
@@ -27,7 +27,8 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
     const root = suiteRootOf(workspace, own[0].file);
     return {
       tasks,
-      uncheckedNamesakes: root && !selection.isAlone ? namesakesOf(tasks, root, workspace, selection) : [],
+      uncheckedTasks: (which) =>
+        root && !selection.isAlone ? uncheckedTasksBeside(tasks, which, root, workspace, selection) : [],
       unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
       project: isWhole ? project : undefined,
       framework: frameworkFor(workspace, configFile, own[0].pin),
@@ -35,24 +36,27 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
   });
 }
 
-/** Other files are only glanced at, so that the lint of one task does not parse its suite. */
-function namesakesOf(
+/** Where only namesakes are wanted, other files get just a glance, so that the lint of one task does not parse its suite. */
+function uncheckedTasksBeside(
   tasks: readonly TaskSummary[],
+  which: "all" | "namesakes",
   root: string,
   workspace: Workspace,
   selection: Selection,
 ): TaskSummary[] {
   const { reader } = workspace;
-  const checked = new Set(tasks.map(({ at }) => at.file));
   // A folder that is named outside any declared run is taken to be the whole run.
   const needSearch = tasks.filter(({ at, hasDeclaredRun }) => hasDeclaredRun || !isInFolders(selection, at.file));
-  const candidates = needSearch.flatMap(({ id, at }) =>
-    (filesByLikelyId(workspace, root).get(id) ?? []).filter(
-      (file) =>
-        !checked.has(file) &&
-        reader.realPath(file) !== reader.realPath(at.file) &&
-        projectOf(workspace, file) === projectOf(workspace, at.file),
-    ),
+  const [first] = needSearch;
+  if (!first) return [];
+  const byId = filesByLikelyId(workspace, root);
+  const found = which === "all" ? [...byId.values()].flat() : needSearch.flatMap(({ id }) => byId.get(id) ?? []);
+  const checked = new Set(tasks.map(({ at }) => at.file));
+  const checkedOnDisk = lazy(() => new Set([...checked].map((file) => reader.realPath(file))));
+  const project = projectOf(workspace, first.at.file);
+  const candidates = found.filter(
+    (file) =>
+      !checked.has(file) && !checkedOnDisk().has(reader.realPath(file)) && projectOf(workspace, file) === project,
   );
   // A fault that stops the check of another file is for that file's own lint to report.
   return suiteFilesAmong(workspace, root, candidates).flatMap(

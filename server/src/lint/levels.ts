@@ -30,7 +30,7 @@ export function applyLevels(
 ): { reports: LeveledReport[]; usedIgnores: UsedIgnores } {
   const ignoresIn = new Map([...results, ...supporting].map(({ file, ignores }) => [file, ignores]));
   const usedIgnores = new Map<IgnoreComment, Set<string>>();
-  // A file that is checked alone may well have some, and a level had better rise later than fall.
+  // Until its suite has been read, a file is taken to have experiments: a level had better rise later than fall.
   const expectsExperiments = isAlone || results.some(({ role }) => role === "experiment");
   const taskFiles = new Set(results.flatMap(({ role, file }) => (role === "task" ? file : [])));
   // The tasks of an experiment share the reports that lie in it, but each project sets its own levels.
@@ -70,9 +70,10 @@ export function applyLevels(
   return { reports, usedIgnores };
 }
 
-function doubted(all: readonly Fix[], { fixes }: Doubt): readonly Fix[] {
-  if (fixes === "none") return [];
-  return all.map((fix) => (fixes === "unsafe" ? { ...fix, safe: false } : { ...fixes, ...fix }));
+/** The fixes that a doubt leaves: none, unsafe ones, or choices. A fix that is a choice already keeps its own reason. */
+function doubted(fixes: readonly Fix[], { fixes: demotion }: Doubt): readonly Fix[] {
+  if (demotion === "none") return [];
+  return fixes.map((fix) => (demotion === "unsafe" ? { ...fix, safe: false } : { ...demotion, ...fix }));
 }
 
 const hasExperiments = query("has experiments", (workspace: Workspace, root: string | undefined) => {

@@ -37,7 +37,7 @@ export class EditorFiles {
   private readonly overlay: OverlayReader;
   private readonly tabs = new Map<string, Tab>();
 
-  /** The editor's workspace `folders` count as worked in. The one that it starts the server in is chance. */
+  /** The editor's workspace `folders` stand in for a working folder, since an editor may start the server anywhere. */
   constructor(
     disk: FileReader,
     public folders: readonly string[],

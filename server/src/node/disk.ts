@@ -69,7 +69,7 @@ export const disk: FileReader = {
         const isLink = kind === "other" && entry.isSymbolicLink();
         return { name, kind: isLink ? (disk.kind(`${folder}/${name}`) ?? "other") : kind, isLink };
       });
-      // Elsewhere Node has sorted them.
+      // Node sorts a folder's entries by name on every system but Windows.
       return process.platform === "win32" ? entries.sort(byName) : entries;
     } catch {
       return [];

@@ -23,7 +23,7 @@ export function openPast(now: Workspace, selection: Selection, revision: string)
   const commit = mergeBaseOf(repository, revision);
   const changed = new Map(historyOf(repository, commit).changed);
   const history = { repository, changed };
-  // Each holds what `changed` is at the time.
+  // Files are added to `changed` below, so each workspace gets a copy of it.
   const open = (): Workspace => pastWorkspace(now, { repository, changed: new Map(changed) });
   const real = (path: string): string => now.reader.realPath(path);
   const committed = open();

@@ -24,7 +24,7 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 interface Job {
   /** One for each workspace. */
   readonly options: readonly WorkspaceOptions[];
-  /** For one more workspace: the first one's past. */
+  /** For `--since` and `changes`: how to open one more workspace, which has the first one's files as of the merge base. */
   readonly history: History | undefined;
   readonly isVersioned: boolean;
   readonly files: readonly string[];
@@ -32,7 +32,7 @@ interface Job {
   readonly taken: Int32Array;
 }
 
-/** Leaves the result of each file at hand in each workspace. With `history`, the last is the first one's past. */
+/** Leaves the result of each file at hand in each workspace. With `history`, the last workspace is the merge base's. */
 export async function checkOnThreads(
   workspaces: readonly Workspace[],
   files: readonly string[],

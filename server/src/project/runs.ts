@@ -187,7 +187,7 @@ function experimentFileOf(
   return path;
 }
 
-/** Spares parsing it. Only a key at the start of a line counts, since a task's prompt may hold the word. */
+/** A quick test, which spares parsing a real experiment here. Only a key at the start of a line counts, since a task's prompt may hold the word. */
 function looksLikeExperiment(reader: FileReader, path: string): boolean {
   const text = reader.skim(path);
   return /^experiment_id:/m.test(text) && !/^task_id:/m.test(text);

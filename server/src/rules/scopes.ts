@@ -65,8 +65,8 @@ export interface TaskSummary {
 export interface SuiteInput {
   /** The tasks that are being checked and that will run. */
   readonly tasks: readonly TaskSummary[];
-  /** The suite's other tasks that may have the id of one of those. */
-  readonly uncheckedNamesakes: readonly TaskSummary[];
+  /** The suite's other tasks. To get "all", each has to be checked; those that may share an id with `tasks` are quick to find. */
+  uncheckedTasks(which: "all" | "namesakes"): readonly TaskSummary[];
   /** Empty unless the config, or the whole folder that holds it, is being checked. */
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
   /** Unset unless its config is being checked, in the same sense. */

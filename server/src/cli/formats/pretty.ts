@@ -50,7 +50,7 @@ function firstSteps({ findings, harnesses, guessesHarnesses }: Listing): string 
 
 function infoDigest({ unlisted, level, guessesHarnesses }: Listing): string {
   if (level !== "warning" || unlisted.length === 0) return "";
-  const guess = "Nothing says which harnesses you run, so all were asked. task-lint init declares yours.";
+  const guess = "Nothing says which harnesses you run, so this info covers all of them. task-lint init declares yours.";
   return [
     `${colors.bold("Info, in brief")} (--level info lists it)`,
     ...digestOf(unlisted),

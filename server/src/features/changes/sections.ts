@@ -49,11 +49,11 @@ export function sectionsOf(report: ChangesReport, cwd: string): Section[] {
       ),
     ],
     "Comparability across harnesses": [
-      ...about(comparability.gained, "Gained"),
+      ...about(comparability.gained, "Now comparable"),
       ...[...lost].flatMap(([reasons, alike]) =>
         about(
           alike.map(({ file }) => file),
-          `Lost (${reasons})`,
+          `No longer comparable (${reasons})`,
         ),
       ),
     ],

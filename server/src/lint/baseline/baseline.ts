@@ -20,7 +20,7 @@ import { match } from "./match.ts";
 export interface FullLint {
   readonly findings: readonly Finding[];
   readonly files: readonly string[];
-  /** Whether the lint looked where an entry's finding would be, so that without one the finding is gone under its flags. */
+  /** Whether the lint checked all that could give this entry's finding. Only then does its absence mean that it is mended. */
   hasLookedAt(entry: BaselineEntry): boolean;
 }
 
@@ -90,7 +90,7 @@ export function applyBaselines(
 
 /**
  * The baselines with every error and warning in them, and no info, which fails no build.
- * An entry stays for as long as some flags that recorded it have not settled it.
+ * An entry notes each set of flags that found it, and stays until a lint under each of them no longer does.
  */
 export function updatedBaselines(workspace: Workspace, lint: FullLint, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, lint, named).map((baseline) => {

@@ -3,7 +3,7 @@
 import { UsageError, unlessRefused } from "../../base/errors.ts";
 import { glanceAt } from "../../project/files/glance.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import { duplicateTaskId } from "../../rules/load/duplicate-task-id.ts";
+import { ruleById } from "../../rules/registry.ts";
 import { applyBaselines } from "../baseline/baseline.ts";
 import { checkFile } from "../check-file.ts";
 import type { Finding } from "../finding.ts";
@@ -37,7 +37,7 @@ export function lintCompared(now: Workspace, selection: Selection, past: Past): 
 /**
  * Finds the same new findings as `lintCompared` without checking the whole suite, where only the text of a few tasks has
  * changed. Undefined for any other change. Such a change reaches other files in two ways: through an experiment, and
- * through a shared id. So a part is enough if all its new findings lie in those tasks, and none is about an id.
+ * through a suite rule. So a part is enough if all its new findings lie in those tasks, and none is a suite rule's.
  */
 export function lintEditedTasks(now: Workspace, selection: Selection, past: Past): ComparedLint | undefined {
   const isTask = (file: string): boolean => [now, past.workspace].every((each) => roleIn(each, file) === "task");
@@ -75,7 +75,7 @@ export function lintEditedTasks(now: Workspace, selection: Selection, past: Past
     // What a part refuses, such as a --rule that only another config has, the whole may take.
     const result = unlessRefused(() => compare(now, part, past, () => part));
     if (!result) break;
-    if ([...result.comparison.fresh].every(({ file, rule }) => edited.has(file) && rule !== duplicateTaskId.id))
+    if ([...result.comparison.fresh].every(({ file, rule }) => edited.has(file) && !ruleById(rule)?.on.suite))
       return result;
   }
   return undefined;

@@ -23,8 +23,8 @@ export const duplicateTaskId = defineRule({
     good: "task_id: report",
   },
   on: {
-    suite({ tasks, uncheckedNamesakes }, { report }) {
-      const byId = groupBy([...uncheckedNamesakes, ...tasks], ({ id }) => id);
+    suite({ tasks, uncheckedTasks }, { report }) {
+      const byId = groupBy([...uncheckedTasks("namesakes"), ...tasks], ({ id }) => id);
       const checked = new Set(tasks.map(({ at }) => at.file));
       for (const task of tasks) {
         // Of two checked files the later one is blamed; an unchecked one was there first.
