@@ -19,7 +19,7 @@ import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
 import { lintReport } from "../../server/src/node/public-report.ts";
 import { CACHE_FOLDER, versionedDisk } from "../../server/src/node/versioned-disk.ts";
-import { CLI, taskLint, temporaryFolder } from "../support/command.ts";
+import { CLI, ON_FOUR_CORES, taskLint, temporaryFolder } from "../support/command.ts";
 import { git } from "../support/git.ts";
 
 const task = (id, extra = "initial_prompt: p") =>
@@ -154,7 +154,7 @@ describe("the command", () => {
     const cwd = temporaryFolder({ ...SUITE, ...Object.fromEntries(many) });
     await setTimeout(50);
     const expected = () => JSON.parse(JSON.stringify(lintReport(lintAfresh(cwd), openWorkspace(disk, { cwd }))));
-    const found = (...args) => JSON.parse(taskLint([...ARGS, ...args], { cwd }).stdout);
+    const found = (...args) => JSON.parse(taskLint([...ARGS, ...args], { cwd, env: ON_FOUR_CORES }).stdout);
     expect([found("--no-cache"), found(), found()]).toEqual(Array(3).fill(expected()));
     write(cwd, "tasks/waiting.yaml", task("waiting"));
     rmSync(join(cwd, "kit/setup.sh"));

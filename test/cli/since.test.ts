@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { taskLint, temporaryFolder } from "../support/command.ts";
+import { ON_FOUR_CORES, THREAD_ANSWERED, taskLint, temporaryFolder } from "../support/command.ts";
 import { commitAll, edit, git, temporaryRepository } from "../support/git.ts";
 import { experiment, task } from "../support/tasks.ts";
 
@@ -175,7 +175,10 @@ describe("where only tasks are edited", () => {
   test("and where all are affected, other threads know the base too", () => {
     const cwd = suite({ ...RUN, ...many("tags: [Bad]", 320) });
     edit(cwd, { "e.yaml": experiment("defaults: { repeats: 2 }"), "t300.yaml": broken("t300", "skip: maybe") });
-    expect(since(cwd).findings).toMatchObject([{ file: "t300.yaml", key: "skip" }]);
+    const args = ["--since", "HEAD", "--format", "json", "--level", "warning"];
+    const { stdout, stderr } = taskLint(args, { cwd, env: ON_FOUR_CORES });
+    expect(stderr).toBe(THREAD_ANSWERED);
+    expect(JSON.parse(stdout).findings).toMatchObject([{ file: "t300.yaml", key: "skip" }]);
   });
 });
 

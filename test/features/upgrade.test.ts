@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../server/src/features/upgrade/compare.ts";
-import { taskLint, temporaryFolder } from "../support/command.ts";
+import { ON_FOUR_CORES, THREAD_ANSWERED, taskLint, temporaryFolder } from "../support/command.ts";
 import { exampleFiles } from "../support/example.ts";
 import { lintFixture, openFixture } from "../support/fixture.ts";
 import { experiment, task } from "../support/tasks.ts";
@@ -334,4 +334,14 @@ test("a flag's finding is judged by the pin above the working folder", () => {
     brief(JSON.parse(taskLint([...args, ...flags], { cwd: join(root, "tasks") }).stdout).findings);
   expect(findingsOf()).toContain("max-turns-unit run_limits.max_turns codex");
   expect(findingsOf("upgrade", "0.11.3")).toEqual([]);
+});
+
+test("two threads find the change of meaning in each task of a large suite", () => {
+  const capped = (index) => task(`t${index}`, "agent: { type: codex, model: null }\nrun_limits: { max_turns: 5 }");
+  const tasks = Array.from({ length: 320 }, (_, index) => [`t${index}.yaml`, capped(index)]);
+  const cwd = temporaryFolder({ ...Object.fromEntries(tasks), ".coder-eval-version": "0.12.0" });
+  const { stdout, stderr } = taskLint(["upgrade", "0.12.16", "--format", "json"], { cwd, env: ON_FOUR_CORES });
+  expect(stderr).toBe(THREAD_ANSWERED);
+  const changed = JSON.parse(stdout).findings.filter(({ rule }) => rule === "changed-meaning");
+  expect(changed.map(({ file }) => file).sort()).toEqual(tasks.map(([file]) => file).sort());
 });

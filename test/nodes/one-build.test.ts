@@ -4,17 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { engines } from "../../package.json";
-import { CLI, REPOSITORY, taskLint, temporaryFolder } from "../support/command.ts";
+import { CLI, ON_FOUR_CORES, REPOSITORY, THREAD_ANSWERED, taskLint, temporaryFolder } from "../support/command.ts";
 import { installedBy, run, succeed } from "../support/shell.ts";
 import { task } from "../support/tasks.ts";
 import { EXAMPLE_TASK, expectToLintExamples, expectToServe, folderWithExamples } from "../support/working-command.ts";
-
-/** The command does without a thread that fails, so only a witness can tell that one worked. */
-const THREAD_WITNESS = `
-process.on("worker", (thread) => {
-  thread.once("message", () => console.error("A thread answered."));
-  thread.on("error", (error) => console.error(error));
-});`;
 
 const LIBRARY_USER = `
 import { lint, resolve } from ${JSON.stringify(join(REPOSITORY, "dist/index.cjs"))};
@@ -52,10 +45,10 @@ describe.each([20, 22, 24])("Node %i", (major) => {
       `tasks/t${index}.yaml`,
       task(`t${index}`, "tags: [Bad]"),
     ]);
-    const cwd = temporaryFolder({ ...Object.fromEntries(tasks), "witness.cjs": THREAD_WITNESS });
-    const lint = () => run(cwd, [node, "--require", "./witness.cjs", CLI, "--format", "json"]);
+    const cwd = temporaryFolder(Object.fromEntries(tasks));
+    const lint = () => run(cwd, [node, CLI, "--format", "json"], ON_FOUR_CORES);
     const { status, stdout, output } = lint();
-    expect(output.slice(stdout.length)).toMatch(/^(A thread answered\.\n)+$/);
+    expect(output.slice(stdout.length)).toBe(THREAD_ANSWERED);
     expect(JSON.parse(stdout).findings.map(({ rule }) => rule)).toEqual(tasks.map(() => "invalid-value"));
     expect(status).toBe(1);
     expect(lint()).toMatchObject({ status, stdout });

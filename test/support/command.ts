@@ -7,6 +7,12 @@ import { onTestFinished } from "vitest";
 export const REPOSITORY = resolve(import.meta.dirname, "../..");
 export const CLI = join(REPOSITORY, "dist/cli.cjs");
 
+/** The environment in which the command takes two threads for a large suite, and says when the second has answered. */
+export const ON_FOUR_CORES = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "four-cores.cjs"))}`,
+};
+export const THREAD_ANSWERED = "A thread answered.\n";
+
 export function taskLint(args, { cwd = REPOSITORY, input, env } = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
     cwd,

@@ -18,6 +18,8 @@ export const AS_THREAD = "--as-thread";
 /** A thread has to start and warm up, which takes as long as checking a hundred files, and holds about 60 MiB. */
 const FILES_PER_THREAD = 150;
 const MAX_THREADS = 4;
+/** V8 compiles and collects for each thread on another core. On two cores, two threads take as long as one, and more memory. */
+const CORES_PER_THREAD = 2;
 /** Node 24 would let the garbage of each thread grow to over 100 MiB, which buys no time. */
 const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 
@@ -38,7 +40,9 @@ export async function checkOnThreads(
   files: readonly string[],
   history?: History,
 ): Promise<void> {
-  const count = Math.min(availableParallelism(), MAX_THREADS, Math.floor(files.length / FILES_PER_THREAD));
+  const count = Math.floor(
+    Math.min(availableParallelism() / CORES_PER_THREAD, files.length / FILES_PER_THREAD, MAX_THREADS),
+  );
   if (count < 2) return;
   const { Worker } = await import("node:worker_threads");
   const job: Job = {

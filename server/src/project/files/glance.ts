@@ -19,7 +19,8 @@ export interface Glance {
 const ID_KEY = /(?:^|[\xBF\x85\xA8\xA9])["']?task_id\b/gm;
 /** The way that nearly every task writes its id: one word, and then a line that does not continue it. */
 const SIMPLE_ID = /^(?:\xEF\xBB\xBF)?task_id: +(["']?)([\w./-]+)\1(?: +#.*| *)[\r\n]+(?:\S| +#)/m;
-const FOLDER_KEY = /\b(?:path|directory)["']?:\s*["']?([^"'#,\r\n]*)/g;
+/** Before a list the word is prose, or another key. */
+const FOLDER_KEY = /\b(?:path|directory)["']?:\s*(?!\s|- )["']?([^"'#,\r\n]*)/g;
 /** A block scalar, an alias, an anchor, a tag, an escape or a character beyond ASCII. */
 const NEEDS_PARSER = /^(?:[|>&!]|\*\w)|[\\\x80-\uffff]/;
 /** A mapping's keys stand closer together than this many characters, comments between them included. */

@@ -14,7 +14,7 @@ interface Settings {
  * What `disallowed_tools` denies, with `claude_settings` and the sandbox's own settings file. Undefined where that cannot be
  * told: a list is invalid, the settings are in a file that we do not read, or a hook decides.
  */
-export function deniedIn(plan: Plan, { framework }: Subject): string[] | undefined {
+export function deniedIn(plan: Plan, { framework }: Subject): readonly string[] | undefined {
   const agent = plan.config.get("agent");
   const [list, own] = [agent.get("disallowed_tools").value, agent.child("claude_settings").value];
   const staged = stagedFile(".claude/settings.json", plan, framework)?.text ?? "{}";

@@ -65,6 +65,8 @@ export const patternDependsOnHarness = defineRule<Difference>({
 const triedInShell = memoized((_: Matrix) => memoizedLately(() => new Map<string, Difference | undefined>()));
 
 const ANY_COMMAND = "x y";
+/** A command that was made for a pattern matches early. Only a search that fails is long, since it tries every start. */
+const STEPS_TO_MATCH = 3000;
 /** Most patterns have none of these, and are spared the search. */
 const MAY_MATCH_WRAPPER = /sh|bin|lc|'/i;
 const MAY_NEED_QUOTING = /['"]|\\\\/;
@@ -80,7 +82,7 @@ function hasPosixShell(harness: string, subject: Subject): boolean {
 function inShell(text: string, regex: Regex, harness: string, matrix: Matrix): Difference | undefined {
   const { wrapper } = matrix.trait("shell commands", harness);
   if (!wrapper) return undefined;
-  const isPlainMatch = (command: string): boolean => isFoundIn(command, regex) === true;
+  const isPlainMatch = memoized((command: string) => isFoundIn(command, regex, STEPS_TO_MATCH) === true);
   const misses = (command: string): boolean =>
     isPlainMatch(command) &&
     searchedTextsOf(command, harness, matrix).every((each) => isFoundIn(each, regex) === false);

@@ -1,10 +1,11 @@
 import { isAbsolute } from "pathe";
+import { memoized } from "../../base/collections.ts";
 import { countOf, theyDo } from "../../base/words.ts";
 import type { CellOf } from "../../framework/matrix/matrix.ts";
 import type { SkillShape } from "../../framework/matrix/plugin-row.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
 import { certainFolderOf, pluginOf, startsAtTask } from "../../framework/plugin-folder.ts";
-import { flawOn, isFound, type Skill } from "../../framework/plugins.ts";
+import { flawOn, isFound, type Plugin, type Skill } from "../../framework/plugins.ts";
 import type { Severity } from "../../project/project.ts";
 import { set, unsafe } from "../fix.ts";
 import { plansOf } from "../inputs/plans.ts";
@@ -105,18 +106,26 @@ const WHY_NOT_FOUND: Readonly<Partial<Record<SkillShape, string>>> = {
   bare: "they have to be at <path>/skills/<name>/SKILL.md. Name the folder that holds skills/",
 };
 
+/** A plugin's skills, by what becomes of them on a harness. All tasks of a suite mostly load the same plugin. */
+const sortedSkills = memoized((plugin: Plugin) =>
+  memoized((cell: CellOf<"plugins">) => {
+    // A folder beside skills/ is more likely a template or a fixture than a skill that was meant to load.
+    const skills = plugin.skills.filter(({ shapes }) => shapes.some((shape) => shape !== "beside"));
+    const unfound = skills.filter((skill) => !isFound(skill, cell));
+    return { skills, unfound, flawed: skills.filter((skill) => isFound(skill, cell) && flawOn(skill, cell)) };
+  }),
+);
+
 function skillFault(
   path: string,
   cell: CellOf<"plugins">,
   plan: HarnessPlan,
   { subject, matrix }: Context<Loss>,
 ): Fault | undefined {
-  const all = cell.shapes ? (pluginOf(path, plan, subject)?.skills ?? []) : [];
-  // A folder beside skills/ is more likely a template or a fixture than a skill that was meant to load.
-  const skills = all.filter(({ shapes }) => shapes.some((shape) => shape !== "beside"));
-  const unfound = skills.filter((skill) => !isFound(skill, cell));
+  const plugin = cell.shapes && pluginOf(path, plan, subject);
+  if (!plugin) return undefined;
+  const { skills, unfound, flawed } = sortedSkills(plugin)(cell);
   const [first] = unfound;
-  const flawed = skills.filter((skill) => isFound(skill, cell) && flawOn(skill, cell));
   const reason = WHY_NOT_FOUND[first?.shapes[0] ?? "nested"] ?? "a skill has to lie right under skills/";
   if (first && unfound.length === skills.length) return { reason, ...pluginAbove(path, first) };
   const isFoundElsewhere = plansOf(subject).some(({ harness }) =>

@@ -1,5 +1,5 @@
 // What becomes of a tool's calls on the harnesses that may run a task.
-import { uniqueBy } from "../../base/collections.ts";
+import { memoized, uniqueBy } from "../../base/collections.ts";
 import type { CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Cell } from "../../framework/matrix/cells.ts";
 import type { Matrix } from "../../framework/matrix/matrix.ts";
@@ -38,10 +38,10 @@ export function countsShellCalls(check: Setting<CriterionOf<"command_executed">>
 type ToolList = readonly string[] | null | undefined;
 
 /** A tool list as Claude Code reads it: one entry may hold several names, and `Bash(*)` is all of Bash. */
-export function entriesOf(list: ToolList): string[] {
+export const entriesOf = memoized((list: ToolList): readonly string[] => {
   const entries = list?.flatMap((text) => text.match(/[^\s,()]+(?:\([^)]*\))?/g) ?? []) ?? [];
   return entries.map((entry) => entry.replace(/\(\*+\)$/, ""));
-}
+});
 
 /** Whether a tool list has the tool, whole or for some uses, as in `Bash(git:*)`. */
 export function namesTool(list: ToolList, tool: string): boolean {

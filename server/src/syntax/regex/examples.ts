@@ -10,8 +10,8 @@ const MAX_LENGTH = 500;
 const MAX_STEPS = 50_000;
 
 /** Python's `re.search`. Undefined where the search takes too long. */
-export function isFoundIn(text: string, { branches }: Regex): boolean | undefined {
-  return attempt(() => new Matcher(codePointsOf(text), MAX_STEPS).search(branches, 0, false) !== undefined);
+export function isFoundIn(text: string, { branches }: Regex, maxSteps = MAX_STEPS): boolean | undefined {
+  return attempt(() => new Matcher(codePointsOf(text), maxSteps).search(branches, 0, false) !== undefined);
 }
 
 /**
