@@ -13,8 +13,7 @@ import { checkOnThreads } from "../node/threads.ts";
 import { CACHE_FOLDER, fileVersion, versionedDisk } from "../node/versioned-disk.ts";
 import type { Flags } from "../project/flags.ts";
 import { suiteRootAt } from "../project/governing.ts";
-import type { Workspace } from "../project/workspace.ts";
-import { givenPath } from "../project/workspace.ts";
+import { givenPath, type Workspace } from "../project/workspace.ts";
 
 /** Checking fewer files again is quicker than writing the cache, and a small suite gets no folder at all. */
 const WORTH_SAVING = 20;

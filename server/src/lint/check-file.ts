@@ -5,22 +5,18 @@ import { query } from "../base/query.ts";
 import type { Source } from "../framework/origin.ts";
 import { isBlocking } from "../framework/problem.ts";
 import type { FileRole } from "../project/files/recognize.ts";
-import type { IgnoreComment } from "../project/ignore-comments.ts";
-import { ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
+import { type IgnoreComment, ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
 import { locate } from "../project/location.ts";
 import type { Pin } from "../project/pin.ts";
 import { experimentSource } from "../project/shared-layers.ts";
-import type { Subject } from "../project/subject.ts";
-import { isSkippedTask, openFile, subjectOf } from "../project/subject.ts";
+import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
 import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
 import type { TaskSummary } from "../rules/scopes.ts";
-import type { FileReports } from "./file-rules.ts";
-import { runFileRules } from "./file-rules.ts";
+import { type FileReports, runFileRules } from "./file-rules.ts";
 import { doubtingGuessedRuns } from "./guessed-runs.ts";
-import type { Obstacles } from "./obstacles.ts";
-import { obstaclesOf } from "./obstacles.ts";
+import { type Obstacles, obstaclesOf } from "./obstacles.ts";
 
 export interface FileResult extends FileReports {
   readonly file: string;

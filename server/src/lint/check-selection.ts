@@ -4,8 +4,7 @@ import { unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { ConfigError } from "../project/config.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { FileResult } from "./check-file.ts";
-import { checkFile, checkSource, checkSupportingExperiment } from "./check-file.ts";
+import { checkFile, checkSource, checkSupportingExperiment, type FileResult } from "./check-file.ts";
 import type { ReportsFrom } from "./finding.ts";
 import type { Selection } from "./select.ts";
 

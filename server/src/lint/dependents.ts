@@ -13,8 +13,7 @@ import { yamlFilesIn } from "../project/files/suite-files.ts";
 import { projectOf, repositoryAt, suiteRootOf } from "../project/governing.ts";
 import type { Project } from "../project/project.ts";
 import { isExperiment, openFile, subjectOf } from "../project/subject.ts";
-import type { Workspace } from "../project/workspace.ts";
-import { givenPath } from "../project/workspace.ts";
+import { givenPath, type Workspace } from "../project/workspace.ts";
 
 const PATH_END = /(?<=\/)[\w.-]+(?=\/?(?![\w./-]))/g;
 

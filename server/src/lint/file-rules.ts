@@ -5,12 +5,10 @@ import type { Origin, Source } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
 import { locate } from "../project/location.ts";
 import type { Project } from "../project/project.ts";
-import type { Subject } from "../project/subject.ts";
-import { isSkippedTask, perFile } from "../project/subject.ts";
+import { isSkippedTask, perFile, type Subject } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { restsOnRelease } from "../rules/any-release.ts";
-import type { Assumption } from "../rules/assumptions.ts";
-import { doubtOf, unchangedIn } from "../rules/assumptions.ts";
+import { type Assumption, doubtOf, unchangedIn } from "../rules/assumptions.ts";
 import { originOf } from "../rules/fix.ts";
 import { commandsOf } from "../rules/inputs/commands.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
@@ -22,8 +20,7 @@ import type { Check, FileReport, RuleReport } from "../rules/rule.ts";
 import type { FileScopes } from "../rules/scopes.ts";
 import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import type { Report } from "./finding.ts";
-import type { Listener } from "./run-rules.ts";
-import { ruleFailure, runRules, visitorsOf } from "./run-rules.ts";
+import { type Listener, ruleFailure, runRules, visitorsOf } from "./run-rules.ts";
 
 export interface FileReports {
   readonly reports: readonly Report[];

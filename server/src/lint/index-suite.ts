@@ -13,8 +13,7 @@ import type { Workspace } from "../project/workspace.ts";
 import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
 import { checkFile } from "./check-file.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import type { Selection } from "./select.ts";
-import { isInFolders } from "./select.ts";
+import { isInFolders, type Selection } from "./select.ts";
 
 /** One index for each suite: the checked files of one config or, without a config, of one repository. */
 export function indexSuites(workspace: Workspace, selection: Selection, { results }: CheckedFiles): SuiteInput[] {

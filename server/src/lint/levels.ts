@@ -6,17 +6,14 @@ import { glanceAt } from "../project/files/glance.ts";
 import { search } from "../project/files/search.ts";
 import { suiteFilesAmong } from "../project/files/suite-files.ts";
 import { projectOf, suiteRootOf } from "../project/governing.ts";
-import type { IgnoreComment } from "../project/ignore-comments.ts";
-import { suppresses } from "../project/ignore-comments.ts";
+import { type IgnoreComment, suppresses } from "../project/ignore-comments.ts";
 import type { Project } from "../project/project.ts";
 import { isExperiment } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { Doubt } from "../rules/assumptions.ts";
-import { doubtOf } from "../rules/assumptions.ts";
+import { type Doubt, doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import type { LeveledReport, Report, ReportsFrom } from "./finding.ts";
-import { lowest } from "./finding.ts";
+import { type LeveledReport, lowest, type Report, type ReportsFrom } from "./finding.ts";
 import type { Selection } from "./select.ts";
 
 /** The rules that each comment has suppressed. */

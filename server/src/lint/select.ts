@@ -12,8 +12,7 @@ import { isYamlFile, whyLeftOut, yamlFilesIn } from "../project/files/suite-file
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import { RELEASE_FILE } from "../project/release-file.ts";
-import type { Workspace } from "../project/workspace.ts";
-import { givenPath } from "../project/workspace.ts";
+import { givenPath, type Workspace } from "../project/workspace.ts";
 import { baselinePathAt } from "./baseline/baseline.ts";
 import { filesThatMayRunUnder, usersOf } from "./dependents.ts";
 

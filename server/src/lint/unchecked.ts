@@ -2,8 +2,7 @@
 
 import { uniqueBy } from "../base/collections.ts";
 import { leftOutIn, unreadableFoldersIn } from "../project/files/left-out.ts";
-import type { LeftOut } from "../project/files/reasons.ts";
-import { REASONS } from "../project/files/reasons.ts";
+import { type LeftOut, REASONS } from "../project/files/reasons.ts";
 import { isTemplate, mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
 import { narrowsSuite } from "../project/flags.ts";
@@ -13,8 +12,7 @@ import type { Workspace } from "../project/workspace.ts";
 import type { BaselineEntry } from "./baseline/file.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import { isReported } from "./rule-filter.ts";
-import type { Selection } from "./select.ts";
-import { isInFolders } from "./select.ts";
+import { isInFolders, type Selection } from "./select.ts";
 
 /** The named files that are not checked, and those under a named folder that a user may expect to be. */
 export function leftOutOf(

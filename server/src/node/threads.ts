@@ -2,8 +2,7 @@
 
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import type { StoredResults } from "../base/database.ts";
-import { storeOf } from "../base/database.ts";
+import { type StoredResults, storeOf } from "../base/database.ts";
 import { attempt } from "../base/errors.ts";
 import { shiftsIn } from "../features/upgrade/compare.ts";
 import { checkFile } from "../lint/check-file.ts";

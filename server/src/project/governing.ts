@@ -8,13 +8,11 @@ import { query } from "../base/query.ts";
 import { CONFIG_NAME, emptyConfig, readConfig, refuseMisnamedConfig } from "./config.ts";
 import { pinOfFlag } from "./flags.ts";
 import { pathFrom } from "./location.ts";
-import type { Pin } from "./pin.ts";
-import { ASSUMED_PIN, pinsIn } from "./pin.ts";
+import { ASSUMED_PIN, type Pin, pinsIn } from "./pin.ts";
 import { Project } from "./project.ts";
 import { RELEASE_FILE, withReleaseFile } from "./release-file.ts";
 import { allows } from "./version-range.ts";
-import type { Workspace } from "./workspace.ts";
-import { folderHolding, givenPath, nextFolderUp } from "./workspace.ts";
+import { folderHolding, givenPath, nextFolderUp, type Workspace } from "./workspace.ts";
 
 /** The project of the nearest config at or above a folder. */
 export function projectAt(workspace: Workspace, folder: string): Project {

@@ -19,13 +19,11 @@ import { ConfigError } from "./config.ts";
 import { AS_WRITTEN, type RunConfig } from "./config-fields.ts";
 import { roleOf } from "./files/recognize.ts";
 import { YAML_NAME } from "./files/search.ts";
-import type { Flags } from "./flags.ts";
-import { passesTags } from "./flags.ts";
+import { type Flags, passesTags } from "./flags.ts";
 import { projectOfConfig } from "./governing.ts";
 import type { Project } from "./project.ts";
 import { experimentFor, experimentSource, frameworkById } from "./shared-layers.ts";
-import type { Workspace } from "./workspace.ts";
-import { givenPath } from "./workspace.ts";
+import { givenPath, type Workspace } from "./workspace.ts";
 
 export interface DeclaredRun {
   /** The file, unless it is the packaged default. */

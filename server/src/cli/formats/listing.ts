@@ -1,5 +1,4 @@
-import type { Finding } from "../../lint/finding.ts";
-import { bySeverity } from "../../lint/finding.ts";
+import { bySeverity, type Finding } from "../../lint/finding.ts";
 import type { LintResult } from "../../lint/lint.ts";
 import type { Comparison } from "../../lint/since/since.ts";
 import type { Severity } from "../../project/project.ts";

@@ -1,6 +1,5 @@
 import { UsageError } from "../../base/errors.ts";
-import type { Workspace } from "../../project/workspace.ts";
-import { givenPath } from "../../project/workspace.ts";
+import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { type ConfoundedTask, confoundedPairs, confoundedTasks } from "./confounds.ts";
 import { type EqualBudget, equalBudgets } from "./equal-budgets.ts";
 import { type Group, groupsOf } from "./figures.ts";

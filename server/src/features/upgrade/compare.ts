@@ -14,8 +14,7 @@ import { projectOf } from "../../project/governing.ts";
 import { folderPinnedBy, type Pin } from "../../project/pin.ts";
 import { frameworkAt, frameworkById } from "../../project/shared-layers.ts";
 import { openFile, subjectOf } from "../../project/subject.ts";
-import type { Workspace, WorkspaceOptions } from "../../project/workspace.ts";
-import { folderHolding, givenPath } from "../../project/workspace.ts";
+import { folderHolding, givenPath, type Workspace, type WorkspaceOptions } from "../../project/workspace.ts";
 import { releaseCaveat } from "../release-caveat.ts";
 import { behaviourOf, groupShifts, mayShift, type Shift, shiftsOf } from "./meaning.ts";
 

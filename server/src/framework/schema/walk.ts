@@ -2,8 +2,7 @@ import { memoized } from "../../base/collections.ts";
 import type { KeyPath } from "../../base/key-path.ts";
 import type { Release } from "../../base/release.ts";
 import type { Setting } from "../setting.ts";
-import type { UnionShape } from "./shapes.ts";
-import { branchesAt, type Field, fieldsAt, type ModelShape, type Role, type Shape } from "./shapes.ts";
+import { branchesAt, type Field, fieldsAt, type ModelShape, type Role, type Shape, type UnionShape } from "./shapes.ts";
 
 const branchModels = memoized((shape: UnionShape) =>
   memoized((release: Release) => branchesAt(shape, release).map(([, model]) => model)),

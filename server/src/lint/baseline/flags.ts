@@ -1,8 +1,7 @@
 import { dirname } from "../../base/absolute-path.ts";
 import type { Flags } from "../../project/flags.ts";
 import { pathFrom } from "../../project/location.ts";
-import type { Workspace } from "../../project/workspace.ts";
-import { givenPath } from "../../project/workspace.ts";
+import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { digest } from "./candidates.ts";
 
 /** The flags that decide what a lint finds, written the same from any folder and in any order. Empty if none is given. */

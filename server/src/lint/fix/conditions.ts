@@ -2,8 +2,7 @@
 
 import { dirname } from "../../base/absolute-path.ts";
 import { memoized } from "../../base/collections.ts";
-import type { KeyPath } from "../../base/key-path.ts";
-import { formatKeyPath } from "../../base/key-path.ts";
+import { formatKeyPath, type KeyPath } from "../../base/key-path.ts";
 import type { Experiment } from "../../framework/fields/experiment.ts";
 import type { Loaded } from "../../framework/load.ts";
 import { yamlFilesIn } from "../../project/files/suite-files.ts";

@@ -1,8 +1,7 @@
 import { dirname, isWithin } from "../../base/absolute-path.ts";
 import { unique } from "../../base/collections.ts";
 import { repositoryAt } from "../../project/governing.ts";
-import type { Workspace } from "../../project/workspace.ts";
-import { givenPath } from "../../project/workspace.ts";
+import { givenPath, type Workspace } from "../../project/workspace.ts";
 import type { WhyLocked } from "./draft.ts";
 
 /** Also locks what a link or a path leads to outside the repositories that hold the paths of a command. */

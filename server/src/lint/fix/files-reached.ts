@@ -2,8 +2,7 @@ import { dirname } from "../../base/absolute-path.ts";
 import { unique } from "../../base/collections.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
 import { projectOf } from "../../project/governing.ts";
-import type { Workspace } from "../../project/workspace.ts";
-import { givenPath } from "../../project/workspace.ts";
+import { givenPath, type Workspace } from "../../project/workspace.ts";
 import { checkFile } from "../check-file.ts";
 import { filesThatMayRunUnder } from "../dependents.ts";
 

@@ -2,8 +2,7 @@
 
 import { basename } from "pathe";
 import { absolutePath } from "../../base/absolute-path.ts";
-import type { FileReader, FolderEntry } from "../../base/file-reader.ts";
-import { holds } from "../../base/file-reader.ts";
+import { type FileReader, type FolderEntry, holds } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 
 export const PACKAGES_FOLDER = /\/(?:\.venv|node_modules|site-packages|__pycache__|\.tox)$/;

@@ -2,13 +2,11 @@
 
 import { absolutePath, dirname, foldersAbove, isWithin } from "../../base/absolute-path.ts";
 import { groupBy, unique } from "../../base/collections.ts";
-import type { FileReader } from "../../base/file-reader.ts";
-import { holds } from "../../base/file-reader.ts";
+import { type FileReader, holds } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Candidate } from "./search.ts";
-import { search } from "./search.ts";
+import { type Candidate, search } from "./search.ts";
 
 /** Those of the paths at which git would ignore a file. They need not exist yet. */
 export function gitIgnoredAmong(workspace: Workspace, paths: readonly string[]): string[] {

@@ -5,11 +5,9 @@ import { repositoryAt } from "../governing.ts";
 import type { Workspace } from "../workspace.ts";
 import { ignoredAmong, ignoredAtTop, isGitIgnored } from "./git-ignored.ts";
 import { filesUnder, isOwnFolder } from "./plain-search.ts";
-import type { LeftOut } from "./reasons.ts";
-import { REASONS } from "./reasons.ts";
+import { type LeftOut, REASONS } from "./reasons.ts";
 import { mayBeOurs } from "./recognize.ts";
-import type { Candidate } from "./search.ts";
-import { search } from "./search.ts";
+import { type Candidate, search } from "./search.ts";
 import { isYamlFile, sifted } from "./suite-files.ts";
 
 /** The files under a folder that a user may expect to be checked and that are not, with the reason for each. */

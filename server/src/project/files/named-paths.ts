@@ -3,8 +3,7 @@
 import picomatch from "picomatch/posix.js";
 import { UsageError } from "../../base/errors.ts";
 import { Globs } from "../globs.ts";
-import type { Workspace } from "../workspace.ts";
-import { givenPath } from "../workspace.ts";
+import { givenPath, type Workspace } from "../workspace.ts";
 import { filesUnder, isOwnFolder } from "./plain-search.ts";
 
 /** The path itself if it exists. Otherwise the YAML files that it matches as a glob, as if a shell had expanded it. */

@@ -1,7 +1,6 @@
 // One walk of a folder for the YAML files that its configs take. suite-files.ts sifts what it finds.
 
-import type { FolderEntry } from "../../base/file-reader.ts";
-import { holds } from "../../base/file-reader.ts";
+import { type FolderEntry, holds } from "../../base/file-reader.ts";
 import { query } from "../../base/query.ts";
 import { CONFIG_NAME } from "../config.ts";
 import { projectAt, repositoryAt } from "../governing.ts";

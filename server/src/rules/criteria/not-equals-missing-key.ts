@@ -1,8 +1,7 @@
 import { type Key, type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Criterion } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
-import type { TaskSubject } from "../../project/subject.ts";
-import { perFile } from "../../project/subject.ts";
+import { perFile, type TaskSubject } from "../../project/subject.ts";
 import type { Expression } from "../../syntax/jmespath/tree.ts";
 import { defineRule } from "../rule.ts";
 import { type Assertion, assertionsOf } from "./assertions.ts";

@@ -1,7 +1,6 @@
 import { type Command, writtenCommands } from "../../framework/commands.ts";
 import { isDocker, type Plan } from "../../framework/plan.ts";
-import type { Subject } from "../../project/subject.ts";
-import { perFile } from "../../project/subject.ts";
+import { perFile, type Subject } from "../../project/subject.ts";
 import { type ShellScript, shellScriptOf } from "../../syntax/shell.ts";
 
 export interface CommandInput extends Command {

@@ -1,6 +1,5 @@
 import { type HostPath, pathsOfCommand, pathsOfJudges } from "../../framework/commands.ts";
-import type { Subject } from "../../project/subject.ts";
-import { perFile } from "../../project/subject.ts";
+import { perFile, type Subject } from "../../project/subject.ts";
 import { commandsOf } from "./commands.ts";
 
 /** Those that a file itself writes. */

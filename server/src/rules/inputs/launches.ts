@@ -1,8 +1,7 @@
 import { basename, join } from "pathe";
 import { PlanLayout, SANDBOX } from "../../framework/layout.ts";
 import { launchesAmong, type Plan } from "../../framework/plan.ts";
-import type { Subject } from "../../project/subject.ts";
-import { perFile } from "../../project/subject.ts";
+import { perFile, type Subject } from "../../project/subject.ts";
 
 export const launchesOf = perFile(({ plans }: Subject): Plan[] => launchesAmong(plans));
 

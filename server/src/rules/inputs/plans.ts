@@ -1,6 +1,5 @@
 import { unique } from "../../base/collections.ts";
-import type { Subject } from "../../project/subject.ts";
-import { perFile } from "../../project/subject.ts";
+import { perFile, type Subject } from "../../project/subject.ts";
 import type { HarnessPlan } from "../scopes.ts";
 
 export const plansOf = perFile(({ plans }: Subject): HarnessPlan[] =>

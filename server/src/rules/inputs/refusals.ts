@@ -2,10 +2,8 @@ import { memoized } from "../../base/collections.ts";
 import type { Release } from "../../base/release.ts";
 import { LAST_LENIENT_RELEASES } from "../../framework/behaviours.ts";
 import type { Plan } from "../../framework/plan.ts";
-import type { Refusal } from "../../framework/problem.ts";
-import { placeKey } from "../../framework/problem.ts";
-import type { Subject } from "../../project/subject.ts";
-import { subjectOf } from "../../project/subject.ts";
+import { placeKey, type Refusal } from "../../framework/problem.ts";
+import { type Subject, subjectOf } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { RefusalInput } from "../scopes.ts";
 

@@ -1,7 +1,6 @@
 import { join } from "pathe";
 import { dirname, foldersAbove } from "../../base/absolute-path.ts";
-import type { HostPath } from "../../framework/commands.ts";
-import { showPath } from "../../framework/commands.ts";
+import { type HostPath, showPath } from "../../framework/commands.ts";
 import { ignoredNames } from "../../framework/ignored-names.ts";
 import { variableOnHost } from "../../framework/layout.ts";
 import { nearestSpelling } from "../../framework/paths.ts";
