@@ -1,5 +1,5 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { Client, timed, uriOf } from "./client.mjs";
 import { runRecords, taskWithSteps, writeFiles } from "./generated.mjs";
 import { median, ms, printTable, REPOSITORY, race, taskLint } from "./measure.mjs";
@@ -32,11 +32,14 @@ export async function benchFeatures(suite, scratch, rounds) {
     taskLint(examples, "experiments/nightly.yaml"),
     taskLint(suite.root, suite.experiment ?? suite.task),
   ];
+  const fair = ["parity", ".", "--fair", "fair.yaml", "--type", "claude-code", "--type", "codex"];
+  const firstRun = suite.experiment ? ["-e", relative(suite.root, suite.experiment)] : [];
   const commands = [
     ["Lint of one experiment", SUITES, onExperiments],
     ["`resolve`", TASKS, onTasks("resolve")],
     ["`parity TASK`", TASKS, onTasks("parity")],
     ["`parity FOLDER`", SUITES, onSuites(["parity", "."])],
+    ["`parity --fair`", SUITES, [onCopy(examples, fair), onCopy(suite.root, [...fair, ...firstRun])]],
     ["`upgrade`", SUITES, onSuites(["upgrade", NEWEST])],
     ["`init`", SUITES, onSuites(["init"], "task-lint.yaml")],
     ["`audit`", "10; 10,000 rows", audits],
