@@ -13,8 +13,6 @@ import { toolProbes } from "./tool-probes.ts";
 
 const PROBES = { ...limitProbes, ...agentProbes, ...sandboxProbes, ...toolProbes };
 const FEATURES = Object.keys(PROBES);
-/** These wait for real seconds, so by default they run only around their own row's changes. */
-const SLOW = ["task_timeout", "turn_timeout", "require_token_telemetry"];
 /** These are the doing of a vendor's program, which a fake could only repeat. test/programs shows them. */
 // biome-ignore format: a list of names
 const SHOWN_BY_PROGRAMS = [
@@ -31,10 +29,9 @@ function releasesAround(features) {
   return unique([OLDEST_RELEASE, ...sides, NEWEST_RELEASE]);
 }
 
+/** By default a row is probed at both ends of each span of releases in which it stays the same. */
 function cellsToProbe(release, everything) {
-  const features = FEATURES.filter(
-    (feature) => everything || !SLOW.includes(feature) || releasesAround([feature]).includes(release),
-  );
+  const features = FEATURES.filter((feature) => everything || releasesAround([feature]).includes(release));
   // On the newest release the real programs have the word.
   const grades = release === NEWEST_RELEASE && !everything ? ["fake"] : ["fake", "real program"];
   return cellsAt(release, features).filter(({ cell }) => grades.includes(cell.evidence.grade));
