@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { preparedWorkspace } from "../../server/src/cli/prepared-workspace.ts";
+import { cachedWorkspace } from "../../server/src/cli/cached-workspace.ts";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
 import { disk } from "../../server/src/node/disk.ts";
 import { lintReport } from "../../server/src/node/public-report.ts";
@@ -62,7 +62,7 @@ async function lintWithCache(root) {
     reads.push(path.slice(root.length + 1));
     return disk.read(path, maxBytes);
   };
-  const { workspace, save } = await preparedWorkspace([root], {}, true, { ...versionedDisk, read });
+  const { workspace, save } = await cachedWorkspace([root], { cache: true }, { ...versionedDisk, read });
   const result = lint(workspace, [root]);
   save();
   return { result, tasksRead: reads.filter((path) => /^tasks\/t\d/.test(path)) };

@@ -149,6 +149,14 @@ describe("where only tasks are edited", () => {
     expect(newIn(cwd)).toEqual([expect.stringContaining("duplicate-task-id")]);
   });
 
+  test("the whole suite is checked once a task shows the suite rules something else, and not if that only moves", () => {
+    const cwd = suite({ ...RUN, ...many() });
+    edit(cwd, { "t5.yaml": `# Moved down.\n${task("t5")}` });
+    expect(since(cwd).files).toBe(2);
+    edit(cwd, { "t5.yaml": task("renamed") });
+    expect(since(cwd).files).toBe(61);
+  });
+
   test("a finding in the experiment is new only if no other task had it", () => {
     const cwd = suite({ ...ON_CODEX, ...many(OWN_TOOLS) });
     edit(cwd, { "t5.yaml": task("t5") });

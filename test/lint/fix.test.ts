@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { planFix } from "../../server/src/lint/fix/plan-fix.ts";
 import { unsafe } from "../../server/src/rules/fix.ts";
-import { filesAfter } from "../support/fix.ts";
+import { filesAfter, planFix } from "../support/fix.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
 
 const TASK = `${ROOT}/task.yaml`;

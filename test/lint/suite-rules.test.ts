@@ -1,25 +1,40 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { duplicateTaskId } from "../../server/src/rules/load/duplicate-task-id.ts";
 import { lintFixture } from "../support/fixture.ts";
 import { task } from "../support/tasks.ts";
 
-test("a suite rule can ask for the unchecked namesakes, or for all unchecked tasks", () => {
-  const seen = {};
-  const spy = vi.spyOn(duplicateTaskId.on, "suite").mockImplementation(({ uncheckedTasks }) => {
-    for (const which of ["namesakes", "all"])
-      seen[which] = uncheckedTasks(which)
-        .map(({ at }) => at.file)
-        .sort();
+const FILES = {
+  "task-lint.yaml": "exclude: [draft.yaml]",
+  "a.yaml": task("a"),
+  "copy.yaml": task("a"),
+  "draft.yaml": task("draft"),
+  "other.yaml": task("other"),
+  "skipped.yaml": task("skipped", "skip: true"),
+};
+
+describe("a suite rule", () => {
+  const rule = vi.spyOn(duplicateTaskId.on, "suite");
+  afterEach(() => rule.mockReset());
+
+  test.each([
+    [[], "a copy other"],
+    [["copy.yaml"], "a copy"],
+    [["other.yaml"], "other"],
+  ])("gets the same tasks in a lint of %j, and of those the namesakes", (paths, namesakes) => {
+    lintFixture(FILES, {}, paths);
+    const [[suite]] = rule.mock.calls;
+    const names = (tasks) => tasks.map(({ at }) => /(\w+)\.yaml/.exec(at.file)[1]).join(" ");
+    expect([names(suite.allTasks()), names(suite.namesakes())]).toEqual(["a copy other", namesakes]);
   });
-  onTestFinished(() => spy.mockRestore());
-  const files = {
-    "task-lint.yaml": "exclude: [draft.yaml]",
-    "a.yaml": task("a"),
-    "copy.yaml": task("a"),
-    "other.yaml": task("other"),
-    "skipped.yaml": task("skipped", "skip: true"),
-    "draft.yaml": task("draft"),
-  };
-  lintFixture(files, {}, ["a.yaml"]);
-  expect(seen).toEqual({ namesakes: ["/suite/copy.yaml"], all: ["/suite/copy.yaml", "/suite/other.yaml"] });
+
+  test("is heard only in the files that are checked, where an ignore comment holds", () => {
+    rule.mockImplementation(({ allTasks }, { report }) => {
+      for (const { at } of allTasks().slice(1)) report({ at, message: "It is not the first." });
+    });
+    const found = (files, ...paths) => lintFixture(files, {}, paths).map(({ file }) => file);
+    expect(found(FILES)).toEqual(["/suite/copy.yaml", "/suite/other.yaml"]);
+    expect([found(FILES, "a.yaml"), found(FILES, "other.yaml")]).toEqual([[], ["/suite/other.yaml"]]);
+    const ignored = { ...FILES, "other.yaml": `# task-lint: ignore[duplicate-task-id] It is meant.\n${task("other")}` };
+    expect([found(ignored), found(ignored, "other.yaml")]).toEqual([["/suite/copy.yaml"], []]);
+  });
 });

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { dedent } from "../../server/src/base/text.ts";
 import { bySeverity } from "../../server/src/lint/finding.ts";
-import { planFix } from "../../server/src/lint/fix/plan-fix.ts";
+import { Draft } from "../../server/src/lint/fix/draft.ts";
 import { lint } from "../../server/src/lint/lint.ts";
 import { applySplices } from "../../server/src/yaml/edit-layout.ts";
 import { parseYaml } from "../../server/src/yaml/parse.ts";
@@ -12,6 +12,12 @@ const relative = (file) => file.slice(ROOT.length + 1);
 
 export function commentsIn(text) {
   return parseYaml(text).comments.map(({ start, end }) => text.slice(start, end).trimEnd());
+}
+
+/** What one fix does to the files, or the `reason` why it is refused. */
+export function planFix(workspace, fix) {
+  const plan = new Draft(workspace).preview(fix);
+  return typeof plan === "string" ? { reason: plan } : plan;
 }
 
 /** The files after a plan of `planFix` or `fixAll`. It goes by the edits, as an editor does. */

@@ -35,16 +35,26 @@ export function cached<K, V>(store: Store<K, V>, key: K, compute: () => V): V {
 /** For a pure function of one value that never changes. The result for an object is let go with the object. */
 export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   const [byObject, byValue] = [new WeakMap<object, V>(), new Map<K, V>()];
-  return (key) => cached((typeof key === "object" && key ? byObject : byValue) as Store<K, V>, key, () => compute(key));
+  return (key) => {
+    const store = (typeof key === "object" && key ? byObject : byValue) as Store<K, V>;
+    return store.get(key) ?? cached(store, key, () => compute(key));
+  };
 }
 
 /** `memoized` for texts that users type, of which there is no end. It forgets all once it holds a few hundred. */
 export function memoizedLately<V>(compute: (text: string) => V): (text: string) => V {
   const results = new Map<string, V>();
   return (text) => {
+    if (results.has(text)) return results.get(text) as V;
     if (results.size >= 256) results.clear();
-    return cached(results, text, () => compute(text));
+    const own = detached(text);
+    return cached(results, own, () => compute(own));
   };
+}
+
+/** A copy of plain JSON that is to be kept. A text that was cut from a file would keep the whole file in memory. */
+export function detached<T>(data: T): T {
+  return JSON.parse(JSON.stringify(data));
 }
 
 export function lazy<T>(compute: () => T): () => T {

@@ -6,12 +6,13 @@ import type { FileReader } from "../base/file-reader.ts";
 import { confinedTo } from "../lint/fix/confine.ts";
 import type { WhyLocked } from "../lint/fix/draft.ts";
 import { type FixAllResult, fixAll } from "../lint/fix/fix-all.ts";
+import { checkAhead } from "../node/check-ahead.ts";
 import { changeFiles } from "../node/write-changes.ts";
 import { givenPath } from "../project/workspace.ts";
+import { cachedWorkspace } from "./cached-workspace.ts";
 import { noteOutcome, printDiff } from "./fix-report.ts";
 import { oneLiner } from "./formats/concise.ts";
 import { openInput } from "./input.ts";
-import { preparedWorkspace } from "./prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, type SharedOptions } from "./session.ts";
 import { printError } from "./terminal.ts";
 
@@ -45,7 +46,8 @@ export async function fixFiles(
   options: FixOptions & { readonly cache: boolean },
 ): Promise<FixAllResult> {
   const plan = async (files?: FileReader, whyLocked?: WhyLocked): Promise<FixAllResult> => {
-    const { workspace } = await preparedWorkspace(paths, flagsOf(options), options.cache, files);
+    const { workspace } = await cachedWorkspace(paths, options, files);
+    await checkAhead(paths, [workspace]);
     return fixAll(workspace, paths, {
       unsafe: options.unsafeFixes,
       whyLocked: confinedTo(workspace, paths, whyLocked),

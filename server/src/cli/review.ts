@@ -8,12 +8,13 @@ import { literalBlock } from "../features/literal-markdown.ts";
 import { type LintResult, lint, openWorkspace } from "../lint/lint.ts";
 import { type Selection, select } from "../lint/select.ts";
 import { type Comparison, lintCompared, lintEditedTasks, onlyNew } from "../lint/since/since.ts";
+import { checkAhead } from "../node/check-ahead.ts";
 import { disk, hereWith } from "../node/disk.ts";
 import { mergeBaseOf } from "../node/git-history.ts";
 import { openPast, repositoryOf } from "../node/past.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { cachedWorkspace } from "./cached-workspace.ts";
 import { CHANGE_FORMATS } from "./formats/changes.ts";
-import { cachedWorkspace, checkAhead } from "./prepared-workspace.ts";
 import { flagsOf, type SharedOptions } from "./session.ts";
 import { inert, print } from "./terminal.ts";
 
@@ -42,7 +43,7 @@ export async function reviewLint(
   paths: readonly string[],
   options: SharedOptions & { readonly cache: boolean; readonly since?: string },
 ): Promise<Review> {
-  const { workspace, saveAfter } = await cachedWorkspace(paths, flagsOf(options), options.cache);
+  const { workspace, save } = await cachedWorkspace(paths, options);
   const selection = select(workspace, ...paths);
   const { since } = options;
   let past: ReturnType<typeof openPast>;
@@ -50,19 +51,19 @@ export async function reviewLint(
     past = openPast(workspace, selection, since ?? pullRequestBase(workspace, selection));
   } catch (error) {
     if (since !== undefined || !(error instanceof UsageError)) throw error;
-    const unchecked = await checkAhead([workspace], paths);
+    await checkAhead(paths, [workspace]);
     const describeChange = (): string =>
       `${literalBlock(inert(`What the pull request changes is not known. ${error.message}`))}\n`;
-    return { workspace, result: lint(workspace, paths), describeChange, save: () => saveAfter(unchecked) };
+    return { workspace, result: lint(workspace, paths), describeChange, save };
   }
   const quick = since === undefined ? undefined : lintEditedTasks(workspace, selection, past);
-  const unchecked = quick ? 0 : await checkAhead([workspace, past.workspace], paths, past.history);
+  if (!quick) await checkAhead(paths, [workspace, past.workspace], { history: past.history });
   const result = quick ?? lintCompared(workspace, selection, past);
   return {
     workspace,
     result: since === undefined ? result : onlyNew(workspace, result),
     describeChange: () => CHANGE_FORMATS.markdown(changesSince(workspace, selection, past)),
-    save: () => saveAfter(unchecked),
+    save,
   };
 }
 

@@ -1,5 +1,5 @@
 // What dist/program.mjs runs: a command, or a helper thread of one.
-import { AS_THREAD, runAsThread } from "../node/threads.ts";
+import { AS_THREAD, runAsThread } from "../node/check-ahead.ts";
 import { main } from "./main.ts";
 import { Exit } from "./session.ts";
 import { printError } from "./terminal.ts";

@@ -5,15 +5,13 @@ import { query } from "../base/query.ts";
 import type { Source } from "../framework/origin.ts";
 import { isBlocking } from "../framework/problem.ts";
 import type { FileRole } from "../project/files/recognize.ts";
-import { type IgnoreComment, ignoreCommentsOf, suppresses } from "../project/ignore-comments.ts";
-import { locate } from "../project/location.ts";
+import { type IgnoreComment, ignoreCommentsOf } from "../project/ignore-comments.ts";
 import type { Pin } from "../project/pin.ts";
 import { experimentSource } from "../project/shared-layers.ts";
-import { isSkippedTask, openFile, type Subject, subjectOf } from "../project/subject.ts";
+import { openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
-import { duplicateTaskId } from "../rules/load/duplicate-task-id.ts";
-import type { TaskSummary } from "../rules/scopes.ts";
+import { summaryOf, type TaskSummary } from "../rules/inputs/summary.ts";
 import { type FileReports, runFileRules } from "./file-rules.ts";
 import { doubtingGuessedRuns } from "./guessed-runs.ts";
 import { type Obstacles, obstaclesOf } from "./obstacles.ts";
@@ -29,7 +27,6 @@ export interface FileResult extends FileReports {
   readonly knowsHarnesses: boolean;
   /** The experiment files that its plans use. */
   readonly experiments: readonly string[];
-  /** What suite rules see. Unset for an experiment, and for a task that is skipped or has no id. */
   readonly summary?: TaskSummary;
   readonly ignores: readonly IgnoreComment[];
   readonly obstacles: Obstacles;
@@ -84,23 +81,5 @@ function resultOf(subject: Subject, reports: FileReports): FileResult {
     obstacles: obstaclesOf(subject),
     isPartial: source.document.problems.length > 0 || reports.failures.length > 0 || isRefused,
     ...reports,
-  };
-}
-
-function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSummary | undefined {
-  if (subject.role !== "task") return undefined;
-  const { task, runs, rows } = subject;
-  const id = task.view.get("task_id");
-  if (id.value === undefined || isSkippedTask(subject)) return undefined;
-  const at = locate(id.origin);
-  return {
-    // The copy lets go of the file's text, which a slice of it would keep in memory.
-    id: structuredClone(id.value),
-    at,
-    mayShareId: ignores.some((comment) => suppresses(comment, duplicateTaskId.id, at)),
-    runs: runs.map((run) => run.id),
-    sureRuns: runs.flatMap((run) => (run.isGuessed ? [] : run.id)),
-    hasDeclaredRun: runs.some(({ isDeclared }) => isDeclared),
-    rowIds: rows?.map((row) => row.id),
   };
 }

@@ -13,13 +13,13 @@ export interface CheckedFiles {
   /** The experiments that those files run under, where they are not selected themselves. */
   readonly supporting: readonly FileResult[];
   /** The files that could not be checked, each with the reason. */
-  readonly unread: ReadonlyMap<string, string>;
+  readonly unread: ReadonlyMap<string, UsageError>;
   /** The files in which a rule may have missed something. An experiment's values show in the tasks that it runs. */
   readonly partlySeen: ReadonlySet<string>;
 }
 
 export function checkSelection(workspace: Workspace, selection: Selection): CheckedFiles {
-  const unread = new Map<string, string>();
+  const unread = new Map<string, UsageError>();
   const check = (file: string): FileResult | [] => {
     try {
       if (file === selection.newFile?.path) return checkSource(workspace, selection.newFile) ?? [];
@@ -27,7 +27,7 @@ export function checkSelection(workspace: Workspace, selection: Selection): Chec
     } catch (error) {
       // A broken config stops the lint, and a broken file only its own check.
       if (error instanceof ConfigError || !(error instanceof UsageError)) throw error;
-      unread.set(file, error.message);
+      unread.set(file, error);
       return [];
     }
   };

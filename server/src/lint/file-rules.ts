@@ -1,6 +1,6 @@
 // Runs the rules and policies on one file, and turns what they say into plain reports.
 
-import { cached, memoized } from "../base/collections.ts";
+import { cached, groupBy, memoized } from "../base/collections.ts";
 import type { Origin, Source } from "../framework/origin.ts";
 import { Setting } from "../framework/setting.ts";
 import { locate } from "../project/location.ts";
@@ -20,7 +20,7 @@ import type { Check, FileReport, RuleReport } from "../rules/rule.ts";
 import type { FileScopes } from "../rules/scopes.ts";
 import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import type { Report } from "./finding.ts";
-import { type Listener, ruleFailure, runRules, visitorsOf } from "./run-rules.ts";
+import { type Listener, ruleFailure, runRules } from "./run-rules.ts";
 
 export interface FileReports {
   readonly reports: readonly Report[];
@@ -32,7 +32,7 @@ export interface FileReports {
 
 export function runFileRules(subject: Subject, workspace: Workspace): FileReports {
   const { source, project, framework } = subject;
-  const visitors = visitorsIn(project)(project.rulesOffIn(source.path).join());
+  const rules = rulesIn(project)(project.rulesOffIn(source.path).join());
   const [own, merged] = [new Set<Report>(), new Set<Report>()];
   let reports = own;
   const failures = new Set<string>();
@@ -45,31 +45,20 @@ export function runFileRules(subject: Subject, workspace: Workspace): FileReport
     onThrow: (rule, error) => failures.add(ruleFailure(rule.id, source.path, error)),
   };
   const run = <S extends keyof FileScopes>(scope: S, inputs: readonly FileScopes[S][]): void =>
-    runRules(visitors.get(scope) ?? [], inputs, listener);
+    runRules(rules, scope, inputs, listener);
 
-  const refusals = refusalsOf(subject, workspace);
-  run(
-    "refusal",
-    refusals.filter(({ plan }) => !plan),
-  );
-  if (subject.role === "task") {
-    run("task", [subject]);
-    run(
-      "criterion",
-      subject.criteria.map(({ criterion, row }) => ({ criterion, row, task: subject })),
-    );
-  } else run("experiment", [subject]);
+  const refusals = groupBy(refusalsOf(subject, workspace), ({ plan }) => (plan ? "in a plan" : "alone"));
+  run("refusal", refusals.get("alone") ?? []);
+  run(subject.role, [subject]);
+  run("criterion", criteriaOf(subject));
   run("regex", regexesOf(subject));
   run("command", commandsOf(subject));
   // The scopes from here on see merged values, which an experiment has only over a blank task.
   if (subject.role === "experiment") reports = merged;
-  run(
-    "refusal",
-    refusals.filter(({ plan }) => plan),
-  );
+  run("refusal", refusals.get("in a plan") ?? []);
   run("file", [subject]);
   run("plan", plansOf(subject));
-  runRules(visitors.get("plan")?.filter(({ rule }) => rule.speculates) ?? [], speculativePlansOf(subject), listener);
+  runRules(speculating(rules), "plan", speculativePlansOf(subject), listener);
   return {
     reports: [...own],
     reportsWithoutTask: [...merged].filter((each) => !own.has(each)),
@@ -77,12 +66,15 @@ export function runFileRules(subject: Subject, workspace: Workspace): FileReport
   };
 }
 
-/** The rules and policies of a project, less those whose ids are given with commas between. Most files share one table. */
-const visitorsIn = memoized((project: Project) =>
-  memoized((off: string) =>
-    visitorsOf([...RULES, ...policiesOf(project)].filter(({ id }) => !off.split(",").includes(id))),
-  ),
+/** The rules and policies of a project, less those whose ids are given with commas between. Most files share one list. */
+const rulesIn = memoized((project: Project) =>
+  memoized((off: string) => [...RULES, ...policiesOf(project)].filter(({ id }) => !off.split(",").includes(id))),
 );
+const speculating = memoized((rules: readonly Check[]) => rules.filter(({ speculates }) => speculates));
+
+function criteriaOf(task: Subject): FileScopes["criterion"][] {
+  return task.role === "task" ? task.criteria.map(({ criterion, row }) => ({ criterion, row, task })) : [];
+}
 
 /** The plans of a task mostly repeat each other, and so do the tasks of an experiment. Equal reports become one object. */
 const reportsInSharedFile = memoized((_: Source) => new Map<string, Report>());
@@ -98,7 +90,7 @@ function plainReport(rule: Check, said: RuleReport<unknown>, subject: Subject): 
     severity,
     release: subject.framework.release,
     harness,
-    says: "message" in said ? { message: said.message } : { data: said.data },
+    says: "message" in said ? { message: said.message, advice: said.advice } : { data: said.data },
     related: (said.related ?? []).map(({ at, message }) => ({ message, ...locate(originOf(at)) })),
     fixes,
     effect,

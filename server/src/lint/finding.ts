@@ -19,7 +19,7 @@ export interface Report {
   readonly release: Release;
   readonly harness?: string;
   /** The message, or the data from which the rule's `describe` makes one. */
-  readonly says: { readonly message: string } | { readonly data: unknown };
+  readonly says: { readonly message: string; readonly advice?: string } | { readonly data: unknown };
   readonly related: readonly RelatedLocation[];
   readonly fixes: readonly Fix[];
   readonly effect?: Effect;

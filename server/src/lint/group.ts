@@ -58,11 +58,12 @@ function toFinding(all: readonly LeveledReport[]): Finding {
   );
   const first = group[0] as LeveledReport;
   const { rule, severity, says, release, assumes } = first;
-  const message = "message" in says ? says.message : ruleById(rule)?.describe?.(casesOf(group), release);
+  const sentences =
+    "message" in says ? [says.message, says.advice] : [ruleById(rule)?.describe?.(casesOf(group), release)];
   return {
     rule,
     severity,
-    message: [message, ...caveatsOf(assumes, release)].filter(Boolean).join(" "),
+    message: [...sentences, ...caveatsOf(assumes, release)].filter(Boolean).join(" "),
     ...first.at,
     harnesses: inHarnessOrder(group.flatMap(({ harness }) => harness ?? [])),
     related: uniqueBy(

@@ -10,7 +10,8 @@ import { unmatchedGlobsOf } from "../project/files/unmatched-globs.ts";
 import { projectOf, suiteRootOf } from "../project/governing.ts";
 import { frameworkFor } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
-import type { SuiteInput, TaskSummary } from "../rules/scopes.ts";
+import type { TaskSummary } from "../rules/inputs/summary.ts";
+import type { SuiteInput } from "../rules/scopes.ts";
 import { checkFile } from "./check-file.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import { isInFolders, type Selection } from "./select.ts";
@@ -22,12 +23,29 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
     const project = projectOf(workspace, own[0].file);
     const { configFile } = project;
     const isWhole = configFile && (selection.named.has(configFile) || isInFolders(selection, configFile));
-    const tasks = own.flatMap(({ summary }) => summary ?? []);
-    const root = suiteRootOf(workspace, own[0].file);
+    const root = selection.isAlone ? undefined : suiteRootOf(workspace, own[0].file);
+    const checked = new Map(own.flatMap(({ file, summary }) => (summary ? [[file, summary]] : [])));
+    const onDisk = lazy(() => new Set([...checked.keys()].map((file) => workspace.reader.realPath(file))));
+    const isOther = (file: string): boolean =>
+      !checked.has(file) && !onDisk().has(workspace.reader.realPath(file)) && projectOf(workspace, file) === project;
+
+    /** The checked tasks, and the other tasks among some files of the suite. */
+    function tasksWith(filesIn: (root: string) => string[]): TaskSummary[] {
+      const others = root ? suiteFilesAmong(workspace, root, filesIn(root).filter(isOther)) : [];
+      // A fault that stops the check of another file is for that file's own lint to report.
+      const tasks = others.flatMap((file) => attempt(() => checkFile(workspace, file))?.summary ?? []);
+      return [...checked.values(), ...tasks].sort((left, right) => (left.at.file < right.at.file ? -1 : 1));
+    }
+
+    // A folder that is named outside any declared run is taken to be the whole run.
+    const mayClash = [...checked.values()].filter(
+      (task) => task.hasDeclaredRun || !isInFolders(selection, task.at.file),
+    );
     return {
-      tasks,
-      uncheckedTasks: (which) =>
-        root && !selection.isAlone ? uncheckedTasksBeside(tasks, which, root, workspace, selection) : [],
+      allTasks: () => tasksWith((root) => [...filesByLikelyId(workspace, root).values()].flat()),
+      namesakes: () =>
+        tasksWith((root) => mayClash.flatMap(({ id }) => filesByLikelyId(workspace, root).get(id) ?? [])),
+      isChecked: ({ at }) => checked.has(at.file),
       unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
       project: isWhole ? project : undefined,
       framework: frameworkFor(workspace, configFile, own[0].pin),
@@ -35,34 +53,7 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
   });
 }
 
-/** Where only namesakes are wanted, other files get just a glance, so that the lint of one task does not parse its suite. */
-function uncheckedTasksBeside(
-  tasks: readonly TaskSummary[],
-  which: "all" | "namesakes",
-  root: string,
-  workspace: Workspace,
-  selection: Selection,
-): TaskSummary[] {
-  const { reader } = workspace;
-  // A folder that is named outside any declared run is taken to be the whole run.
-  const needSearch = tasks.filter(({ at, hasDeclaredRun }) => hasDeclaredRun || !isInFolders(selection, at.file));
-  const [first] = needSearch;
-  if (!first) return [];
-  const byId = filesByLikelyId(workspace, root);
-  const found = which === "all" ? [...byId.values()].flat() : needSearch.flatMap(({ id }) => byId.get(id) ?? []);
-  const checked = new Set(tasks.map(({ at }) => at.file));
-  const checkedOnDisk = lazy(() => new Set([...checked].map((file) => reader.realPath(file))));
-  const project = projectOf(workspace, first.at.file);
-  const candidates = found.filter(
-    (file) =>
-      !checked.has(file) && !checkedOnDisk().has(reader.realPath(file)) && projectOf(workspace, file) === project,
-  );
-  // A fault that stops the check of another file is for that file's own lint to report.
-  return suiteFilesAmong(workspace, root, candidates).flatMap(
-    (file) => attempt(() => checkFile(workspace, file))?.summary ?? [],
-  );
-}
-
+/** From a glance at each file, so that the lint of one task does not parse its suite. */
 const filesByLikelyId = query("files by id", (workspace: Workspace, root: string) =>
   groupBy(
     search(workspace, root).candidates.map(({ file }) => file),

@@ -63,18 +63,15 @@ export function lintBeforeBaseline(
 ): FullLint & Omit<LintResult, "baselines"> {
   const checked = checkSelection(workspace, selection);
   refuseUnknownRules(workspace, checked);
-  const ofSuites = runSuiteRules(workspace, "suite", indexSuites(workspace, selection, checked));
+  const ofSuites = runSuiteRules(workspace, checked, "suite", indexSuites(workspace, selection, checked));
   const { reports, usedIgnores } = applyLevels(workspace, selection, checked, [
     ...withConditionsChecked(workspace, checked, reportsOfFiles(checked)),
     ...ofSuites.reports,
   ]);
   // Only now is it known which ignore comments were used, and only if all suite rules have had their say.
   const isUseKnown = !selection.isAlone && ofSuites.failures.length === 0;
-  const ofIgnores = runSuiteRules(
-    workspace,
-    "ignore",
-    isUseKnown ? ignoreInputsOf(workspace, checked, usedIgnores) : [],
-  );
+  const comments = isUseKnown ? ignoreInputsOf(workspace, checked, usedIgnores) : [];
+  const ofIgnores = runSuiteRules(workspace, checked, "ignore", comments);
   const grouped = groupReports([...reports, ...applyLevels(workspace, selection, checked, ofIgnores.reports).reports]);
 
   const { results } = checked;

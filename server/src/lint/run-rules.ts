@@ -1,23 +1,10 @@
 // The one place that calls rules, for a file and for the suite alike.
 
-import { groupBy } from "../base/collections.ts";
+import { memoized } from "../base/collections.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Check } from "../rules/rule.ts";
 
-interface Visitor {
-  readonly scope: string;
-  readonly rule: Check;
-  visit(input: unknown, context: unknown): void;
-}
-
-export type VisitorsByScope = ReadonlyMap<string, readonly Visitor[]>;
-
-export function visitorsOf(rules: readonly Check[]): VisitorsByScope {
-  const visitors = rules.flatMap((rule) =>
-    Object.entries(rule.on).map(([scope, visit]) => ({ scope, rule, visit }) as Visitor),
-  );
-  return groupBy(visitors, ({ scope }) => scope);
-}
+type Scope = keyof Check["on"];
 
 /** Where the rules' words go, and what they get to see. */
 export interface Listener<RuleReport> {
@@ -28,21 +15,18 @@ export interface Listener<RuleReport> {
   onThrow(rule: Check, error: unknown): void;
 }
 
-/** Calls each visitor with each input. */
-export function runRules<RuleReport>(
-  visitors: readonly Visitor[],
-  inputs: readonly unknown[],
-  listener: Listener<RuleReport>,
-): void {
-  let running: Check;
-  const context = { ...listener.context, report: (report: RuleReport) => listener.onReport(running, report) };
+const rulesOn = memoized((rules: readonly Check[]) => memoized((scope: Scope) => rules.filter(({ on }) => on[scope])));
+
+/** Calls each rule that takes the scope with each input. */
+export function runRules<R>(rules: readonly Check[], scope: Scope, inputs: readonly unknown[], to: Listener<R>): void {
+  let rule: Check;
+  const context = { ...to.context, report: (report: R) => to.onReport(rule, report) };
   for (const input of inputs) {
-    for (const { rule, visit } of visitors) {
-      running = rule;
+    for (rule of rulesOn(rules)(scope)) {
       try {
-        visit(input, context);
+        rule.on[scope]?.(input as never, context as never);
       } catch (error) {
-        listener.onThrow(rule, error);
+        to.onThrow(rule, error);
       }
     }
   }

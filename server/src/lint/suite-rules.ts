@@ -10,33 +10,28 @@ import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import type { Report, ReportsFrom } from "./finding.ts";
+import type { ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
-import { ruleFailure, runRules, visitorsOf } from "./run-rules.ts";
+import { ruleFailure, runRules } from "./run-rules.ts";
 
-/** What the rules of a scope say, each report under the file that it lies in. */
+/** What the rules of a scope say of the checked files and their configs, each report under the file that it lies in. */
 export function runSuiteRules<S extends keyof SuiteScopes>(
   workspace: Workspace,
+  { results }: CheckedFiles,
   scope: S,
   inputs: readonly SuiteScopes[S][],
 ): { reports: ReportsFrom[]; failures: string[] } {
   const reports: ReportsFrom[] = [];
   const failures: string[] = [];
-  runRules<SuiteReport>(visitorsOf(RULES).get(scope) ?? [], inputs, {
+  const checked = new Set(results.map(({ file }) => file));
+  runRules<SuiteReport>(RULES, scope, inputs, {
     context: {},
     onReport(rule, { message, severity = rule.severity, related = [], fixes = [], assumes = [], ...rest }) {
       const { file } = rest.at;
-      const report: Report = {
-        ...rest,
-        rule: rule.id,
-        severity,
-        release: pinAt(workspace, dirname(file)).release,
-        says: { message },
-        related: related.map(({ at, message }) => ({ ...at, message })),
-        fixes,
-        assumes,
-      };
-      reports.push({ file, reports: [report] });
+      if (!checked.has(file) && projectOf(workspace, file).configFile !== file) return;
+      const { release } = pinAt(workspace, dirname(file));
+      const said = { says: { message }, related: related.map(({ at, message }) => ({ ...at, message })) };
+      reports.push({ file, reports: [{ ...rest, ...said, rule: rule.id, severity, release, fixes, assumes }] });
     },
     onThrow: (rule, error) => failures.push(ruleFailure(rule.id, "the suite", error)),
   });

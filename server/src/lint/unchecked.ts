@@ -55,7 +55,7 @@ export function failuresOf(
     ...folders
       .flatMap((folder) => unreadableFoldersIn(workspace, folder))
       .map((folder) => `The folder ${folder} cannot be read (check its permissions).`),
-    ...unread.values(),
+    ...[...unread.values()].map(({ message }) => message),
     ...[...results, ...supporting].flatMap(({ failures }) => failures),
   ];
 }

@@ -14,8 +14,8 @@ import { attempt } from "../base/errors.ts";
 import { editorFile } from "../features/editor/file.ts";
 import { ignoreLineFor } from "../features/ignore.ts";
 import type { Finding } from "../lint/finding.ts";
+import { Draft, type FileChanges } from "../lint/fix/draft.ts";
 import { fixAll } from "../lint/fix/fix-all.ts";
-import { type FixPlan, planFix } from "../lint/fix/plan-fix.ts";
 import { select } from "../lint/select.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { Fix } from "../rules/fix.ts";
@@ -124,8 +124,8 @@ export class CodeActions {
     const file = this.files.openFile(uri);
     if (file?.document.version !== version) return "the file has changed since";
     if (ignored) return this.ignoreEdit(file, ignored) ?? "no comment can cover this place";
-    const plan = fix ? planFix(file.workspace, fix) : planFixAll(file);
-    if (plan.reason !== undefined) return plan.reason;
+    const plan = fix ? new Draft(file.workspace).preview(fix) : planFixAll(file);
+    if (typeof plan === "string") return plan;
     return toWorkspaceEdit(plan, this.files, this.client) ?? "this editor cannot make the new file, but --fix can";
   }
 
@@ -145,9 +145,9 @@ export class CodeActions {
 }
 
 /** Editors run this on saving a file, so it changes no other. */
-function planFixAll({ workspace, path }: OpenFile): FixPlan {
+function planFixAll({ workspace, path }: OpenFile): FileChanges | string {
   const result = fixAll(workspace, [path], { takes: (fix) => isSafeIn(path, fix) });
-  return result.applied.length > 0 ? result : { reason: result.declined[0]?.reason ?? "no safe fix is left" };
+  return result.applied.length > 0 ? result : (result.declined[0]?.reason ?? "no safe fix is left");
 }
 
 function isSafeIn(path: string, { safe, operations }: Fix): boolean {

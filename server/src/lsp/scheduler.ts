@@ -67,9 +67,8 @@ export class Scheduler {
     await setImmediate();
     await setImmediate();
     if (isOvertaken()) return;
-    const wasEdited = this.edited.size > 0;
     this.checkEdited([...this.edited].filter((path) => !isLong(this.files.documentAt(path))));
-    if (wasEdited) this.pacer.noteTyping();
+    this.pacer.giveWay();
     for (const length of this.steps()) {
       await (length === "long" ? this.pacer.awaitLull() : this.pacer.pause());
       if (isOvertaken()) return;

@@ -95,7 +95,8 @@ function initialize(
   documents.onDidOpen(({ document }) => watcher.notice(pathsOf([document])));
   documents.onDidChangeContent(({ document }) => {
     for (const path of pathsOf([document])) {
-      pacer.noteTyping();
+      // Opening a file comes here too.
+      if (files.documentAt(path)) pacer.noteTyping();
       files.edit(path, document);
       changed(path);
     }

@@ -1,9 +1,8 @@
 // The check of a whole suite: what `task-lint FOLDER` says.
 
 import { groupBy, isDefined } from "../base/collections.ts";
-import { messageOf } from "../base/errors.ts";
 import { query } from "../base/query.ts";
-import { checkFile } from "../lint/check-file.ts";
+import { checkSelection } from "../lint/check-selection.ts";
 import { lintSelection } from "../lint/lint.ts";
 import { select } from "../lint/select.ts";
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
@@ -33,32 +32,24 @@ export const checkSuite = query("suite", (workspace: Workspace, folder: string):
 function lintOf(workspace: Workspace, folder: string): SuiteCheck {
   const selection = select(workspace, folder);
   const { configFile } = projectAt(workspace, folder);
-  const placed = new Set<string>();
-  const failed: Mark[] = [];
-  let hasFiles = false;
-  for (const file of selection.files) {
-    try {
-      const result = checkFile(workspace, file);
-      hasFiles ||= result !== undefined;
-      for (const message of result?.failures ?? []) {
-        placed.add(message);
-        failed.push(failureIn(file, message));
-      }
-    } catch (error) {
-      placed.add(messageOf(error));
-      failed.push(causeOf(error) ?? failureIn(file, `This file is not checked. ${explainError(error)}`));
-    }
-  }
+  const { results, unread } = checkSelection(workspace, selection);
+  const failed = [
+    ...[...unread].map(
+      ([file, error]) => causeOf(error) ?? failureIn(file, `This file is not checked. ${error.message}`),
+    ),
+    ...results.flatMap(({ file, failures }) => failures.map((message) => failureIn(file, message))),
+  ];
   // The command refuses a folder with nothing to check. In an editor, that is a suite about to be written.
-  const result = hasFiles ? lintSelection(workspace, selection) : undefined;
+  const result = results.length > 0 ? lintSelection(workspace, selection) : undefined;
   const { findings = [], failures = [], files = [], harnesses = [], pins = [] } = result ?? {};
+  const unplaced = failures.filter((failure) => !failed.some(({ message }) => message.endsWith(failure)));
   const marks = [
     ...findings.filter(({ file }) => isRealFile(file)),
     ...failed,
-    ...failures.filter((message) => !placed.has(message)).map((message) => failureIn(configFile ?? folder, message)),
+    ...unplaced.map((message) => failureIn(configFile ?? folder, message)),
   ];
   const byFile = groupBy(marks, ({ file }) => file);
-  if (!hasFiles && failed[0]) return { problem: failed[0].message, files: new Set(), marks: byFile };
+  if (!result && failed[0]) return { problem: failed[0].message, files: new Set(), marks: byFile };
   const configs = [configFile, ...files.map((file) => projectOf(workspace, file).configFile)].filter(isDefined);
   return {
     basis: basisOf(pins[0] ?? pinAt(workspace, folder), harnesses),

@@ -94,7 +94,9 @@ export interface FileReport extends ReportBase {
   readonly related?: readonly { readonly at: Target; readonly message: string }[];
 }
 
-export type RuleReport<Data> = FileReport & ({ readonly message: string } | { readonly data: Data });
+/** `advice` follows the message. It is kept apart where the engine may have to take it back, as with a fix that does not hold. */
+export type RuleReport<Data> = FileReport &
+  ({ readonly message: string; readonly advice?: string } | { readonly data: Data });
 
 export interface SuiteReport extends ReportBase {
   readonly at: Location;

@@ -6,11 +6,11 @@ import type { Refusal } from "../framework/problem.ts";
 import type { Setting } from "../framework/setting.ts";
 import type { UnmatchedGlob } from "../project/files/unmatched-globs.ts";
 import type { IgnoreComment } from "../project/ignore-comments.ts";
-import type { Location } from "../project/location.ts";
 import type { Project } from "../project/project.ts";
 import type { ExperimentSubject, Subject, TaskSubject } from "../project/subject.ts";
 import type { CommandInput } from "./inputs/commands.ts";
 import type { RegexInput } from "./inputs/regexes.ts";
+import type { TaskSummary } from "./inputs/summary.ts";
 
 /** What a rule can ask to be called with, once for each distinct input of a file. */
 export interface FileScopes {
@@ -48,25 +48,13 @@ export interface HarnessPlan extends Plan {
   readonly harness: string;
 }
 
-/** What is kept of a task after its file is closed. */
-export interface TaskSummary {
-  readonly id: string;
-  readonly at: Location;
-  /** An ignore comment allows another task to have its id. */
-  readonly mayShareId: boolean;
-  /** The ids of the runs that take it, and of those among them that are not guessed. */
-  readonly runs: readonly string[];
-  readonly sureRuns: readonly string[];
-  readonly hasDeclaredRun: boolean;
-  readonly rowIds?: readonly string[];
-}
-
-/** The checked part of one suite. lint/index-suite.ts gathers it. */
+/** One suite. A report in a task that is not being checked is dropped, so a rule need not know which are. */
 export interface SuiteInput {
-  /** The tasks that are being checked and that will run. */
-  readonly tasks: readonly TaskSummary[];
-  /** The suite's other tasks. To get "all", each has to be checked; those that may share an id with `tasks` are quick to find. */
-  uncheckedTasks(which: "all" | "namesakes"): readonly TaskSummary[];
+  /** Its tasks that will run, in the order of their paths. To ask makes the lint of one file check all the others. */
+  allTasks(): readonly TaskSummary[];
+  /** A part of `allTasks` that is quick to find: those that are being checked, and those that may share an id with them. */
+  namesakes(): readonly TaskSummary[];
+  isChecked(task: TaskSummary): boolean;
   /** Empty unless the config, or the whole folder that holds it, is being checked. */
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
   /** Unset unless its config is being checked, in the same sense. */

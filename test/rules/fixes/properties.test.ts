@@ -2,14 +2,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { fixAll } from "../../../server/src/lint/fix/fix-all.ts";
-import { planFix } from "../../../server/src/lint/fix/plan-fix.ts";
 import { textEditsOf } from "../../../server/src/lint/fix/text-edits.ts";
 import { lint } from "../../../server/src/lint/lint.ts";
 import { RULES } from "../../../server/src/rules/registry.ts";
 import { toPlain } from "../../../server/src/yaml/nodes.ts";
 import { parseYaml } from "../../../server/src/yaml/parse.ts";
 import { exampleFiles } from "../../support/example.ts";
-import { commentsIn, expectCleared, filesAfter, withEdits } from "../../support/fix.ts";
+import { commentsIn, expectCleared, filesAfter, planFix, withEdits } from "../../support/fix.ts";
 import { lintFixture, openFixture, ROOT } from "../../support/fixture.ts";
 import { FIX_CASES } from "./cases.ts";
 

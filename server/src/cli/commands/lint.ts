@@ -6,9 +6,11 @@ import { didYouMean } from "../../base/words.ts";
 import { BASELINE_NAME } from "../../lint/baseline/file.ts";
 import { SEVERITIES } from "../../lint/finding.ts";
 import { type LintResult, lint } from "../../lint/lint.ts";
+import { checkAhead } from "../../node/check-ahead.ts";
 import { appendWhole } from "../../node/write-whole.ts";
 import type { Severity } from "../../project/project.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import { cachedWorkspace } from "../cached-workspace.ts";
 import { addFixOptions, type FixOptions, fixFiles, fixInput, showDiff, wantsFixes } from "../fix-step.ts";
 import { githubOfError } from "../formats/github.ts";
 import { defaultLevelOf, FORMATS, type FormatName } from "../formats/index.ts";
@@ -16,7 +18,6 @@ import { jobSummary, jobSummaryOfError } from "../formats/job-summary.ts";
 import { listingOf } from "../formats/listing.ts";
 import { sarifOfError } from "../formats/sarif.ts";
 import { openInput } from "../input.ts";
-import { preparedWorkspace } from "../prepared-workspace.ts";
 import {
   type BaselineOptions,
   collect,
@@ -121,7 +122,8 @@ async function runLint(paths: readonly string[], options: LintOptions): Promise<
   }
   if (stdinFilename !== undefined)
     return finish(openInput(stdinFilename, paths, flagsOf(options)).workspace, [stdinFilename], options);
-  const { workspace, save } = await preparedWorkspace(paths, flagsOf(options), options.cache);
+  const { workspace, save } = await cachedWorkspace(paths, options);
+  await checkAhead(paths, [workspace]);
   const exitCode = finish(workspace, paths, options);
   save();
   return exitCode;

@@ -8,6 +8,7 @@ import { CHANGED_MEANING } from "../../features/upgrade/meaning.ts";
 import { type Migration, migrate, migrateAndCompare } from "../../features/upgrade/migrate.ts";
 import type { Finding } from "../../lint/finding.ts";
 import { openWorkspace } from "../../lint/lint.ts";
+import { checkAhead } from "../../node/check-ahead.ts";
 import { disk, hereWith } from "../../node/disk.ts";
 import { lintReport, reportedFindings } from "../../node/public-report.ts";
 import { changeFiles } from "../../node/write-changes.ts";
@@ -19,7 +20,6 @@ import { addFixOptions, type FixOptions, showDiff, wantsFixes } from "../fix-ste
 import { oneLiner } from "../formats/concise.ts";
 import { blockOf, factsOf } from "../formats/facts.ts";
 import { describePin } from "../formats/summary.ts";
-import { checkAhead } from "../prepared-workspace.ts";
 import { Exit, type ExitCode, exitCodeOf, flagsOf, formatOption, type Session, withSharedOptions } from "../session.ts";
 import { colors, cwd, inert, print, printError, printJson } from "../terminal.ts";
 
@@ -43,7 +43,7 @@ async function runUpgrade(version: string, given: readonly string[], options: Fi
   const paths = withoutPins(openWorkspace(disk, hereWith({ ...flags, release: undefined })), given);
   const open = async (files: FileReader): Promise<Releases> => {
     const releases = openReleases(files, hereWith(flags), version);
-    await checkAhead([releases.pinned, releases.target], paths);
+    await checkAhead(paths, [releases.pinned, releases.target], { upgrade: releases.target.options });
     return releases;
   };
   if (!wantsFixes(options)) {

@@ -66,18 +66,11 @@ export function withConditionsChecked(
           return needsChoice ? { ...fix, safe: false, needsChoice } : fix;
         });
       const leak = leaks.find(Boolean);
-      return { ...report, fixes, says: leak ? withWarningOf(named(leak), report.says) : report.says };
+      if (!leak) return { ...report, fixes };
+      const advice = `A mount of ${named(leak)} would show the agent a task file or a reference, so move what is needed away from those.`;
+      return { ...report, fixes, says: { ...report.says, advice } };
     }),
   }));
-}
-
-/** The last sentence of the message, which advises a mount, gives way to the reason against one. */
-function withWarningOf(source: string, says: Report["says"]): Report["says"] {
-  if (!("message" in says)) return says;
-  const fact = says.message.slice(0, says.message.lastIndexOf(". ") + 1);
-  return {
-    message: `${fact} A mount of ${source} would show the agent a task file or a reference, so move what is needed away from those.`,
-  };
 }
 
 /** A task that inherits from an experiment, or from a run of the config, and that this lint leaves out. */

@@ -1,6 +1,6 @@
 // What a quick look at a YAML file suggests, without parsing it. A hit is read in full before anything rests on it.
 
-import { unique } from "../../base/collections.ts";
+import { detached, unique } from "../../base/collections.ts";
 import type { FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { query } from "../../base/query.ts";
@@ -32,13 +32,11 @@ export const glanceAt = query(
     const text = reader.skim(file);
     const simpleId = text.match(ID_KEY)?.length === 1 ? SIMPLE_ID.exec(text)?.[2] : undefined;
     const paths = pathsNear(text, ["template_dir", "reference:", 'reference":']);
-    const glance: Glance = {
+    return detached({
       taskId: simpleId ?? (text.includes("task_id") ? parsedIdOf(reader, file) : undefined),
       mayBeExperiment: text.includes("variant_id") && text.includes("experiment_id"),
       stagedPaths: paths ?? stagedPathsIn(reader, file),
-    };
-    // The copy lets go of the text, which a slice of it would keep in memory.
-    return JSON.parse(JSON.stringify(glance));
+    });
   },
   { isStored: true, fingerprint: (glance) => JSON.stringify(glance) },
 );

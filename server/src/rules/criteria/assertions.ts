@@ -1,4 +1,4 @@
-import { memoized } from "../../base/collections.ts";
+import { memoized, memoizedLately } from "../../base/collections.ts";
 import type { Criterion, CriterionOf } from "../../framework/fields/criteria.ts";
 import type { Setting } from "../../framework/setting.ts";
 import { FUNCTIONS } from "../../syntax/jmespath/functions.ts";
@@ -23,12 +23,13 @@ export function assertionsOf(criterion: Setting<Criterion>): readonly Assertion[
   return criterion.as("json_check")?.get("assertions").items().map(parsedAssertion) ?? [];
 }
 
+const parsedExpression = memoizedLately(parseExpression);
 const parsedAssertion = memoized(readAssertion);
 
 function readAssertion(assertion: Setting<Written>): Assertion {
   const expression = assertion.get("expression");
   const text = knownText(expression);
-  const result = text === undefined ? undefined : parseExpression(text);
+  const result = text === undefined ? undefined : parsedExpression(text);
   return {
     expression,
     operator: assertion.get("operator"),

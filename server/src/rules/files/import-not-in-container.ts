@@ -47,7 +47,8 @@ export const importNotInContainer = defineRule({
         report({
           at: command.command,
           within: trace.launch.span,
-          message: `${whoImports(lookup)}, which is not in the container (coder-eval ${release}): ${cause}.${more} ${withCaution(advice, fixes)}.`,
+          message: `${whoImports(lookup)}, which is not in the container (coder-eval ${release}): ${cause}.${more}`,
+          advice: `${withCaution(advice, fixes)}.`,
           related: others.map((at) => ({ at, message: "also fails on an import" })),
           // Suites that share modules mostly get them mounted through a plugin, which a launch that we do not see may add.
           severity: isCopy || layout.plan.run.isDeclared ? "error" : "info",

@@ -62,7 +62,8 @@ export const pathNotInContainer = defineRule({
           at: path.at,
           within: path.span,
           severity: mayWork ? "warning" : "error",
-          message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${cause}. ${isForJudge(path) ? advice.replace(OR_MOUNT_IT, "") : withCaution(advice, fixes)}.`,
+          message: `${showPath(path)}${more} not in the container (coder-eval ${release}): ${cause}.`,
+          advice: `${isForJudge(path) ? advice.replace(OR_MOUNT_IT, "") : withCaution(advice, fixes)}.`,
           assumes: absence === "lone-copy" || absence === "link" ? [] : [{ that: "no experiment helps" }],
           related: [
             ...(mounts.isSet ? [{ at: mounts, message: "the mounts of this run" }] : []),

@@ -3,8 +3,8 @@ import { groupBy } from "../../base/collections.ts";
 import { quoted } from "../../base/words.ts";
 import { pathFrom } from "../../project/location.ts";
 import type { Assumption } from "../assumptions.ts";
+import type { TaskSummary } from "../inputs/summary.ts";
 import { defineRule } from "../rule.ts";
-import type { TaskSummary } from "../scopes.ts";
 
 export const duplicateTaskId = defineRule({
   id: "duplicate-task-id",
@@ -23,12 +23,12 @@ export const duplicateTaskId = defineRule({
     good: "task_id: report",
   },
   on: {
-    suite({ tasks, uncheckedTasks }, { report }) {
-      const byId = groupBy([...uncheckedTasks("namesakes"), ...tasks], ({ id }) => id);
-      const checked = new Set(tasks.map(({ at }) => at.file));
+    suite({ namesakes, isChecked }, { report }) {
+      const tasks = namesakes();
+      const byId = groupBy(tasks, ({ id }) => id);
       for (const task of tasks) {
         // Of two checked files the later one is blamed; an unchecked one was there first.
-        const isFirst = ({ at }: TaskSummary): boolean => !checked.has(at.file) || at.file < task.at.file;
+        const isFirst = (other: TaskSummary): boolean => !isChecked(other) || other.at.file < task.at.file;
         // A task with an ignore comment takes the blame, so that its comment counts as used.
         const isBlamedFor = (other: TaskSummary): boolean =>
           task.mayShareId ? other.at.file !== task.at.file : !other.mayShareId && isFirst(other);

@@ -1,3 +1,4 @@
+import { memoized, memoizedLately } from "../../base/collections.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { NAMED_CHARACTER, Scanner } from "./scanner.ts";
 import { type Branch, Flag, type GroupKind, type Regex, RegexError, type RegexNode, type SetItem } from "./tree.ts";
@@ -17,6 +18,13 @@ const MAX_REPEAT = 2 ** 32 - 1;
 
 /** Accepts what Python 3.13's `re.compile(pattern, flags)` accepts. */
 export function parseRegex(pattern: string, flags = 0): Regex | RegexError {
+  return parserWith(flags)(pattern);
+}
+
+/** The tasks of a folder share patterns, and most edits leave them alone. */
+const parserWith = memoized((flags: number) => memoizedLately((pattern) => parseAnew(pattern, flags)));
+
+function parseAnew(pattern: string, flags: number): Regex | RegexError {
   try {
     return new RegexParser(pattern, flags).regex();
   } catch (error) {
