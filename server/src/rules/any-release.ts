@@ -1,8 +1,8 @@
 import { ruleById } from "./registry.ts";
 
 /**
- * The rules that rest on YAML, Python's regexes, JMESPath, the shell or the project's own files, which no release of
- * coder-eval can change. Any other rests on its fields, validators, grading, harnesses or containers.
+ * The rules whose messages stay true whatever a release of coder-eval changes, such as those on YAML, Python's regexes,
+ * JMESPath, the shell or the project's own files. Any other may rest on its fields, validators, grading, harnesses or containers.
  */
 // biome-ignore format: a table
 export const HOLD_IN_ANY_RELEASE = [

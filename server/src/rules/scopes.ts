@@ -50,7 +50,7 @@ export interface HarnessPlan extends Plan {
 
 /** One suite. A report in a task that is not being checked is dropped, so a rule need not know which are. */
 export interface SuiteInput {
-  /** Its tasks that will run, in the order of their paths. To ask makes the lint of one file check all the others. */
+  /** Its tasks that will run under the flags, in the order of their paths. To ask makes the lint of one file check all the others. */
   allTasks(): readonly TaskSummary[];
   /** A part of `allTasks` that is quick to find: those that are being checked, and those that may share an id with them. */
   namesakes(): readonly TaskSummary[];
