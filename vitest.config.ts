@@ -15,6 +15,8 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: SLOW_SUITES.map((name) => `test/${name}/**`),
           isolate: false,
+          // No unit test uses the network, and Node would read the certificates at each of a thousand starts.
+          env: { NODE_EXTRA_CA_CERTS: "" },
           testTimeout: 60_000,
         },
       },

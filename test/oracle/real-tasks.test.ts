@@ -37,37 +37,35 @@ const launchesByTask = lazy(() => {
   });
 });
 
-test.concurrent.each(versions)("the corpus resolves under its runs as in coder-eval %s", async (version) => {
+/** Each task of the source package alone, and under one of its experiments. */
+function launchesOfSourcePackage() {
+  const cwd = sourcePackage();
+  const filesIn = (folder) =>
+    readdirSync(join(cwd, folder), { recursive: true })
+      .filter((name) => name.endsWith(".yaml"))
+      .map((name) => join(folder, name));
+  const experiments = filesIn("experiments");
+  return filesIn("tasks").flatMap((task, index) =>
+    [undefined, experiments[index % experiments.length]].map((experiment) => ({
+      id: `${task} ${experiment ?? ""}`,
+      cwd,
+      task,
+      experiment,
+    })),
+  );
+}
+
+// One test for both, since each start of coder-eval takes as long as a hundred tasks.
+test.concurrent.each(versions)("the corpus and the source package resolve as in coder-eval %s", async (version) => {
   const tasks = launchesByTask();
   expect(tasks).toHaveLength(873);
   // All of it on every release would take too long for CI, so the others each get a different share.
   const isWhole = version === CORPUS_PIN || versions !== EPOCHS;
-  const share = tasks.filter((_, index) => isWhole || index % versions.length === versions.indexOf(version));
-  const requests = share.flat();
-  const { disagreements, accepted } = await compare(version, requests);
+  const ofCorpus = tasks.filter((_, index) => isWhole || index % versions.length === versions.indexOf(version)).flat();
+  const ofPackage = launchesOfSourcePackage();
+  const { disagreements, accepted } = await compare(version, [...ofCorpus, ...ofPackage]);
   expect(disagreements).toEqual([]);
-  if (version === CORPUS_PIN) expect(accepted.length).toBeGreaterThan(requests.length * 0.9);
+  const acceptedShareOf = (requests) => requests.filter((each) => accepted.includes(each)).length / requests.length;
+  expect(acceptedShareOf(ofPackage)).toBeGreaterThan(0.5);
+  if (version === CORPUS_PIN) expect(acceptedShareOf(ofCorpus)).toBeGreaterThan(0.9);
 });
-
-test.concurrent.each(versions)(
-  "the source package's tasks and experiments resolve as in coder-eval %s",
-  async (version) => {
-    const cwd = sourcePackage();
-    const filesIn = (folder) =>
-      readdirSync(join(cwd, folder), { recursive: true })
-        .filter((name) => name.endsWith(".yaml"))
-        .map((name) => join(folder, name));
-    const [tasks, experiments] = [filesIn("tasks"), filesIn("experiments")];
-    const requests = tasks.flatMap((task, index) =>
-      [undefined, experiments[index % experiments.length]].map((experiment) => ({
-        id: `${task} ${experiment ?? ""}`,
-        cwd,
-        task,
-        experiment,
-      })),
-    );
-    const { disagreements, accepted } = await compare(version, requests);
-    expect(disagreements).toEqual([]);
-    expect(accepted.length).toBeGreaterThan(tasks.length);
-  },
-);
