@@ -1,8 +1,10 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { duplicateTaskId } from "../../server/src/rules/load/duplicate-task-id.ts";
+import { policyUnknownName } from "../../server/src/rules/policy/policy-unknown-name.ts";
 import { lintFixture } from "../support/fixture.ts";
 import { task } from "../support/tasks.ts";
 
+const IGNORING = `# task-lint: ignore[duplicate-task-id] It is meant.\n${task("a")}`;
 const FILES = {
   "task-lint.yaml": "exclude: [draft.yaml]",
   "a.yaml": task("a"),
@@ -37,4 +39,27 @@ describe("a suite rule", () => {
     const ignored = { ...FILES, "other.yaml": `# task-lint: ignore[duplicate-task-id] It is meant.\n${task("other")}` };
     expect([found(ignored), found(ignored, "other.yaml")]).toEqual([["/suite/copy.yaml"], []]);
   });
+
+  test("is not asked where it is off", () => {
+    lintFixture({ ...FILES, "task-lint.yaml": "rules: { duplicate-task-id: off }" });
+    expect(rule).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    ["one file of no suite", { "a.yaml": IGNORING, "b.yaml": task("a") }, "a.yaml"],
+    ["a subfolder", { "task-lint.yaml": "", "sub/a.yaml": IGNORING, "b.yaml": task("a") }, "sub"],
+  ])("leaves its ignore comment in peace in a lint of %s", (_, files, path) => {
+    expect([lintFixture(files), lintFixture(files, {}, [path])]).toEqual([[], []]);
+    expect(lintFixture({ ...files, "b.yaml": task("b") })).toMatchObject([{ rule: "unused-ignore" }]);
+  });
+});
+
+test("under a newer pin, the engine doubts what a suite rule says of a task", () => {
+  const rule = vi.spyOn(policyUnknownName.on, "suite").mockImplementation(({ allTasks }, { report }) => {
+    for (const { at } of allTasks()) report({ at, severity: "error", message: "It is wrong." });
+  });
+  onTestFinished(() => rule.mockRestore());
+  expect(lintFixture({ "a.yaml": task("a") }, { release: "0.99.0" })).toMatchObject([
+    { severity: "warning", message: "It is wrong. That holds for coder-eval 0.12.16; 0.99.0 may differ." },
+  ]);
 });

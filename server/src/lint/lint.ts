@@ -70,7 +70,7 @@ export function lintBeforeBaseline(
   ]);
   // Only now is it known which ignore comments were used, and only if all suite rules have had their say.
   const isUseKnown = !selection.isAlone && ofSuites.failures.length === 0;
-  const comments = isUseKnown ? ignoreInputsOf(workspace, checked, usedIgnores) : [];
+  const comments = isUseKnown ? ignoreInputsOf(workspace, selection, checked, usedIgnores) : [];
   const ofIgnores = runSuiteRules(workspace, checked, "ignore", comments);
   const grouped = groupReports([...reports, ...applyLevels(workspace, selection, checked, ofIgnores.reports).reports]);
 

@@ -3,16 +3,19 @@
 import { dirname } from "../base/absolute-path.ts";
 import { isNewer } from "../base/release.ts";
 import { departsFromConfig } from "../project/flags.ts";
-import { overrulesPin, pinAt, projectOf } from "../project/governing.ts";
+import { overrulesPin, projectOf, suiteRootOf } from "../project/governing.ts";
+import { frameworkAt } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { restsOnRelease } from "../rules/any-release.ts";
-import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
+import { unchangedIn } from "../rules/assumptions.ts";
+import { dependsOnHarness, RULE_IDS, RULES, ruleById } from "../rules/registry.ts";
 import type { SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import type { ReportsFrom } from "./finding.ts";
+import type { Report, ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
 import { ruleFailure, runRules } from "./run-rules.ts";
+import { isInFolders, type Selection } from "./select.ts";
 
 /** What the rules of a scope say of the checked files and their configs, each report under the file that it lies in. */
 export function runSuiteRules<S extends keyof SuiteScopes>(
@@ -23,15 +26,30 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
 ): { reports: ReportsFrom[]; failures: string[] } {
   const reports: ReportsFrom[] = [];
   const failures: string[] = [];
-  const checked = new Set(results.map(({ file }) => file));
-  runRules<SuiteReport>(RULES, scope, inputs, {
+  const heard = new Set(results.flatMap(({ file }) => [file, projectOf(workspace, file).configFile ?? file]));
+  const isOn = (rule: string): boolean =>
+    [...heard].some((file) => projectOf(workspace, file).levelOf(rule, file) !== "off");
+  const rules = RULES.filter(({ id, on }) => on[scope] && isOn(id));
+  runRules<SuiteReport>(rules, scope, inputs, {
     context: {},
     onReport(rule, { message, severity = rule.severity, related = [], fixes = [], assumes = [], ...rest }) {
       const { file } = rest.at;
-      if (!checked.has(file) && projectOf(workspace, file).configFile !== file) return;
-      const { release } = pinAt(workspace, dirname(file));
-      const said = { says: { message }, related: related.map(({ at, message }) => ({ ...at, message })) };
-      reports.push({ file, reports: [{ ...rest, ...said, rule: rule.id, severity, release, fixes, assumes }] });
+      if (!heard.has(file)) return;
+      const framework = frameworkAt(workspace, dirname(file));
+      // A rule on the config tells for itself what a newer release may have changed.
+      const isInDoubt =
+        framework.newerVersion && restsOnRelease(rule.id) && file !== projectOf(workspace, file).configFile;
+      const report: Report = {
+        ...rest,
+        rule: rule.id,
+        severity,
+        release: framework.release,
+        says: { message },
+        related: related.map(({ at, message }) => ({ ...at, message })),
+        fixes,
+        assumes: isInDoubt ? [...assumes, unchangedIn(framework)] : assumes,
+      };
+      reports.push({ file, reports: [report] });
     },
     onThrow: (rule, error) => failures.push(ruleFailure(rule.id, "the suite", error)),
   });
@@ -41,6 +59,7 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
 /** Each ignore comment of the checked files, with the rules for which it has certainly suppressed nothing. */
 export function ignoreInputsOf(
   workspace: Workspace,
+  selection: Selection,
   { results, partlySeen }: CheckedFiles,
   used: UsedIgnores,
 ): IgnoreInput[] {
@@ -53,11 +72,15 @@ export function ignoreInputsOf(
         !partlySeen.has(file) &&
         !departsFromConfig(workspace.options, project) &&
         !overrulesPin(workspace, dirname(file));
+      // The other task of a clash is not seen from a subfolder, nor from one file where nothing marks a suite.
+      const root = suiteRootOf(workspace, file);
+      const seesSuite = isInFolders(selection, file) ? isInFolders(selection, root ?? workspace.options.cwd) : root;
       const isIdle = (rule: string): boolean =>
         knownRules.includes(rule) &&
         project.levelOf(rule, file) !== "off" &&
         !used.get(comment)?.has(rule) &&
         !(isNewer(pin) && restsOnRelease(rule)) &&
+        Boolean(seesSuite || !ruleById(rule)?.on.suite) &&
         (knowsHarnesses || !dependsOnHarness(rule));
       return { comment, knownRules, unused: canTell ? comment.rules.filter(isIdle) : [] };
     }),

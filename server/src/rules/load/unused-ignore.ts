@@ -7,7 +7,7 @@ export const unusedIgnore = defineRule({
   severity: "warning",
   summary: "An ignore comment suppresses nothing.",
   docs: {
-    why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, while the file or its experiment does not load, for a rule that depends on the harness where none is declared, nor when flags replace the runs that the config declares.",
+    why: "Left in place, it would hide a later, real finding. It is not reported for a rule that is off, while the file or its experiment does not load, for a rule that depends on the harness where none is declared, for one that compares tasks where only a part of the suite is seen, nor when flags replace the runs that the config declares.",
     fix: "Unsafe: takes the rule out of the comment, and the comment away with its last rule. A launch that task-lint was not told of may still need it.",
     bad: "tags: [smoke] # task-lint: ignore[invalid-value] once upper case",
     good: "tags: [smoke]",
