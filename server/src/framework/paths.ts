@@ -31,6 +31,7 @@ export function folderOf(setting: Setting): string {
   return dirname(setting.origin.source.path);
 }
 
+/** As in coder-eval, links and `..` are resolved only in a relative path. An absolute one is just tidied. */
 export function resolvePath(reader: FileReader, folder: string, path: string): string {
   return isAbsolute(path)
     ? path.replace(/(?!^\/\/[^/])\/(?:\.?\/)+/g, "/").replace(/(?<=.)\/\.?$/, "")
