@@ -27,9 +27,13 @@ export class Pacer {
     this.lastTyped = performance.now();
   }
 
+  get isSliceOver(): boolean {
+    return performance.now() >= this.sliceEnd;
+  }
+
   /** A loop awaits this between its steps. */
   async pause(): Promise<void> {
-    if (performance.now() < this.sliceEnd) return;
+    if (!this.isSliceOver) return;
     await (performance.now() < this.lastTyped + BETWEEN_KEYS_MS
       ? this.waitUntil(() => this.busyUntil)
       : this.awaitLull());

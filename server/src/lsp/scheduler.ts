@@ -24,8 +24,8 @@ type Steps = Generator<"short" | "long">;
 
 export class Scheduler {
   private readonly edited = new Set<string>();
-  /** The folders of the suites whose files have been found and glanced at. */
-  private readonly readSuites = new Set<string>();
+  /** By folder, for the suites whose files have been found and glanced at. */
+  private readonly fileCounts = new Map<string, number>();
   private round = 0;
   private running: Promise<void> = Promise.resolve();
 
@@ -99,30 +99,31 @@ export class Scheduler {
     this.edited.delete(path);
     if (!files.documentAt(path)) return;
     const suite = suiteFolderOf(files, path);
-    publisher.setFile(path, checkOpenFile(files.workspace, path, suite === undefined || this.readSuites.has(suite)));
+    publisher.setFile(path, checkOpenFile(files.workspace, path, suite === undefined || this.fileCounts.has(suite)));
   }
 
   /** What fails on the way is met again, and shown, by `checkSuite`. */
   private *suiteSteps(folder: string): Steps {
     const { workspace } = this.files;
     const isFirst = !this.publisher.suiteFolders.includes(folder);
+    // To go over a large suite again at each keystroke would be lost work, and its garbage would slow the next one.
+    const turn = isFirst || (this.fileCounts.get(folder) ?? 0) <= FEW_FILES ? "short" : "long";
+    yield turn;
     this.progress.begin(isFirst);
-    yield "short";
     for (const { file } of attempt(() => search(workspace, folder).candidates) ?? []) {
-      yield "short";
+      if (this.pacer.isSliceOver) yield "short";
       attempt(() => glanceAt(workspace, file));
     }
     const files = attempt(() => select(workspace, folder).files) ?? [];
-    if (!this.readSuites.has(folder)) {
-      this.readSuites.add(folder);
-      yield* this.openFileSteps();
-    }
+    const isNewlyRead = !this.fileCounts.has(folder);
+    this.fileCounts.set(folder, files.length);
+    if (isNewlyRead) yield* this.openFileSteps();
     for (const [index, file] of files.entries()) {
-      yield "short";
+      if (this.pacer.isSliceOver) yield "short";
       attempt(() => checkFile(workspace, file));
       this.progress.report(index / files.length);
     }
-    yield isFirst || files.length <= FEW_FILES ? "short" : "long";
+    yield turn;
     this.publisher.setSuite(folder, checkSuite(workspace, folder));
   }
 }
