@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { lint } from "../../server/src/lint/lint.ts";
 import { duplicateTaskId } from "../../server/src/rules/load/duplicate-task-id.ts";
 import { policyUnknownName } from "../../server/src/rules/policy/policy-unknown-name.ts";
-import { lintFixture } from "../support/fixture.ts";
+import { lintFixture, openFixture } from "../support/fixture.ts";
 import { task } from "../support/tasks.ts";
 
 const IGNORING = `# task-lint: ignore[duplicate-task-id] It is meant.\n${task("a")}`;
@@ -52,6 +53,18 @@ describe("a suite rule", () => {
     expect([lintFixture(files), lintFixture(files, {}, [path])]).toEqual([[], []]);
     expect(lintFixture({ ...files, "b.yaml": task("b") })).toMatchObject([{ rule: "unused-ignore" }]);
   });
+});
+
+test("a lint of a subfolder does not take a clash that a baseline knows for mended", () => {
+  const entry = { file: "sub/a.yaml", rule: "duplicate-task-id", key: "task_id", level: "error", harnesses: [] };
+  const files = {
+    "task-lint.yaml": "",
+    "task-lint-baseline.json": JSON.stringify({ version: 1, findings: [entry] }),
+    "sub/a.yaml": task("a"),
+  };
+  const staleIn = (otherId, ...paths) =>
+    lint(openFixture({ ...files, "b.yaml": task(otherId) }).workspace, paths).baselines[0].stale.length;
+  expect([staleIn("a"), staleIn("a", "sub"), staleIn("b")]).toEqual([0, 0, 1]);
 });
 
 test("under a newer pin, the engine doubts what a suite rule says of a task", () => {

@@ -35,10 +35,7 @@ export function cached<K, V>(store: Store<K, V>, key: K, compute: () => V): V {
 /** For a pure function of one value that never changes. The result for an object is let go with the object. */
 export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   const [byObject, byValue] = [new WeakMap<object, V>(), new Map<K, V>()];
-  return (key) => {
-    const store = (typeof key === "object" && key ? byObject : byValue) as Store<K, V>;
-    return store.get(key) ?? cached(store, key, () => compute(key));
-  };
+  return (key) => cached((typeof key === "object" && key ? byObject : byValue) as Store<K, V>, key, () => compute(key));
 }
 
 /** `memoized` for texts that users type, of which there is no end. It forgets all once it holds a few hundred. */

@@ -127,8 +127,8 @@ export class Database implements FileReader {
   }
 
   private memoOf(definition: QueryDefinition, host: QueryHost, args: readonly Argument[]): Memo {
-    const table = this.memos.get(definition.name) ?? cached(this.memos, definition.name, () => new Map<string, Memo>());
-    return table.get(keyOf(args)) ?? cached(table, keyOf(args), () => new Memo(definition, host, args));
+    const table = cached(this.memos, definition.name, () => new Map<string, Memo>());
+    return cached(table, keyOf(args), () => new Memo(definition, host, args));
   }
 
   /** Brings a memo up to date, and notes it as an input of the query that is running. */

@@ -3,19 +3,20 @@
 import { dirname } from "../base/absolute-path.ts";
 import { isNewer } from "../base/release.ts";
 import { departsFromConfig } from "../project/flags.ts";
-import { overrulesPin, projectOf, suiteRootOf } from "../project/governing.ts";
+import { overrulesPin, projectOf } from "../project/governing.ts";
 import { frameworkAt } from "../project/shared-layers.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { restsOnRelease } from "../rules/any-release.ts";
 import { unchangedIn } from "../rules/assumptions.ts";
-import { dependsOnHarness, RULE_IDS, RULES, ruleById } from "../rules/registry.ts";
+import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
 import type { SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import type { Report, ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
 import { ruleFailure, runRules } from "./run-rules.ts";
-import { isInFolders, type Selection } from "./select.ts";
+import type { Selection } from "./select.ts";
+import { mayMissClash } from "./unchecked.ts";
 
 /** What the rules of a scope say of the checked files and their configs, each report under the file that it lies in. */
 export function runSuiteRules<S extends keyof SuiteScopes>(
@@ -72,15 +73,12 @@ export function ignoreInputsOf(
         !partlySeen.has(file) &&
         !departsFromConfig(workspace.options, project) &&
         !overrulesPin(workspace, dirname(file));
-      // The other task of a clash is not seen from a subfolder, nor from one file where nothing marks a suite.
-      const root = suiteRootOf(workspace, file);
-      const seesSuite = isInFolders(selection, file) ? isInFolders(selection, root ?? workspace.options.cwd) : root;
       const isIdle = (rule: string): boolean =>
         knownRules.includes(rule) &&
         project.levelOf(rule, file) !== "off" &&
         !used.get(comment)?.has(rule) &&
         !(isNewer(pin) && restsOnRelease(rule)) &&
-        Boolean(seesSuite || !ruleById(rule)?.on.suite) &&
+        !mayMissClash(workspace, selection, rule, file) &&
         (knowsHarnesses || !dependsOnHarness(rule));
       return { comment, knownRules, unused: canTell ? comment.rules.filter(isIdle) : [] };
     }),

@@ -6,9 +6,10 @@ import { type LeftOut, REASONS } from "../project/files/reasons.ts";
 import { isTemplate, mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
 import { narrowsSuite } from "../project/flags.ts";
-import { pathInSuite, projectOf } from "../project/governing.ts";
+import { pathInSuite, projectOf, suiteRootOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { ruleById } from "../rules/registry.ts";
 import type { BaselineEntry } from "./baseline/file.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import { isReported } from "./rule-filter.ts";
@@ -60,6 +61,13 @@ export function failuresOf(
   ];
 }
 
+/** A suite rule may not see the other task of a clash from a subfolder, nor from one file where nothing marks a suite. */
+export function mayMissClash(workspace: Workspace, selection: Selection, rule: string, file: string): boolean {
+  if (!ruleById(rule)?.on.suite) return false;
+  const root = suiteRootOf(workspace, file);
+  return isInFolders(selection, file) ? !isInFolders(selection, root ?? workspace.options.cwd) : root === undefined;
+}
+
 /** A test of whether the lint looked wherever a baseline entry's finding could be. */
 export function lookedAt(
   workspace: Workspace,
@@ -78,7 +86,7 @@ export function lookedAt(
         !supporting.some((result) => result.file === file) &&
         (isRealFile(file) ? isInFolders(selection, file) : selection.folders.length > 0)
       );
-    if (partlySeen.has(file)) return false;
+    if (partlySeen.has(file) || mayMissClash(workspace, selection, rule, file)) return false;
     // The entry may have been recorded under another --type, unless the config's runs name all harnesses that there are.
     if (own.knowsHarnesses && projectOf(workspace, file).config.get("runs").isSet) return true;
     const checks =
