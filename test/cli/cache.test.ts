@@ -161,6 +161,17 @@ describe("the command", () => {
     expect(found()).toEqual(expected());
   });
 
+  test("is written by --fix and not by --diff, and does not outlast a fix", async () => {
+    const cwd = await settledSuite();
+    write(cwd, "tasks/t3.yaml", task("t3").replace("description:", "descripton:"));
+    await setTimeout(50);
+    const hasCacheAfter = (flag) => taskLint([flag], { cwd }) && existsSync(join(cwd, CACHE_FOLDER));
+    expect([hasCacheAfter("--diff"), hasCacheAfter("--fix")]).toEqual([false, true]);
+    const { stdout } = taskLint(ARGS, { cwd });
+    expect(stdout).not.toContain("descripton");
+    expect(stdout).toBe(taskLint([...ARGS, "--no-cache"], { cwd }).stdout);
+  });
+
   test("leaves nothing for git to show", async () => {
     const cwd = await settledSuite();
     const git = (...args) => execFileSync("git", args, { cwd, encoding: "utf8" });

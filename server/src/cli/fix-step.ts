@@ -45,15 +45,14 @@ export async function fixFiles(
   paths: readonly string[],
   options: FixOptions & { readonly cache: boolean },
 ): Promise<FixAllResult> {
-  const plan = async (files?: FileReader, whyLocked?: WhyLocked): Promise<FixAllResult> => {
-    const { workspace } = await cachedWorkspace(paths, options, files);
+  const plan = async (files?: FileReader, whyLocked?: WhyLocked): Promise<FixAllResult & { save(): void }> => {
+    const { workspace, save } = await cachedWorkspace(paths, options, files);
     await checkAhead(paths, [workspace]);
-    return fixAll(workspace, paths, {
-      unsafe: options.unsafeFixes,
-      whyLocked: confinedTo(workspace, paths, whyLocked),
-    });
+    const confined = confinedTo(workspace, paths, whyLocked);
+    return { ...fixAll(workspace, paths, { unsafe: options.unsafeFixes, whyLocked: confined }), save };
   };
   const result = await (options.diff ? plan() : changeFiles(plan));
+  if (!options.diff) result.save();
   noteOutcome(result, result.remaining.findings, options);
   return result;
 }
