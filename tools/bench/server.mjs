@@ -113,12 +113,13 @@ async function workOn(client, suite, suiteMilliseconds) {
   await client.settled(task);
   const afterwards = await typeFor(client, task, EDITS.compared * KEYSTROKE_MS);
   await editTimes(client, task, EDITS.many);
+  const peakOfTyping = client.memory.peak;
   const rechecks = [];
   if (experiment) client.open(experiment);
   for (const name of experiment ? ["first_key", "second_key", "third_key"] : [])
     rechecks.push(await timed(() => editExperiment(client, suite, name)));
   await client.settled(task);
-  return { meanwhile, afterwards, rechecks, ...client.memory };
+  return { meanwhile, afterwards, rechecks, peakOfTyping, ...client.memory };
 }
 
 /** The load of a server that has nothing to do: in silence, and while a build writes its log. */
@@ -178,8 +179,9 @@ export async function benchServer(suite, { yamlServer, schemaFile }, scratch, ro
     ...(suite.experiment
       ? [versus("Edit of an experiment to the suite's findings", median(day.rechecks), "1.5 cold lints", 1.5 * cold, 1)]
       : []),
-    versus(`Memory with the suite, after those and ${EDITS.many} more edits`, day.held, "limit", SUITE_MIB, 1, mib),
-    versus("The same at its peak", day.peak, "limit", SUITE_MIB, 1, mib),
+    versus(`Peak memory with the suite, over ${EDITS.many} more edits`, day.peakOfTyping, "limit", SUITE_MIB, 1, mib),
+    versus("Memory after three edits of an experiment", day.held, "limit", SUITE_MIB, 1, mib),
+    versus("The peak during those", day.peak, "limit", SUITE_MIB, 1, mib),
     alone("The peak without the server's V8 flag", mib(dayWithoutFlag.peak)),
     versus("Idle with the suite", idle, "limit", 1, 1, percent),
     alone("The same, told of ten unrelated writes a second", percent(logging)),
