@@ -149,12 +149,10 @@ describe("where only tasks are edited", () => {
     expect(newIn(cwd)).toEqual([expect.stringContaining("duplicate-task-id")]);
   });
 
-  test("the whole suite is checked once a task shows the suite rules something else, and not if that only moves", () => {
-    const cwd = suite({ ...RUN, ...many() });
-    edit(cwd, { "t5.yaml": `# Moved down.\n${task("t5")}` });
-    expect(since(cwd).files).toBe(2);
+  test("a new id brings in only the tasks that have it, or had the old one", () => {
+    const cwd = suite({ ...RUN, ...many(), "t7.yaml": task("t5") });
     edit(cwd, { "t5.yaml": task("renamed") });
-    expect(since(cwd).files).toBe(61);
+    expect(since(cwd)).toMatchObject({ files: 3, findings: [] });
   });
 
   test("a finding in the experiment is new only if no other task had it", () => {

@@ -42,7 +42,10 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
       (task) => task.hasDeclaredRun || !isInFolders(selection, task.at.file),
     );
     return {
-      allTasks: () => tasksWith((root) => [...filesByLikelyId(workspace, root).values()].flat()),
+      allTasks() {
+        selection.onAllTasks?.();
+        return tasksWith((root) => [...filesByLikelyId(workspace, root).values()].flat());
+      },
       namesakes: () =>
         tasksWith((root) => mayClash.flatMap(({ id }) => filesByLikelyId(workspace, root).get(id) ?? [])),
       isChecked: ({ at }) => checked.has(at.file),

@@ -30,6 +30,8 @@ export interface Selection {
   readonly isAlone?: boolean;
   /** A file that an author has only just begun, and that would not be recognized yet. */
   readonly newFile?: Source;
+  /** Called when a suite rule asks for all tasks, so that each may bear on the findings of any other. */
+  onAllTasks?(): void;
 }
 
 export function isInFolders({ folders }: Selection, file: string): boolean {

@@ -1,7 +1,7 @@
 // A lint that knows which of its findings a change has brought.
 
 import { UsageError, unlessRefused } from "../../base/errors.ts";
-import { glanceAt } from "../../project/files/glance.ts";
+import { type Glance, glanceAt } from "../../project/files/glance.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { applyBaselines } from "../baseline/baseline.ts";
 import { checkFile } from "../check-file.ts";
@@ -35,8 +35,9 @@ export function lintCompared(now: Workspace, selection: Selection, past: Past): 
 
 /**
  * Finds the same new findings as `lintCompared` without checking the whole suite, where only the text of a few tasks has
- * changed. Undefined for any other change. Such a change reaches other files in two ways: through what the suite rules
- * see of a task, and through an experiment. So a part is enough if that is as before, and all new findings lie in those tasks.
+ * changed. Undefined for any other change. Such a change reaches other files in two ways: through an experiment, and
+ * through a suite rule. So a part with their namesakes is enough, if all its new findings lie in those tasks and no rule
+ * has asked for all tasks.
  */
 export function lintEditedTasks(now: Workspace, selection: Selection, past: Past): ComparedLint | undefined {
   const isTask = (file: string): boolean => [now, past.workspace].every((each) => roleIn(each, file) === "task");
@@ -50,31 +51,37 @@ export function lintEditedTasks(now: Workspace, selection: Selection, past: Past
     if (!all.every((file) => wasSelected.has(file))) return undefined;
   }
 
-  if ([...edited].some((file) => placeInSuite(now, file) !== placeInSuite(past.workspace, file))) return undefined;
+  // An experiment without a task has findings of its own. So one that a task joins or leaves needs another in the part.
+  const experimentsOf = (workspace: Workspace, file: string): readonly string[] =>
+    unlessRefused(() => checkFile(workspace, file))?.experiments ?? [];
+  const switched = [...edited].flatMap((file) => {
+    const [before, after] = [experimentsOf(past.workspace, file), experimentsOf(now, file)];
+    return [...before, ...after].filter((experiment) => before.includes(experiment) !== after.includes(experiment));
+  });
+  const ids = new Set([...edited].flatMap((file) => [now, past.workspace].map((each) => glanceAt(each, file).taskId)));
+  const isConcerned = ({ taskId, mayBeExperiment }: Glance): boolean => mayBeExperiment || ids.has(taskId);
+  let needsAllTasks = false;
 
   for (const count of WITNESSES) {
     const step = Math.ceil(all.length / count);
     const taken = new Set(
-      all.filter((file, index) => edited.has(file) || index % step === 0 || glanceAt(now, file).mayBeExperiment),
+      all.filter((file, index) => edited.has(file) || index % step === 0 || isConcerned(glanceAt(now, file))),
     );
+    const witnessed = [...taken].flatMap((file) => (edited.has(file) ? [] : experimentsOf(now, file)));
+    if (!switched.every((experiment) => witnessed.includes(experiment))) continue;
     const part: Selection = {
       ...selection,
       files: selection.files.filter((file) => taken.has(file)),
       dependents: selection.dependents.filter((file) => taken.has(file)),
       folders: [],
+      onAllTasks: () => (needsAllTasks = true),
     };
     // What a part refuses, such as a --rule that only another config has, the whole may take.
     const result = unlessRefused(() => compare(now, part, past, () => part));
-    if (!result) break;
+    if (!result || needsAllTasks) break;
     if ([...result.comparison.fresh].every(({ file }) => edited.has(file))) return result;
   }
   return undefined;
-}
-
-/** A task's experiments and its summary, without the positions in that. */
-function placeInSuite(workspace: Workspace, file: string): string {
-  const { experiments, summary } = unlessRefused(() => checkFile(workspace, file)) ?? {};
-  return JSON.stringify([experiments, summary], (key, value) => (key === "line" || key === "column" ? 0 : value));
 }
 
 /** Leaves out the old findings, and what the summary would say of files that have not changed. */
