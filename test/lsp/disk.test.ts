@@ -87,6 +87,27 @@ describe("nothing is stale", () => {
     expect([await editor.rules("tasks/old.yaml"), await editor.rules("tasks/new.yaml")]).toEqual([[], ["unknown-key"]]);
   });
 
+  test("after a restart on a branch without an open task, and a switch to one that has it under a new name", async () => {
+    const editor = await startSuite();
+    await editor.open("tasks/old.yaml", task("b"));
+    await editor.diagnostics(A);
+    writeFileSync(join(editor.root, "tasks/new.yaml"), task("b"));
+    await editor.changedOnDisk("tasks/new.yaml");
+    expect([await editor.rules("tasks/old.yaml"), await editor.rules("tasks/new.yaml")]).toEqual([[], []]);
+    await editor.change("tasks/old.yaml", task("b"));
+    expect(await editor.rules("tasks/old.yaml")).toEqual(["duplicate-task-id"]);
+  });
+
+  test("after one of two tabs on a file is closed", async () => {
+    const editor = await startSuite({ [A]: task("a", DENY_BASH) });
+    symlinkSync("tasks", join(editor.root, "linked"));
+    await editor.open(A);
+    await editor.open("linked/a.yaml");
+    await editor.change(A, task("a"));
+    await editor.close("linked/a.yaml");
+    expect(await editor.rules(A)).toEqual([]);
+  });
+
   test.each([
     ["without watchers", { capabilities: {} }],
     ["that promises to watch and does not", {}],

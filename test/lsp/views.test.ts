@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { taskLint } from "../support/command.ts";
+import { taskLint, temporaryFolder } from "../support/command.ts";
+import { startServer } from "../support/lsp.ts";
 import { config, DENY_BASH, experiment, startSuite, task } from "./suite.ts";
 
 const A = "tasks/a.yaml";
@@ -66,6 +67,14 @@ test("the preview of an upgrade takes in a new file that the editor does not rep
   writeFileSync(join(editor.root, "tasks/b.yaml"), task("b", "reference: { code: x }\nowner: qa"));
   await expect.poll(() => editor.rules("tasks/b.yaml"), { timeout: 30_000 }).toContain("unknown-key");
   expect(await preview()).toContain("tasks/b.yaml");
+});
+
+test("the preview of an upgrade for a file of no suite is of that file", async () => {
+  const old = (id) => task(id, "reference: { code: x }");
+  const root = temporaryFolder({ ".coder-eval-version": "0.10.2", "a.yaml": old("a"), "b.yaml": old("b") });
+  const editor = await startServer(root, { workspaceFolders: null });
+  const text = await editor.ask("task-lint/upgrade", "a.yaml", { topic: "0.12.16" });
+  expect([text.includes("a.yaml:5"), text.includes("b.yaml")]).toEqual([true, false]);
 });
 
 test("a rule's page is what explain prints", async () => {

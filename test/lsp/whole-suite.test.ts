@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { temporaryFolder } from "../support/command.ts";
+import { taskLint, temporaryFolder } from "../support/command.ts";
 import { git, temporaryRepository } from "../support/git.ts";
 import { CAPABILITIES, startServer, suiteFindings } from "../support/lsp.ts";
 import { DENY_BASH, startSuite, task } from "./suite.ts";
@@ -61,6 +61,35 @@ test("a suite outside the workspace goes with its last open file, and one inside
   expect(await editor.rules(B)).toEqual([]);
 });
 
+test("a suite inside another goes with its config", async () => {
+  const [config, sample] = ["tasks/fixtures/task-lint.yaml", "tasks/fixtures/b.yaml"];
+  const editor = await startSuite({ [config]: "", [sample]: FAULTY });
+  await editor.open(sample);
+  await editor.diagnostics(sample);
+  await editor.close(sample);
+  expect(await editor.rules(sample)).toEqual(["unknown-key"]);
+  rmSync(join(editor.root, config));
+  await editor.changedOnDisk(config);
+  expect(await editor.rules(sample)).toEqual([]);
+});
+
+test("each workspace folder has its own baseline, where nothing else marks a suite", async () => {
+  const other = temporaryFolder({ [B]: FAULTY });
+  taskLint(["--update-baseline"], { cwd: other });
+  const editor = await startSuite();
+  await editor.open(join(other, B));
+  expect(await editor.rules(join(other, B))).toEqual(["unknown-key"]);
+  const event = { added: [{ uri: editor.uri(other), name: "other" }], removed: [] };
+  await editor.notify("workspace/didChangeWorkspaceFolders", { event });
+  expect(await editor.rules(join(other, B))).toEqual([]);
+});
+
+test.each(["task-lint-baseline.json", "task-lint-release.json"])("a damaged %s gets the mark", async (file) => {
+  const editor = await startSuite({ [file]: "<<<<<<< HEAD\n" });
+  expect(await editor.diagnostics(file)).toMatchObject([{ severity: 1, message: expect.stringContaining(file) }]);
+  expect(await editor.diagnostics(".")).toEqual([]);
+});
+
 test("a closed file that cannot be checked does not look clean, and one that is deleted does", async () => {
   const editor = await startSuite({ [B]: task("b", "#".repeat(5 * 2 ** 20)) });
   expect(await editor.diagnostics(B)).toMatchObject([{ severity: 1, message: expect.stringContaining("4 MiB") }]);
@@ -73,7 +102,7 @@ describe("git", () => {
   const FILES = { "task-lint.yaml": "", ".gitignore": "drafts/\n", [A]: task("a") };
   const DRAFT = "drafts/b.yaml";
 
-  test.each(["repository", "worktree"])("is followed in a %s when .gitignore or the index changes", async (kind) => {
+  test.each(["repository", "worktree"])("is followed in a %s when what it ignores changes", async (kind) => {
     const repository = temporaryRepository({ ...FILES, ".gitignore": "b.yaml\ndrafts/\n", "drafts/keep": "" });
     const root = kind === "worktree" ? join(temporaryFolder(), "tree") : repository;
     if (root !== repository) git(repository, "worktree", "add", root);
@@ -87,6 +116,9 @@ describe("git", () => {
     writeFileSync(join(root, ".gitignore"), "");
     await editor.changedOnDisk(".gitignore");
     expect(await rules()).toEqual([["unknown-key"], ["unknown-key"]]);
+    mkdirSync(join(repository, ".git/info"), { recursive: true });
+    writeFileSync(join(repository, ".git/info/exclude"), "drafts/");
+    await expect.poll(rules, { timeout: 30_000 }).toEqual([["unknown-key"], []]);
   });
 
   test("is not started by a keystroke", async () => {

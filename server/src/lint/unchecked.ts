@@ -1,12 +1,13 @@
 // What a lint did not check, and where its silence proves that a finding is gone.
 
+import { dirname } from "../base/absolute-path.ts";
 import { uniqueBy } from "../base/collections.ts";
 import { leftOutIn, unreadableFoldersIn } from "../project/files/left-out.ts";
 import { type LeftOut, REASONS } from "../project/files/reasons.ts";
 import { isTemplate, mayBeOurs } from "../project/files/recognize.ts";
 import { isYamlFile, whyLeftOut } from "../project/files/suite-files.ts";
 import { narrowsSuite } from "../project/flags.ts";
-import { pathInSuite, projectOf, suiteRootOf } from "../project/governing.ts";
+import { assumedRootAt, pathInSuite, projectOf, suiteRootOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { ruleById } from "../rules/registry.ts";
@@ -64,8 +65,9 @@ export function failuresOf(
 /** A suite rule may not see the other task of a clash from a subfolder, nor from one file where nothing marks a suite. */
 export function mayMissClash(workspace: Workspace, selection: Selection, rule: string, file: string): boolean {
   if (!ruleById(rule)?.on.suite) return false;
-  const root = suiteRootOf(workspace, file);
-  return isInFolders(selection, file) ? !isInFolders(selection, root ?? workspace.options.cwd) : root === undefined;
+  return isInFolders(selection, file)
+    ? !isInFolders(selection, assumedRootAt(workspace, dirname(file)))
+    : suiteRootOf(workspace, file) === undefined;
 }
 
 /** A test of whether the lint looked wherever a baseline entry's finding could be. */

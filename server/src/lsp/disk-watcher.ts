@@ -3,8 +3,11 @@
 
 import { basename } from "pathe";
 import { foldersAbove } from "../base/absolute-path.ts";
+import { attempt } from "../base/errors.ts";
 import { disk } from "../node/disk.ts";
+import { CONFIG_NAME } from "../project/config.ts";
 import { YAML_NAME } from "../project/files/search.ts";
+import { projectAt } from "../project/governing.ts";
 import { folderPinnedBy } from "../project/pin.ts";
 import { RELEASE_FILE } from "../project/release-file.ts";
 import type { EditorFiles } from "./editor-files.ts";
@@ -13,6 +16,7 @@ import type { Pacer } from "./pacer.ts";
 /** Each look goes on where the last one stopped. So any suite, on any disk, takes half a percent of a core. */
 const LOOK_EVERY_MS = 500;
 const LOOK_FOR_MS = 2.5;
+const GOVERNING_NAMES = [CONFIG_NAME, RELEASE_FILE, ".gitignore"];
 
 export class DiskWatcher {
   /** Settles when all the changes that have been noticed are taken in. */
@@ -35,11 +39,22 @@ export class DiskWatcher {
 
   /** Takes in the editor's report of these paths. What cannot concern a suite is left to the next look. */
   notice(paths: readonly string[]): void {
-    const { files } = this;
-    const watched = paths
-      .filter((path) => files.isWatched(path) || mayJoinSuite(path))
-      .flatMap((path) => [path, ...foldersAbove(path)].find((each) => files.isWatched(each)) ?? []);
+    const watched = paths.flatMap((path) => {
+      const nearest = [path, ...foldersAbove(path)].find((each) => this.files.isWatched(each));
+      return nearest && this.mayConcernSuite(path, nearest) ? nearest : [];
+    });
     if ([...new Set(watched)].filter((path) => this.refresh(path)).length > 0) this.sweep();
+  }
+
+  /** A build or a run makes many files and folders, and each that is taken in has the suite searched and linted again. */
+  private mayConcernSuite(path: string, watchedFolder: string): boolean {
+    const { files } = this;
+    if (files.isWatched(path) || GOVERNING_NAMES.includes(basename(path)) || folderPinnedBy(path)) return true;
+    if (disk.kind(path) === "folder")
+      return disk
+        .list(path)
+        .some(({ name, isLink }) => isLink || this.mayConcernSuite(`${path}/${name}`, watchedFolder));
+    return YAML_NAME.test(path) && !attempt(() => projectAt(files.workspace, watchedFolder).whyLeavesOut(path));
   }
 
   private look(): void {
@@ -71,10 +86,4 @@ export class DiskWatcher {
     this.onChange();
     return true;
   }
-}
-
-function mayJoinSuite(path: string): boolean {
-  const isOurKind =
-    YAML_NAME.test(path) || folderPinnedBy(path) !== undefined || [".gitignore", RELEASE_FILE].includes(basename(path));
-  return isOurKind || disk.kind(path) === "folder";
 }

@@ -28,23 +28,30 @@ interface Tab {
   isUtf8: boolean;
   /** Editors keep a deleted or renamed file open. It is out of the suite until it is edited or comes back. */
   isDeleted: boolean;
+  /** It was opened without a file, and has not been edited. After a restart, an editor opens a renamed file so. */
+  mayBeMoved: boolean;
 }
 
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
 export class EditorFiles {
-  readonly workspace: Workspace;
+  workspace: Workspace;
   private readonly disk: WatchedDisk;
   private readonly overlay: OverlayReader;
   private readonly tabs = new Map<string, Tab>();
 
-  /** The editor's workspace `folders` stand in for a working folder, since an editor may start the server anywhere. */
-  constructor(
-    disk: FileReader,
-    public folders: readonly string[],
-  ) {
+  constructor(disk: FileReader, folders: readonly string[]) {
     this.disk = new WatchedDisk(disk);
     this.overlay = new OverlayReader(this.disk);
-    this.workspace = openWorkspace(this.overlay, { ...hereWith({}, folders[0]), home: homeUnlessAmong(folders) });
+    this.workspace = workspaceIn(this.overlay, folders);
+  }
+
+  get folders(): readonly string[] {
+    return this.workspace.options.editorFolders ?? [];
+  }
+
+  /** Any result may rest on them, so all are forgotten. */
+  set folders(folders: readonly string[]) {
+    this.workspace = workspaceIn(this.overlay, folders);
   }
 
   get openPaths(): string[] {
@@ -82,18 +89,28 @@ export class EditorFiles {
       names: new Set([path, this.disk.realPath(path)]),
       isUtf8: this.isUtf8OnDisk(path),
     };
-    const tab = { document, names, isUtf8, isDeleted: false };
+    const tab = { document, names, isUtf8, isDeleted: false, mayBeMoved: !known && !this.disk.kind(path) };
     this.tabs.set(path, tab);
     this.show(tab, known?.isDeleted === false ? "content" : "existence");
-    if (known || !this.wasMoved(path)) return;
-    tab.isDeleted = true;
-    this.show(tab, "existence");
+  }
+
+  /** Takes a task that has no file out of the suite, once a file has its id. */
+  setAsideMovedTasks(): void {
+    for (const [path, tab] of this.tabs) {
+      if (!tab.mayBeMoved || tab.isDeleted || !this.isIdOnDisk(path)) continue;
+      tab.isDeleted = true;
+      this.show(tab, "existence");
+    }
   }
 
   close(path: string): void {
     const tab = this.tabs.get(path);
     this.tabs.delete(path);
-    if (tab) this.show({ ...tab, isDeleted: true }, "existence");
+    if (!tab) return;
+    this.show({ ...tab, isDeleted: true }, "existence");
+    // Another tab may show the same file through a link.
+    for (const other of this.tabs.values())
+      if ([...other.names].some((name) => tab.names.has(name))) this.show(other, "existence");
   }
 
   /** Takes in what has happened to a path on disk, and says whether anything has. */
@@ -103,6 +120,7 @@ export class EditorFiles {
     if (tab) {
       tab.isUtf8 = this.isUtf8OnDisk(path);
       tab.isDeleted = this.disk.kind(path) === undefined;
+      tab.mayBeMoved = false;
       this.show(tab, "existence");
     } else {
       this.workspace.reader.invalidate(path, "content");
@@ -111,10 +129,9 @@ export class EditorFiles {
     return true;
   }
 
-  /** After a restart, the editor opens a renamed task under its old name again. It has no file, and another has its id. */
-  private wasMoved(path: string): boolean {
+  private isIdOnDisk(path: string): boolean {
     const { workspace, disk } = this;
-    const id = disk.kind(path) ? undefined : glanceAt(workspace, path).taskId;
+    const id = glanceAt(workspace, path).taskId;
     const suite = id && suiteFolderOf(this, path);
     const others = suite ? (attempt(() => search(workspace, suite).candidates) ?? []) : [];
     return others.some(({ file }) => glanceAt(workspace, file).taskId === id && disk.kind(file));
@@ -131,4 +148,10 @@ export class EditorFiles {
     const content = this.disk.read(path, LIMITS.yamlBytes);
     return content.failure !== undefined || content.isUtf8;
   }
+}
+
+/** The editor's workspace folders stand in for a working folder, since an editor may start the server anywhere. */
+function workspaceIn(files: FileReader, editorFolders: readonly string[]): Workspace {
+  const home = homeUnlessAmong(editorFolders);
+  return openWorkspace(files, { ...hereWith({}, editorFolders[0]), editorFolders, home });
 }

@@ -67,6 +67,7 @@ export class Scheduler {
     await setImmediate();
     await setImmediate();
     if (isOvertaken()) return;
+    this.files.setAsideMovedTasks();
     this.checkEdited([...this.edited].filter((path) => !isLong(this.files.documentAt(path))));
     this.pacer.giveWay();
     for (const length of this.steps()) {

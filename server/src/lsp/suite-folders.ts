@@ -5,7 +5,7 @@ import { normalize } from "pathe";
 import { dirname, isWithin } from "../base/absolute-path.ts";
 import { isDefined, unique } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
-import { projectAt, suiteRootOf } from "../project/governing.ts";
+import { projectAt, suiteRootAt, suiteRootOf } from "../project/governing.ts";
 import type { Workspace } from "../project/workspace.ts";
 
 import { causeOf } from "./marks.ts";
@@ -25,7 +25,10 @@ export function suitesToCheck(editor: Editor, openFiles: readonly string[], befo
   const all = [
     ...openFiles.map((file) => suiteFolderOf(editor, file)),
     ...folders.map((folder) => configFolderAt(workspace, folder)),
-    ...[...before].filter((suite) => folders.some((folder) => isWithin(folder, suite) || isWithin(suite, folder))),
+    ...[...before]
+      .filter((suite) => folders.some((folder) => isWithin(folder, suite) || isWithin(suite, folder)))
+      // Once its config is gone, a folder belongs to the suite around it.
+      .map((suite) => attempt(() => suiteRootAt(workspace, suite)) ?? suite),
   ];
   return unique(all.filter(isDefined));
 }

@@ -1,15 +1,17 @@
 import { execFile } from "node:child_process";
-import { absolutePath } from "../base/absolute-path.ts";
+import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { matchRelease } from "../base/release.ts";
 import { quoted } from "../base/words.ts";
 import type { LinkedText } from "../features/linked-text.ts";
+import { disk } from "../node/disk.ts";
 
 /** The first line of a finding in the command's report. */
 const HEADING = /^\w+\[[\w-]+\] ((.+):(\d+):\d+)$/gm;
 
 interface Preview {
-  readonly folder: string;
+  /** The folder of a suite, or a file that belongs to none. */
+  readonly target: string;
   readonly release: string;
   readonly report: Promise<LinkedText>;
   revision: number;
@@ -24,26 +26,27 @@ export class UpgradePreview {
   private latest: Preview | undefined;
 
   /** The command runs again only if an argument differs. `revision` stands for the state of the disk. */
-  of(folder: string, release: string, revision: number): Promise<LinkedText> {
+  of(target: string, release: string, revision: number): Promise<LinkedText> {
     if (!matchRelease(release)) throw new UsageError(`${quoted(release)} is no version of coder-eval.`);
     const { latest } = this;
-    if (latest?.folder === folder && latest.release === release) {
+    if (latest?.target === target && latest.release === release) {
       // A command that has yet to start will see this state too, so a series of saves costs two runs.
       if (!latest.hasStarted) latest.revision = revision;
       if (latest.revision === revision) return latest.report;
     }
     const report = Promise.allSettled([latest?.report]).then(() => {
       next.hasStarted = true;
-      return runUpgrade(folder, release);
+      return runUpgrade(target, release);
     });
-    const next: Preview = { folder, release, revision, hasStarted: false, report };
+    const next: Preview = { target, release, revision, hasStarted: false, report };
     this.latest = next;
     return report;
   }
 }
 
-function runUpgrade(folder: string, release: string): Promise<LinkedText> {
-  const args = [process.argv[1] as string, "upgrade", release];
+function runUpgrade(target: string, release: string): Promise<LinkedText> {
+  const [folder, paths] = disk.kind(target) === "folder" ? [target, []] : [dirname(target), [target]];
+  const args = [process.argv[1] as string, "upgrade", release, ...paths];
   const options = { cwd: folder, env: { ...process.env, NO_COLOR: "1" }, maxBuffer: Infinity, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile(process.execPath, args, options, (error, stdout, stderr) => {

@@ -2,7 +2,6 @@
 
 import { basename, relative } from "pathe";
 import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
-import { dirname } from "../base/absolute-path.ts";
 import { UsageError } from "../base/errors.ts";
 import { rulePage } from "../features/editor/rule-ids.ts";
 import type { LinkedText } from "../features/linked-text.ts";
@@ -31,7 +30,6 @@ import { pathOf } from "./uris.ts";
 type Render = (path: string, topic: string) => LinkedText | Promise<LinkedText>;
 
 export function serveViews(connection: Connection, files: EditorFiles, watcher: DiskWatcher): void {
-  const { workspace } = files;
   const upgrade = new UpgradePreview();
   const serve = (method: string, render: Render): void => {
     connection.onRequest(method, async (params: ViewParams): Promise<View | string> => {
@@ -47,16 +45,14 @@ export function serveViews(connection: Connection, files: EditorFiles, watcher: 
       }
     });
   };
-  serve(RESOLVE_REQUEST, (path) => resolved(workspace, path));
+  serve(RESOLVE_REQUEST, (path) => resolved(files.workspace, path));
   serve(PARITY_REQUEST, (path) => ({
-    text: renderParity(parity(workspace, ourFile(workspace, path).path)),
+    text: renderParity(parity(files.workspace, ourFile(files.workspace, path).path)),
     links: [],
   }));
-  serve(UPGRADE_REQUEST, (path, release) =>
-    upgrade.of(suiteFolderOf(files, path) ?? dirname(path), release, watcher.revision),
-  );
+  serve(UPGRADE_REQUEST, (path, release) => upgrade.of(suiteFolderOf(files, path) ?? path, release, watcher.revision));
   serve(EXPLAIN_REQUEST, (path, rule) => {
-    const text = rulePage(workspace, path, rule);
+    const text = rulePage(files.workspace, path, rule);
     if (text === undefined) throw new UsageError(`There is no rule ${rule}.`);
     return { text, links: [] };
   });

@@ -1,5 +1,5 @@
 import { absolutePath } from "../base/absolute-path.ts";
-import { UsageError } from "../base/errors.ts";
+import { FileError, UsageError } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { NEWEST_RELEASE } from "../base/release.ts";
 import type { Span } from "../base/text.ts";
@@ -31,7 +31,7 @@ export class ConfigError extends UsageError {
 
 export function readConfig(reader: FileReader, path: string, ruleIds: readonly string[]): Setting<Config> {
   const source = readSource(reader, path, "config");
-  if (!(source instanceof Source)) throw new UsageError(cannotRead(path, source));
+  if (!(source instanceof Source)) throw new FileError(path, cannotRead(path, source));
   return parseConfig(source, ruleIds);
 }
 

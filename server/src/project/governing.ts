@@ -1,7 +1,7 @@
 // What governs a folder: its config, its pin and its repository. Each is found by a search of the folders above.
 // The searches have fingerprints, because their listings change with every new file and their answers hardly ever.
 
-import { absolutePath, dirname } from "../base/absolute-path.ts";
+import { absolutePath, dirname, isWithin } from "../base/absolute-path.ts";
 import { attempt } from "../base/errors.ts";
 import { holds } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
@@ -65,7 +65,13 @@ export function suiteRootOf(workspace: Workspace, file: string): string | undefi
 }
 
 export function pathInSuite(workspace: Workspace, file: string): string {
-  return pathFrom(suiteRootOf(workspace, file) ?? workspace.options.cwd, file);
+  return pathFrom(assumedRootAt(workspace, dirname(file)), file);
+}
+
+/** Where nothing marks a suite, the working folder stands for its root. */
+export function assumedRootAt(workspace: Workspace, folder: string): string {
+  const { cwd, editorFolders } = workspace.options;
+  return suiteRootAt(workspace, folder) ?? editorFolders?.find((each) => isWithin(each, folder)) ?? cwd;
 }
 
 export function suiteRootAt(workspace: Workspace, folder: string): string | undefined {

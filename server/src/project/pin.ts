@@ -3,7 +3,7 @@
 import { basename } from "pathe";
 import { absolutePath, dirname } from "../base/absolute-path.ts";
 import { unique } from "../base/collections.ts";
-import { messageOf, UsageError } from "../base/errors.ts";
+import { FileError, messageOf } from "../base/errors.ts";
 import { describeFailure, type FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { NEWEST_RELEASE, RELEASES, type ReleaseMatch } from "../base/release.ts";
@@ -115,7 +115,7 @@ function pinInFile(reader: FileReader, file: string, read: Read, folder: string)
   const content = reader.read(file, LIMITS.fileBytes);
   const text = withoutUtf16Gaps(content.text ?? "");
   if (!VERSION_FILE.test(basename(file)) && !namesPackage(text)) return undefined;
-  if (content.failure) throw new PinError(file, undefined, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
+  if (content.failure) throw unclearPin(file, `it ${describeFailure(content.failure, LIMITS.fileBytes)}`);
   const mentions = mentionsIn(file, text, read);
   const { version } = mentions.find((mention) => !isRange(mention)) ?? {};
   if (version === undefined) return rangePin(mentions, file);
@@ -132,19 +132,14 @@ function mentionsIn(file: string, text: string, read: Read): Mention[] {
     return read(text);
   } catch (error) {
     const { line } = error as { line?: number };
-    throw new PinError(file, line, messageOf(error));
+    throw unclearPin(file, messageOf(error), line);
   }
 }
 
 /** To go on with the newest release would check the suite against one that it may not run. */
-export class PinError extends UsageError {
-  constructor(
-    readonly file: string,
-    readonly line: number | undefined,
-    reason: string,
-  ) {
-    super(`The release of coder-eval cannot be told from ${file}${line ? `:${line}` : ""}: ${reason.split("\n")[0]}.`);
-  }
+function unclearPin(file: string, reason: string, line?: number): FileError {
+  const place = line ? `${file}:${line}` : file;
+  return new FileError(file, `The release of coder-eval cannot be told from ${place}: ${reason.split("\n")[0]}.`, line);
 }
 
 /** A range that allows the newest release says no more than having no pin. */

@@ -2,7 +2,7 @@
 // It comes from the checkout, so it is only ever parsed as JSON and checked.
 import * as z from "zod/mini";
 import { lazy } from "../base/collections.ts";
-import { attempt, UsageError } from "../base/errors.ts";
+import { attempt, FileError } from "../base/errors.ts";
 import { describeFailure } from "../base/file-reader.ts";
 import { formatKeyPath, type KeyPath } from "../base/key-path.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -48,7 +48,7 @@ const fileSchema = lazy(() => {
 
 export const learnedIn = query("learned release", ({ reader }, file: string): Learned => {
   const content = reader.read(file, LIMITS.yamlBytes);
-  if (content.failure) throw new UsageError(`${file} ${describeFailure(content.failure, LIMITS.yamlBytes)}.`);
+  if (content.failure) throw new FileError(file, `${file} ${describeFailure(content.failure, LIMITS.yamlBytes)}.`);
   return parseReleaseFile(content.text, file);
 });
 
@@ -67,13 +67,13 @@ function numberOf(version: string): string {
 }
 
 export function parseReleaseFile(text: string, file: string): Learned {
-  const damaged = (fault: string): UsageError =>
-    new UsageError(`${file} is damaged: ${fault}. Run task-lint learn to write it anew, or delete it.`);
+  const damaged = (fault: string): FileError =>
+    new FileError(file, `${file} is damaged: ${fault}. Run task-lint learn to write it anew, or delete it.`);
   const data: unknown = attempt(() => JSON.parse(withoutBom(text)));
   if (data === undefined) throw damaged("it is not JSON");
   const { version, base } = tableOf(data);
   if (Number(version) > FORMAT_VERSION || (typeof base === "string" && compareVersions(base, NEWEST_RELEASE) > 0))
-    throw new UsageError(`${file} comes from a newer task-lint. Update task-lint, or run task-lint learn again.`);
+    throw new FileError(file, `${file} comes from a newer task-lint. Update task-lint, or run task-lint learn again.`);
   if (depthOf(data) > LIMITS.nesting) throw damaged(`it nests deeper than ${LIMITS.nesting} levels`);
   const parsed = fileSchema().safeParse(data);
   if (!parsed.success)

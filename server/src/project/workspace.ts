@@ -14,6 +14,8 @@ export interface Workspace {
 
 export interface WorkspaceOptions extends Flags {
   readonly cwd: string;
+  /** An editor's workspace folders. Each is the working folder of the files in it. */
+  readonly editorFolders?: readonly string[];
   /** Searches for a config or a pin stop below this folder, so that nothing personal changes a result. */
   readonly home?: string;
   /** The process environment. Only `resolve` passes it. */

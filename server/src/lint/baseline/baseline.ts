@@ -6,7 +6,7 @@ import { UsageError } from "../../base/errors.ts";
 import { query } from "../../base/query.ts";
 import { ConfigError } from "../../project/config.ts";
 import { departsFromConfig } from "../../project/flags.ts";
-import { projectAt, projectOf, repositoryAt } from "../../project/governing.ts";
+import { assumedRootAt, projectAt, projectOf } from "../../project/governing.ts";
 import { isRealFile } from "../../project/location.ts";
 import { folderHolding, givenPath, type Workspace } from "../../project/workspace.ts";
 import type { Finding } from "../finding.ts";
@@ -60,7 +60,7 @@ export function baselinePathAt(workspace: Workspace, folder: string, named = wor
   const project = projectAt(workspace, folder);
   const configured = project.config.get("baseline").value;
   if (configured) return project.path(configured);
-  return absolutePath(project.root ?? repositoryAt(workspace, folder) ?? workspace.options.cwd, BASELINE_NAME);
+  return absolutePath(assumedRootAt(workspace, folder), BASELINE_NAME);
 }
 
 export function applyBaselines(

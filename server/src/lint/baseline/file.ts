@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { absolutePath, dirname } from "../../base/absolute-path.ts";
-import { UsageError } from "../../base/errors.ts";
+import { FileError } from "../../base/errors.ts";
 import { describeFailure, type FileReader } from "../../base/file-reader.ts";
 import { formatKeyPath, type KeyPath } from "../../base/key-path.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -61,9 +61,9 @@ export interface BaselineEntry {
 export function readBaseline(reader: FileReader, path: string): { text: string; entries: BaselineEntry[] } | undefined {
   const { text, failure } = reader.read(path, LIMITS.fileBytes);
   if (failure === "missing") return undefined;
-  if (failure) throw new UsageError(`The baseline ${path} ${describeFailure(failure, LIMITS.fileBytes)}.`);
-  const damaged = (cause: string): UsageError =>
-    new UsageError(`The baseline ${path} ${cause}. Restore it, or delete it and run task-lint --update-baseline.`);
+  if (failure) throw new FileError(path, `The baseline ${path} ${describeFailure(failure, LIMITS.fileBytes)}.`);
+  const damaged = (cause: string): FileError =>
+    new FileError(path, `The baseline ${path} ${cause}. Restore it, or delete it and run task-lint --update-baseline.`);
   let data: { version?: unknown } | null;
   try {
     data = JSON.parse(withoutBom(text));
@@ -71,7 +71,8 @@ export function readBaseline(reader: FileReader, path: string): { text: string; 
     throw damaged(/^<{7} /m.test(text) ? "has an unresolved merge conflict" : "is not JSON");
   }
   if (typeof data?.version === "number" && data.version > VERSION)
-    throw new UsageError(
+    throw new FileError(
+      path,
       `The baseline ${path} has format version ${data.version}, and this task-lint reads up to ${VERSION}. Upgrade task-lint.`,
     );
   const entry = z.object({

@@ -7,7 +7,7 @@ import type { Experiment } from "../../framework/fields/experiment.ts";
 import type { Loaded } from "../../framework/load.ts";
 import { yamlFilesIn } from "../../project/files/suite-files.ts";
 import { narrowsSuite } from "../../project/flags.ts";
-import { projectOf, suiteRootOf } from "../../project/governing.ts";
+import { assumedRootAt, projectOf } from "../../project/governing.ts";
 import { pathFrom } from "../../project/location.ts";
 import { experimentFor, frameworkAt } from "../../project/shared-layers.ts";
 import { undeclaredExperimentsAround } from "../../project/undeclared-experiments.ts";
@@ -78,7 +78,7 @@ function findUncheckedTask(workspace: Workspace, file: string, checked: Readonly
   const isConfig = projectOf(workspace, file).configFile === file;
   const tasks =
     isConfig || workspace.options.experiment !== undefined
-      ? yamlFilesIn(workspace, suiteRootOf(workspace, file) ?? workspace.options.cwd)
+      ? yamlFilesIn(workspace, assumedRootAt(workspace, dirname(file)))
       : filesThatMayRunUnder(workspace, file, true);
   return tasks.find((task) => {
     const result = checked.has(task) ? undefined : checkFile(workspace, task);

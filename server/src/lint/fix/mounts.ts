@@ -7,7 +7,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { query } from "../../base/query.ts";
 import { glanceAt } from "../../project/files/glance.ts";
 import { isYamlFile, yamlFilesIn } from "../../project/files/suite-files.ts";
-import { suiteRootOf } from "../../project/governing.ts";
+import { assumedRootAt } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { nodeAt, toPlain } from "../../yaml/nodes.ts";
 import { parseYaml } from "../../yaml/parse.ts";
@@ -17,7 +17,7 @@ const SIMPLE_REFERENCE = /^reference:\r?\n +(?:file|directory): +([\w./-]+)\r?\n
 
 /** Whether the agent would find a task file or a reference, of any task of the suite, at or under a path. */
 export function showsAnswer(workspace: Workspace, source: string, task: string): boolean {
-  const root = suiteRootOf(workspace, task) ?? workspace.options.cwd;
+  const root = assumedRootAt(workspace, dirname(task));
   const overlaps = (reference: string): boolean => isWithin(source, reference) || isWithin(reference, source);
   return (
     referencesOf(workspace, task).some(overlaps) ||

@@ -64,9 +64,11 @@ function dependOnGit(reader: FileReader, repository: string, start: string, igno
   const link = isLink ? reader.read(`${repository}/.git`, LIMITS.yamlBytes).text : undefined;
   const [, named = ".git"] = /^gitdir: (.+)/.exec(link ?? "") ?? [];
   const gitFolder = absolutePath(repository, named);
+  // All worktrees share the list of excluded files.
+  const common = link ? reader.read(`${gitFolder}/commondir`, LIMITS.yamlBytes).text?.trim() : undefined;
+  const excluded = absolutePath(gitFolder, `${common ?? "."}/info/exclude`);
   const inherited = foldersAbove(start)
     .filter((folder) => isWithin(repository, folder))
     .map((folder) => absolutePath(folder, ".gitignore"));
-  for (const file of [...inherited, ...ignoreFiles, `${gitFolder}/index`, `${gitFolder}/info/exclude`])
-    reader.version?.(file);
+  for (const file of [...inherited, ...ignoreFiles, `${gitFolder}/index`, excluded]) reader.version?.(file);
 }
