@@ -97,7 +97,7 @@ export class EditorFiles {
   /** Takes a task that has no file out of the suite, once a file has its id. */
   setAsideMovedTasks(): void {
     for (const [path, tab] of this.tabs) {
-      if (!tab.mayBeMoved || tab.isDeleted || !this.isIdOnDisk(path)) continue;
+      if (!tab.mayBeMoved || tab.isDeleted || !attempt(() => this.isIdOnDisk(path))) continue;
       tab.isDeleted = true;
       this.show(tab, "existence");
     }
@@ -133,7 +133,7 @@ export class EditorFiles {
     const { workspace, disk } = this;
     const id = glanceAt(workspace, path).taskId;
     const suite = id && suiteFolderOf(this, path);
-    const others = suite ? (attempt(() => search(workspace, suite).candidates) ?? []) : [];
+    const others = suite ? search(workspace, suite).candidates : [];
     return others.some(({ file }) => glanceAt(workspace, file).taskId === id && disk.kind(file));
   }
 
