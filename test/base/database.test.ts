@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Database, storeOf } from "../../server/src/base/database.ts";
-import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
 import { query } from "../../server/src/base/query.ts";
+import { memoryDisk } from "../support/memory.ts";
 
 /** A query that notes each of its runs in the host's `computed`. */
 const noted = (name, compute, options) =>
@@ -19,7 +19,7 @@ const text = noted("text", ({ reader }, path) => reader.read(path, 100).text);
 const length = noted("length", (host, path) => text(host, path)?.length, { fingerprint: String });
 const total = noted("total", (host) => length(host, "/s/a") + length(host, "/s/b"), { isStored: true });
 
-function setUp(files = {}, disk = new OverlayReader()) {
+function setUp(files = {}, disk = memoryDisk()) {
   for (const [path, content] of Object.entries(files)) disk.set(path, content);
   const host = { reader: new Database(disk), computed: [] };
   const change = (path, content) => {

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, test } from "vitest";
 import { createMessageConnection } from "vscode-languageserver/node";
-import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
 import { serve } from "../../server/src/lsp/server.ts";
 import { temporaryFolder } from "../support/command.ts";
 import { Editor, startServer } from "../support/lsp.ts";
+import { memoryDisk } from "../support/memory.ts";
 import { config, DENY_BASH, experiment, SYSTEM_PROMPT, startSuite, task } from "./suite.ts";
 
 const A = "tasks/a.yaml";
@@ -171,7 +171,7 @@ describe("files as people save them", () => {
   });
 
   test.each(["file:///c%3A/suite", "file:///C:/suite"])("on a Windows drive, as %s", async (root) => {
-    const windows = new OverlayReader()
+    const windows = memoryDisk()
       .set("C:/suite/task-lint.yaml", `coder-eval: 0.12.0\n${config("opencode")}`)
       .set("C:/suite/nightly.yaml", experiment(SYSTEM_PROMPT));
     const [up, down] = [new PassThrough(), new PassThrough()];

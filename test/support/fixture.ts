@@ -1,14 +1,14 @@
 import { expect } from "vitest";
-import { OverlayReader } from "../../server/src/base/overlay-reader.ts";
 import { lint, openWorkspace } from "../../server/src/lint/lint.ts";
 import { EXAMPLE_EXPERIMENT, exampleFiles } from "./example.ts";
+import { memoryDisk } from "./memory.ts";
 
 export const ROOT = "/suite";
 
 /** A workspace over files in memory: a fixture (see example.ts), or texts by relative path. */
 export function openFixture(fixture, flags = {}) {
   const files = typeof fixture === "string" ? exampleFiles(fixture) : fixture;
-  const reader = new OverlayReader();
+  const reader = memoryDisk();
   for (const [path, text] of Object.entries(files)) reader.set(`${ROOT}/${path}`, text);
   const declaresRuns = /^runs:/m.test(files["task-lint.yaml"] ?? "");
   const experiment = EXAMPLE_EXPERIMENT in files && !declaresRuns ? EXAMPLE_EXPERIMENT : undefined;

@@ -1,18 +1,7 @@
-import { normalize } from "pathe";
 import { foldersAbove, prefixOf } from "./absolute-path.ts";
 import { cached, memoized } from "./collections.ts";
 import { byName, type FileContent, type FileKind, type FileReader, type FolderEntry } from "./file-reader.ts";
 import { LIMITS } from "./limits.ts";
-
-const NOTHING: FileReader = {
-  read: () => ({ failure: "missing" }),
-  skim: () => "",
-  kind: () => undefined,
-  list: () => [],
-  canList: () => true,
-  realPath: normalize,
-  gitIgnored: () => [],
-};
 
 let serials = 0;
 /** Tells one overlaid text from every other. */
@@ -24,11 +13,7 @@ export class OverlayReader implements FileReader {
   /** For each folder, the names in it that the overlay bears on, and how many of its files lie at or under each. */
   private readonly counts = new Map<string, Map<string, number>>();
 
-  constructor(private readonly base: FileReader = NOTHING) {}
-
-  get(path: string): FileContent | undefined {
-    return this.files.get(path);
-  }
+  constructor(private readonly base: FileReader) {}
 
   /** Undefined shows the file of the base again. */
   set(path: string, overlay: FileContent | string | undefined): this {

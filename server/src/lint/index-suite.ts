@@ -57,7 +57,7 @@ export function indexSuites(workspace: Workspace, selection: Selection, { result
 }
 
 /** From a glance at each file, so that the lint of one task does not parse its suite. */
-const filesByLikelyId = query("files by id", (workspace: Workspace, root: string) =>
+export const filesByLikelyId = query("files by id", (workspace: Workspace, root: string) =>
   groupBy(
     search(workspace, root).candidates.map(({ file }) => file),
     (file) => glanceAt(workspace, file).taskId,

@@ -40,7 +40,7 @@ export class DiskWatcher {
   /** Takes in the editor's report of these paths. What cannot concern a suite is left to the next look. */
   notice(paths: readonly string[]): void {
     const watched = paths.flatMap((path) => {
-      const nearest = [path, ...foldersAbove(path)].find((each) => this.files.isWatched(each));
+      const nearest = [path, ...foldersAbove(path)].find((each) => this.files.watched.has(each));
       return nearest && this.mayConcernSuite(path, nearest) ? nearest : [];
     });
     if ([...new Set(watched)].filter((path) => this.refresh(path)).length > 0) this.sweep();
@@ -49,7 +49,7 @@ export class DiskWatcher {
   /** A build or a run makes many files and folders, and each that is taken in has the suite searched and linted again. */
   private mayConcernSuite(path: string, watchedFolder: string): boolean {
     const { files } = this;
-    if (files.isWatched(path) || GOVERNING_NAMES.includes(basename(path)) || folderPinnedBy(path)) return true;
+    if (files.watched.has(path) || GOVERNING_NAMES.includes(basename(path)) || folderPinnedBy(path)) return true;
     if (disk.kind(path) === "folder")
       return disk
         .list(path)
@@ -58,7 +58,7 @@ export class DiskWatcher {
   }
 
   private look(): void {
-    this.unvisited ??= this.files.watchedPaths;
+    this.unvisited ??= this.files.watched.paths;
     for (const end = performance.now() + LOOK_FOR_MS; this.unvisited && performance.now() < end; ) {
       const path: string | undefined = this.unvisited.next().value;
       if (path === undefined) this.unvisited = undefined;
@@ -73,7 +73,7 @@ export class DiskWatcher {
     this.isSweepQueued = true;
     this.settled = this.settled.then(async () => {
       this.isSweepQueued = false;
-      for (const path of [...this.files.watchedPaths]) {
+      for (const path of [...this.files.watched.paths]) {
         await this.pacer.pause();
         this.refresh(path);
       }

@@ -4,10 +4,10 @@ import { attempt } from "../base/errors.ts";
 import type { FileReader } from "../base/file-reader.ts";
 import { LIMITS } from "../base/limits.ts";
 import { OverlayReader } from "../base/overlay-reader.ts";
+import { filesByLikelyId } from "../lint/index-suite.ts";
 import { openWorkspace } from "../lint/lint.ts";
 import { hereWith, homeUnlessAmong } from "../node/disk.ts";
 import { glanceAt } from "../project/files/glance.ts";
-import { search } from "../project/files/search.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { suiteFolderOf } from "./suite-folders.ts";
 import { fileUri, pathOf } from "./uris.ts";
@@ -35,13 +35,13 @@ interface Tab {
 /** The disk as the editor shows it: one long-lived workspace, with the open documents laid over the files. */
 export class EditorFiles {
   workspace: Workspace;
-  private readonly disk: WatchedDisk;
+  readonly watched: WatchedDisk;
   private readonly overlay: OverlayReader;
   private readonly tabs = new Map<string, Tab>();
 
   constructor(disk: FileReader, folders: readonly string[]) {
-    this.disk = new WatchedDisk(disk);
-    this.overlay = new OverlayReader(this.disk);
+    this.watched = new WatchedDisk(disk);
+    this.overlay = new OverlayReader(this.watched.reader);
     this.workspace = workspaceIn(this.overlay, folders);
   }
 
@@ -56,15 +56,6 @@ export class EditorFiles {
 
   get openPaths(): string[] {
     return [...this.tabs].filter(([, { isDeleted }]) => !isDeleted).map(([path]) => path);
-  }
-
-  /** Every path on disk that a result rests on. */
-  get watchedPaths(): MapIterator<string> {
-    return this.disk.paths;
-  }
-
-  isWatched(path: string): boolean {
-    return this.disk.isWatched(path);
   }
 
   documentAt(path: string): TextDocument | undefined {
@@ -86,10 +77,10 @@ export class EditorFiles {
   edit(path: string, document: TextDocument): void {
     const known = this.tabs.get(path);
     const { names, isUtf8 } = known ?? {
-      names: new Set([path, this.disk.realPath(path)]),
+      names: new Set([path, this.watched.reader.realPath(path)]),
       isUtf8: this.isUtf8OnDisk(path),
     };
-    const tab = { document, names, isUtf8, isDeleted: false, mayBeMoved: !known && !this.disk.kind(path) };
+    const tab = { document, names, isUtf8, isDeleted: false, mayBeMoved: !known && !this.watched.reader.kind(path) };
     this.tabs.set(path, tab);
     this.show(tab, known?.isDeleted === false ? "content" : "existence");
   }
@@ -115,11 +106,11 @@ export class EditorFiles {
 
   /** Takes in what has happened to a path on disk, and says whether anything has. */
   refresh(path: string): boolean {
-    if (!this.disk.takeChange(path)) return false;
+    if (!this.watched.takeChange(path)) return false;
     const tab = this.tabs.get(path);
     if (tab) {
       tab.isUtf8 = this.isUtf8OnDisk(path);
-      tab.isDeleted = this.disk.kind(path) === undefined;
+      tab.isDeleted = this.watched.reader.kind(path) === undefined;
       tab.mayBeMoved = false;
       this.show(tab, "existence");
     } else {
@@ -130,11 +121,10 @@ export class EditorFiles {
   }
 
   private isIdOnDisk(path: string): boolean {
-    const { workspace, disk } = this;
+    const { workspace, watched } = this;
     const id = glanceAt(workspace, path).taskId;
-    const suite = id && suiteFolderOf(this, path);
-    const others = suite ? search(workspace, suite).candidates : [];
-    return others.some(({ file }) => glanceAt(workspace, file).taskId === id && disk.kind(file));
+    const suite = id && suiteFolderOf(workspace, path);
+    return !!suite && !!filesByLikelyId(workspace, suite).get(id)?.some(watched.reader.kind);
   }
 
   private show({ document, names, isUtf8, isDeleted }: Tab, change: "content" | "existence"): void {
@@ -145,7 +135,7 @@ export class EditorFiles {
   }
 
   private isUtf8OnDisk(path: string): boolean {
-    const content = this.disk.read(path, LIMITS.yamlBytes);
+    const content = this.watched.reader.read(path, LIMITS.yamlBytes);
     return content.failure !== undefined || content.isUtf8;
   }
 }

@@ -79,7 +79,7 @@ export class Scheduler {
   private *steps(): Steps {
     const { files, publisher } = this;
     yield* this.openFileSteps();
-    const suites = suitesToCheck(files, publisher.ourOpenFiles, publisher.suiteFolders);
+    const suites = suitesToCheck(files.workspace, publisher.ourOpenFiles, publisher.suiteFolders);
     publisher.keepOnly(suites);
     publisher.sendState();
     for (const folder of suites) yield* this.suiteSteps(folder);
@@ -99,7 +99,7 @@ export class Scheduler {
     const { files, publisher } = this;
     this.edited.delete(path);
     if (!files.documentAt(path)) return;
-    const suite = suiteFolderOf(files, path);
+    const suite = suiteFolderOf(files.workspace, path);
     publisher.setFile(path, checkOpenFile(files.workspace, path, suite === undefined || this.fileCounts.has(suite)));
   }
 

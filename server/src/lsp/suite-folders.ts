@@ -7,23 +7,16 @@ import { isDefined, unique } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
 import { projectAt, suiteRootAt, suiteRootOf } from "../project/governing.ts";
 import type { Workspace } from "../project/workspace.ts";
-
 import { causeOf } from "./marks.ts";
-
-/** The editor's workspace folders, and the files as it sees them. */
-interface Editor {
-  readonly workspace: Workspace;
-  readonly folders: readonly string[];
-}
 
 /**
  * The suites of the workspace folders that have a config, and those of the open files of ours. One that was checked
  * `before` stays after its last file is closed, unless it lies outside the workspace.
  */
-export function suitesToCheck(editor: Editor, openFiles: readonly string[], before: Iterable<string>): string[] {
-  const { workspace, folders } = editor;
+export function suitesToCheck(workspace: Workspace, openFiles: readonly string[], before: Iterable<string>): string[] {
+  const folders = workspace.options.editorFolders ?? [];
   const all = [
-    ...openFiles.map((file) => suiteFolderOf(editor, file)),
+    ...openFiles.map((file) => suiteFolderOf(workspace, file)),
     ...folders.map((folder) => configFolderAt(workspace, folder)),
     ...[...before]
       .filter((suite) => folders.some((folder) => isWithin(folder, suite) || isWithin(suite, folder)))
@@ -34,12 +27,9 @@ export function suitesToCheck(editor: Editor, openFiles: readonly string[], befo
 }
 
 /** That of the file's config, else its repository, else its workspace folder. A home folder is too much to search. */
-export function suiteFolderOf({ workspace, folders }: Editor, file: string): string | undefined {
-  return attempt(
-    () =>
-      suiteRootOf(workspace, file) ??
-      folders.find((folder) => isWithin(folder, file) && !isWithin(folder, normalize(homedir()))),
-  );
+export function suiteFolderOf(workspace: Workspace, file: string): string | undefined {
+  const holdsFile = (folder: string): boolean => isWithin(folder, file) && !isWithin(folder, normalize(homedir()));
+  return attempt(() => suiteRootOf(workspace, file) ?? workspace.options.editorFolders?.find(holdsFile));
 }
 
 function configFolderAt(workspace: Workspace, folder: string): string | undefined {

@@ -50,7 +50,9 @@ export function serveViews(connection: Connection, files: EditorFiles, watcher: 
     text: renderParity(parity(files.workspace, ourFile(files.workspace, path).path)),
     links: [],
   }));
-  serve(UPGRADE_REQUEST, (path, release) => upgrade.of(suiteFolderOf(files, path) ?? path, release, watcher.revision));
+  serve(UPGRADE_REQUEST, (path, release) =>
+    upgrade.of(suiteFolderOf(files.workspace, path) ?? path, release, watcher.revision),
+  );
   serve(EXPLAIN_REQUEST, (path, rule) => {
     const text = rulePage(files.workspace, path, rule);
     if (text === undefined) throw new UsageError(`There is no rule ${rule}.`);

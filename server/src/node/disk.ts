@@ -53,27 +53,19 @@ export const disk: FileReader = {
   },
 
   kind(path) {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      return stats && kindOf(stats);
-    } catch {
-      return undefined;
-    }
+    const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+    return stats && kindOf(stats);
   },
 
   list(folder) {
-    try {
-      const entries = readdirSync(folder, { withFileTypes: true }).map((entry): FolderEntry => {
-        const { name } = entry;
-        const kind = kindOf(entry);
-        const isLink = kind === "other" && entry.isSymbolicLink();
-        return { name, kind: isLink ? (disk.kind(`${folder}/${name}`) ?? "other") : kind, isLink };
-      });
-      // Node sorts a folder's entries by name on every system but Windows.
-      return process.platform === "win32" ? entries.sort(byName) : entries;
-    } catch {
-      return [];
-    }
+    const entries = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).map((entry): FolderEntry => {
+      const { name } = entry;
+      const kind = kindOf(entry);
+      const isLink = kind === "other" && entry.isSymbolicLink();
+      return { name, kind: isLink ? (disk.kind(`${folder}/${name}`) ?? "other") : kind, isLink };
+    });
+    // Node sorts a folder's entries by name on every system but Windows.
+    return process.platform === "win32" ? entries.sort(byName) : entries;
   },
 
   canList(folder) {

@@ -6,6 +6,7 @@ import { OverlayReader } from "../../../server/src/base/overlay-reader.ts";
 import { lint, openWorkspace } from "../../../server/src/lint/lint.ts";
 import { CLI, taskLint, temporaryFolder } from "../../support/command.ts";
 import { checkRule, openFixture, ROOT } from "../../support/fixture.ts";
+import { EMPTY_DISK } from "../../support/memory.ts";
 import { experiment, task } from "../../support/tasks.ts";
 
 const local = (file) => file.slice(ROOT.length + 1);
@@ -191,7 +192,7 @@ describe("a path", () => {
     class IgnoringCase extends OverlayReader {
       kind = (path) => super.kind(path.toLowerCase());
     }
-    const reader = new IgnoringCase()
+    const reader = new IgnoringCase(EMPTY_DISK)
       .set("/suite/task-lint.yaml", "include: [tasks]")
       .set("/suite/tasks/a.yaml", task("a"));
     const result = lint(openWorkspace(reader, { cwd: "/suite" }), ["Tasks\\A.yaml"]);

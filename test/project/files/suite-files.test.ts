@@ -1,13 +1,13 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { OverlayReader } from "../../../server/src/base/overlay-reader.ts";
 import { updatedBaselines } from "../../../server/src/lint/baseline/baseline.ts";
 import { lint, lintBeforeBaseline, openWorkspace } from "../../../server/src/lint/lint.ts";
 import { select } from "../../../server/src/lint/select.ts";
 import { lint as lintDisk } from "../../../server/src/node/index.ts";
 import { temporaryFolder } from "../../support/command.ts";
 import { openFixture, ROOT } from "../../support/fixture.ts";
+import { memoryDisk } from "../../support/memory.ts";
 import { experiment, task } from "../../support/tasks.ts";
 
 const found = (files, paths = []) =>
@@ -114,7 +114,7 @@ describe("the search", () => {
 
 describe.each(["C:/suite", "C:", "//server/share/suite"])("on Windows, in %s", (root) => {
   const open = (more = {}) => {
-    const reader = new OverlayReader();
+    const reader = memoryDisk();
     const files = {
       ".git/HEAD": "",
       ".coder-eval-version": "0.11.2",

@@ -101,28 +101,21 @@ export class Draft {
     const reached = filesReached(workspace, [...outcomes.keys()], checked);
     const obstaclesIn = (file: string): Obstacles => checkFile(workspace, file)?.obstacles ?? new Map();
     const before = new Map(reached.map((file) => [file, obstaclesIn(file)]));
-    const undo = [...outcomes].map(([file, { text }]) => this.put(file, text));
+    for (const [file, { text }] of outcomes) this.put(file, text);
     try {
       for (const [file, obstacles] of before) {
         const harm = newObstacle(obstacles, obstaclesIn(file));
         if (harm) throw new EditRefused(`${file} would no longer run: ${harm}`);
       }
     } catch (error) {
-      for (const step of undo) step();
+      for (const file of outcomes.keys()) this.put(file, this.outcomes.get(file)?.text);
       throw error;
     }
   }
 
-  /** Gives back the way to undo it. */
-  private put(file: string, text: string | undefined): () => void {
-    const earlier = this.overlay.get(file);
-    const change = this.base.reader.kind(file) ? "content" : "existence";
+  private put(file: string, text: string | undefined): void {
     this.overlay.set(file, text);
-    this.workspace.reader.invalidate(file, change);
-    return () => {
-      this.overlay.set(file, earlier);
-      this.workspace.reader.invalidate(file, change);
-    };
+    this.workspace.reader.invalidate(file, this.base.reader.kind(file) ? "content" : "existence");
   }
 }
 
