@@ -9,6 +9,7 @@ import type { ReportsFrom } from "./finding.ts";
 import type { Selection } from "./select.ts";
 
 export interface CheckedFiles {
+  readonly selection: Selection;
   readonly results: readonly FileResult[];
   /** The experiments that those files run under, where they are not selected themselves. */
   readonly supporting: readonly FileResult[];
@@ -45,7 +46,7 @@ export function checkSelection(workspace: Workspace, selection: Selection): Chec
       isPartial ? [file, ...experiments] : [],
     ),
   );
-  return { results, supporting, unread, partlySeen };
+  return { selection, results, supporting, unread, partlySeen };
 }
 
 /** The reports that count. */

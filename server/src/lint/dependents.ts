@@ -9,11 +9,12 @@ import { type Dependency, dependenciesOf, reasonsFor } from "../framework/depend
 import { folderOf, resolvePath } from "../framework/paths.ts";
 import { textsWithRole } from "../framework/schema/walk.ts";
 import { glanceAt } from "../project/files/glance.ts";
-import { yamlFilesIn } from "../project/files/suite-files.ts";
+import { isYamlFile, yamlFilesIn } from "../project/files/suite-files.ts";
 import { projectOf, repositoryAt, suiteRootOf } from "../project/governing.ts";
 import type { Project } from "../project/project.ts";
 import { isExperiment, openFile, subjectOf } from "../project/subject.ts";
 import { givenPath, type Workspace } from "../project/workspace.ts";
+import { checkFile } from "./check-file.ts";
 
 const PATH_END = /(?<=\/)[\w.-]+(?=\/?(?![\w./-]))/g;
 
@@ -102,4 +103,19 @@ export function filesThatMayRunUnder(workspace: Workspace, experiment: string, i
     .filter(isDefined)
     .flatMap((root) => yamlFilesIn(workspace, root))
     .filter((file) => runsIt(projectOf(workspace, file)));
+}
+
+/** The edited tasks and experiments, and the tasks that inherit from an edited file. */
+export function filesReached(workspace: Workspace, edited: readonly string[], checked?: readonly string[]): string[] {
+  const { experiment, cwd } = workspace.options;
+  return unique(
+    edited.flatMap((file) => {
+      if (!isYamlFile(file) || !workspace.reader.kind(file)) {
+        return projectOf(workspace, file).configFile === file ? yamlFilesIn(workspace, dirname(file)) : [];
+      }
+      const isFlagged = experiment !== undefined && givenPath(workspace, experiment) === file;
+      const suite = isFlagged ? (checked ?? yamlFilesIn(workspace, cwd)) : filesThatMayRunUnder(workspace, file, true);
+      return [file, ...suite.filter((other) => checkFile(workspace, other)?.experiments.includes(file))];
+    }),
+  );
 }

@@ -4,7 +4,7 @@ import { groupBy, isDefined, unique, uniqueBy } from "../base/collections.ts";
 import { BUILT_IN_HARNESSES } from "../framework/matrix/matrix.ts";
 import { comparePositions, isRealFile, type Location } from "../project/location.ts";
 import { caveatsOf, doubtOf } from "../rules/assumptions.ts";
-import type { Fix } from "../rules/fix.ts";
+import { type Fix, operationsOf } from "../rules/fix.ts";
 import { ruleById } from "../rules/registry.ts";
 import type { Case, Cases } from "../rules/rule.ts";
 import { bySeverity, type Finding, type LeveledReport } from "./finding.ts";
@@ -95,10 +95,7 @@ function commonFixes(group: readonly LeveledReport[]): Fix[] {
   return (group[0]?.fixes ?? []).flatMap(({ title, fallbacks, isJoined }) => {
     const offers = group.map(({ fixes }) => fixes.find((fix) => fix.title === title)).filter(isDefined);
     if (offers.length < group.length) return [];
-    const operations = uniqueBy(
-      offers.flatMap((fix) => fix.operations),
-      (operation) => JSON.stringify(operation),
-    );
+    const operations = operationsOf(offers);
     // What a flag sets cannot be edited.
     if (operations.length === 0 || !operations.every(({ file }) => isRealFile(file))) return [];
     const needsChoice = offers.find((fix) => fix.needsChoice)?.needsChoice;

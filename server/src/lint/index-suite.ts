@@ -14,10 +14,10 @@ import type { TaskSummary } from "../rules/inputs/summary.ts";
 import type { SuiteInput } from "../rules/scopes.ts";
 import { checkFile } from "./check-file.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import { isInFolders, type Selection } from "./select.ts";
+import { isInFolders } from "./select.ts";
 
 /** One index for each suite: the checked files of one config or, without a config, of one repository. */
-export function indexSuites(workspace: Workspace, selection: Selection, { results }: CheckedFiles): SuiteInput[] {
+export function indexSuites(workspace: Workspace, { selection, results }: CheckedFiles): SuiteInput[] {
   const suites = groupBy(results, ({ file }) => `${projectOf(workspace, file).id} ${suiteRootOf(workspace, file)}`);
   return [...suites.values()].map((own) => {
     const project = projectOf(workspace, own[0].file);

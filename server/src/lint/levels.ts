@@ -14,21 +14,19 @@ import { type Doubt, doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import { type LeveledReport, lowest, type Report, type ReportsFrom } from "./finding.ts";
-import type { Selection } from "./select.ts";
 
 /** The rules that each comment has suppressed. */
 export type UsedIgnores = ReadonlyMap<IgnoreComment, ReadonlySet<string>>;
 
 export function applyLevels(
   workspace: Workspace,
-  { isAlone }: Selection,
-  { results, supporting }: CheckedFiles,
+  { selection, results, supporting }: CheckedFiles,
   batches: readonly ReportsFrom[],
 ): { reports: LeveledReport[]; usedIgnores: UsedIgnores } {
   const ignoresIn = new Map([...results, ...supporting].map(({ file, ignores }) => [file, ignores]));
   const usedIgnores = new Map<IgnoreComment, Set<string>>();
   // Until its suite has been read, a file is taken to have experiments: a level had better rise later than fall.
-  const expectsExperiments = isAlone || results.some(({ role }) => role === "experiment");
+  const expectsExperiments = selection.isAlone || results.some(({ role }) => role === "experiment");
   const taskFiles = new Set(results.flatMap(({ role, file }) => (role === "task" ? file : [])));
   // The tasks of an experiment share the reports that lie in it, but each project sets its own levels.
   const tasksByReportIn = memoized((_: Project) => new Map<Report, string[]>());
@@ -47,21 +45,12 @@ export function applyLevels(
       const comments = ignoresIn.get(at.file)?.filter((comment) => suppresses(comment, rule, at)) ?? [];
       for (const comment of comments) cached(usedIgnores, comment, () => new Set()).add(rule);
       if (comments.length > 0) continue;
-      const assumes = report.assumes.filter(
-        (each) =>
-          !doubtOf(each).needsExperiments ||
-          expectsExperiments ||
-          hasExperiments(workspace, suiteRootOf(workspace, file)),
-      );
+      const mayHaveExperiments = (): boolean =>
+        expectsExperiments || hasExperiments(workspace, suiteRootOf(workspace, file));
+      const assumes = report.assumes.filter((each) => !doubtOf(each).needsExperiments || mayHaveExperiments());
       const doubts = assumes.map(doubtOf);
       const severity = lowest(level, ...doubts.map(({ atMost }) => atMost));
-      reports.push({
-        ...report,
-        tasks,
-        severity,
-        assumes,
-        fixes: doubts.reduce(doubted, report.fixes),
-      });
+      reports.push({ ...report, tasks, severity, assumes, fixes: doubts.reduce(doubted, report.fixes) });
     }
   }
   return { reports, usedIgnores };

@@ -63,21 +63,21 @@ export function lintBeforeBaseline(
 ): FullLint & Omit<LintResult, "baselines"> {
   const checked = checkSelection(workspace, selection);
   refuseUnknownRules(workspace, checked);
-  const ofSuites = runSuiteRules(workspace, checked, "suite", indexSuites(workspace, selection, checked));
-  const { reports, usedIgnores } = applyLevels(workspace, selection, checked, [
+  const ofSuites = runSuiteRules(workspace, checked, "suite", indexSuites(workspace, checked));
+  const { reports, usedIgnores } = applyLevels(workspace, checked, [
     ...withConditionsChecked(workspace, checked, reportsOfFiles(checked)),
     ...ofSuites.reports,
   ]);
   // Only now is it known which ignore comments were used, and only if all suite rules have had their say.
   const isUseKnown = !selection.isAlone && ofSuites.failures.length === 0;
-  const comments = isUseKnown ? ignoreInputsOf(workspace, selection, checked, usedIgnores) : [];
+  const comments = isUseKnown ? ignoreInputsOf(workspace, checked, usedIgnores) : [];
   const ofIgnores = runSuiteRules(workspace, checked, "ignore", comments);
-  const grouped = groupReports([...reports, ...applyLevels(workspace, selection, checked, ofIgnores.reports).reports]);
+  const grouped = groupReports([...reports, ...applyLevels(workspace, checked, ofIgnores.reports).reports]);
 
   const { results } = checked;
-  const leftOut = leftOutOf(workspace, selection, checked);
+  const leftOut = leftOutOf(workspace, checked);
   const failures = unique(
-    [failuresOf(workspace, selection, checked), ofSuites.failures, ofIgnores.failures, grouped.failures].flat(),
+    [failuresOf(workspace, checked), ofSuites.failures, ofIgnores.failures, grouped.failures].flat(),
   );
   if (results.length === 0 && failures.length === 0) refuseEmptyFolder(selection, leftOut);
   return {
@@ -89,7 +89,7 @@ export function lintBeforeBaseline(
     harnesses: inHarnessOrder(results.flatMap(({ harnesses }) => harnesses)),
     guessesHarnesses: results.some(({ role, guessedHarnesses }) => role === "task" && guessedHarnesses.length > 0),
     failures,
-    hasLookedAt: failures.length === 0 ? lookedAt(workspace, selection, checked) : () => false,
+    hasLookedAt: failures.length === 0 ? lookedAt(workspace, checked) : () => false,
   };
 }
 

@@ -34,13 +34,19 @@ export interface Selection {
   onAllTasks?(): void;
 }
 
+export const NOTHING: Selection = { files: [], dependents: [], folders: [], named: new Set(), standIns: new Set() };
+
+export function filesOf({ files, dependents }: Selection): string[] {
+  return [...files, ...dependents];
+}
+
 export function isInFolders({ folders }: Selection, file: string): boolean {
   return folders.some((folder) => isWithin(folder, file));
 }
 
 /** For an answer at once, while the file's suite has yet to be read. */
 export function selectAlone(file: string): Selection {
-  return { files: [file], dependents: [], folders: [], named: new Set(), standIns: new Set(), isAlone: true };
+  return { ...NOTHING, files: [file], isAlone: true };
 }
 
 /**

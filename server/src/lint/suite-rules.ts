@@ -15,7 +15,6 @@ import type { CheckedFiles } from "./check-selection.ts";
 import type { Report, ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
 import { ruleFailure, runRules } from "./run-rules.ts";
-import type { Selection } from "./select.ts";
 import { mayMissClash } from "./unchecked.ts";
 
 /** What the rules of a scope say of the checked files and their configs, each report under the file that it lies in. */
@@ -60,8 +59,7 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
 /** Each ignore comment of the checked files, with the rules for which it has certainly suppressed nothing. */
 export function ignoreInputsOf(
   workspace: Workspace,
-  selection: Selection,
-  { results, partlySeen }: CheckedFiles,
+  { selection, results, partlySeen }: CheckedFiles,
   used: UsedIgnores,
 ): IgnoreInput[] {
   return results.flatMap(({ file, ignores, knowsHarnesses, pin }) =>

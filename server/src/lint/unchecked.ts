@@ -17,16 +17,9 @@ import { isReported } from "./rule-filter.ts";
 import { isInFolders, type Selection } from "./select.ts";
 
 /** The named files that are not checked, and those under a named folder that a user may expect to be. */
-export function leftOutOf(
-  workspace: Workspace,
-  selection: Selection,
-  { results, supporting, unread }: CheckedFiles,
-): LeftOut[] {
-  const seen = new Set([
-    ...[...results, ...supporting].map(({ file }) => file),
-    ...unread.keys(),
-    ...selection.standIns,
-  ]);
+export function leftOutOf(workspace: Workspace, { selection, results, supporting, unread }: CheckedFiles): LeftOut[] {
+  const checked = [...results, ...supporting].map(({ file }) => file);
+  const seen = new Set([...checked, ...unread.keys(), ...selection.standIns]);
   const isUnseen = (file: string): boolean => !seen.has(file);
   const withReason = (file: string): LeftOut => {
     if (!isYamlFile(file)) return { file, reason: REASONS.foreign };
@@ -48,13 +41,9 @@ export function leftOutOf(
 }
 
 /** Why the result is incomplete: folders and files that cannot be read, and rules that threw. */
-export function failuresOf(
-  workspace: Workspace,
-  { folders }: Selection,
-  { results, supporting, unread }: CheckedFiles,
-): string[] {
+export function failuresOf(workspace: Workspace, { selection, results, supporting, unread }: CheckedFiles): string[] {
   return [
-    ...folders
+    ...selection.folders
       .flatMap((folder) => unreadableFoldersIn(workspace, folder))
       .map((folder) => `The folder ${folder} cannot be read (check its permissions).`),
     ...[...unread.values()].map(({ message }) => message),
@@ -71,12 +60,8 @@ export function mayMissClash(workspace: Workspace, selection: Selection, rule: s
 }
 
 /** A test of whether the lint looked wherever a baseline entry's finding could be. */
-export function lookedAt(
-  workspace: Workspace,
-  selection: Selection,
-  checked: CheckedFiles,
-): (entry: BaselineEntry) => boolean {
-  const { results, supporting, partlySeen } = checked;
+export function lookedAt(workspace: Workspace, checked: CheckedFiles): (entry: BaselineEntry) => boolean {
+  const { selection, results, supporting, partlySeen } = checked;
   const byFile = new Map(results.map((result) => [result.file, result]));
   return ({ file, rule, level, harnesses }) => {
     if (!isReported(workspace, rule)) return false;

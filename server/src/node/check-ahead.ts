@@ -8,7 +8,7 @@ import { attempt } from "../base/errors.ts";
 import { shiftsIn } from "../features/upgrade/compare.ts";
 import { checkFile } from "../lint/check-file.ts";
 import { openWorkspace } from "../lint/lint.ts";
-import { select } from "../lint/select.ts";
+import { filesOf, select } from "../lint/select.ts";
 import type { Workspace, WorkspaceOptions } from "../project/workspace.ts";
 import { disk } from "./disk.ts";
 import { type History, pastWorkspace } from "./past-disk.ts";
@@ -41,8 +41,7 @@ type Workspaces = readonly [Workspace, Workspace?];
 /** Leaves the result of each selected file at hand. A file is checked in both workspaces in a row, and so parsed once. */
 export async function checkAhead(paths: readonly string[], workspaces: Workspaces, against?: Against): Promise<void> {
   const [{ options, reader }] = workspaces;
-  const selection = select(workspaces[0], ...paths);
-  const files = [...selection.files, ...selection.dependents].filter((file) =>
+  const files = filesOf(select(workspaces[0], ...paths)).filter((file) =>
     workspaces.some((each) => each && !checkFile.isAtHand(each, file)),
   );
   const taken = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

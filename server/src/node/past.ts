@@ -5,7 +5,7 @@ import { isDefined, unique } from "../base/collections.ts";
 import { UsageError, unlessRefused } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { NEWEST_RELEASE } from "../base/release.ts";
-import type { Selection } from "../lint/select.ts";
+import { filesOf, type Selection } from "../lint/select.ts";
 import type { Past } from "../lint/since/past.ts";
 import { formerNamesAmong } from "../lint/since/renames.ts";
 import { projectAt, projectOf, repositoryAt } from "../project/governing.ts";
@@ -40,7 +40,7 @@ export function openPast(now: Workspace, selection: Selection, revision: string)
   const { experiment, cwd } = now.options;
   if (experiment !== undefined) lend(givenPath(now, experiment));
   const notes: string[] = [];
-  const projects = unique([...selection.files, ...selection.dependents].map((file) => projectOf(now, file)));
+  const projects = unique(filesOf(selection).map((file) => projectOf(now, file)));
   for (const { configFile, experiments } of projects) {
     if (configFile === undefined) continue;
     if (changed.has(real(configFile))) {

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../base/collections.ts";
 import type { KeyPath } from "../base/key-path.ts";
 import type { Position } from "../base/text.ts";
 import type { Origin } from "../framework/origin.ts";
@@ -44,6 +45,16 @@ export type Operation =
   | { readonly op: "unignore"; readonly file: string; readonly start: Position; readonly rules: readonly string[] }
   | { readonly op: "copy-file"; readonly file: string; readonly from: string }
   | { readonly op: "create-file"; readonly file: string; readonly text: string };
+
+export function makesFile({ op }: Operation): boolean {
+  return op === "create-file" || op === "copy-file";
+}
+
+/** What several fixes do between them, each operation once. */
+export function operationsOf(fixes: readonly Fix[]): Operation[] {
+  const all = fixes.flatMap(({ operations }) => operations);
+  return uniqueBy(all, (operation) => JSON.stringify(operation));
+}
 
 /** What a report or an edit points at. */
 export type Target = Setting | Origin;

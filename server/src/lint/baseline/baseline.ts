@@ -94,10 +94,8 @@ export function applyBaselines(
 export function updatedBaselines(workspace: Workspace, lint: FullLint, named?: string): BaselineUpdate[] {
   return baselinesOf(workspace, lint, named).map((baseline) => {
     const { path, flags, entries: before = [] } = baseline;
-    const candidates = candidatesOf(
-      baseline.findings.filter(({ severity }) => severity !== "info"),
-      workspace.reader,
-    );
+    const faults = baseline.findings.filter(({ severity }) => severity !== "info");
+    const candidates = candidatesOf(faults, workspace.reader);
     const kept = before.flatMap((entry) => {
       if (entry.level === "info") return [];
       if (!isSettled(entry, baseline, lint, workspace)) return entry;

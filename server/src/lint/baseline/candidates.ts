@@ -61,7 +61,7 @@ export function candidatesOf(findings: readonly Finding[], reader: FileReader): 
 
 function candidateOf(finding: Finding, { lines, root }: ParsedFile): Omit<Candidate, "finding"> {
   const { file, rule, key, severity, harnesses, start, end } = finding;
-  const line = (): string => lines().lineText(start.line);
+  const line = (below = 0): string => lines().lineText(start.line + below);
   const marked = (): string => line().slice(start.column - 1, end.line === start.line ? end.column - 1 : undefined);
   const cap = CAP.test(key) ? /:\s*["']?(\d[\d_]*(?:\.\d+)?)["']?$/.exec(marked())?.[1] : undefined;
   const missing = MARK_A_PATH.includes(rule) ? digest(marked().replace(/["'\\{}\s]/g, "")) : undefined;
@@ -92,15 +92,7 @@ function candidateOf(finding: Finding, { lines, root }: ParsedFile): Omit<Candid
       return node?.kind === "scalar" ? digest(JSON.stringify(node.datum.value)) : undefined;
     }),
     beside: () => (depth < 0 ? undefined : fieldsAt(path[depth] as number).join(" ") || undefined),
-    lines: lazy(() =>
-      digest(
-        NEARBY_LINES.map((step) =>
-          lines()
-            .lineText(start.line + step)
-            .trim(),
-        ).join("\n"),
-      ),
-    ),
+    lines: lazy(() => digest(NEARBY_LINES.map((step) => line(step).trim()).join("\n"))),
     isLikest(beside) {
       const recorded = beside.split(" ");
       const shared = (index: Key): number => fieldsAt(index).filter((each) => recorded.includes(each)).length;

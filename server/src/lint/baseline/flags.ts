@@ -6,17 +6,8 @@ import { digest } from "./candidates.ts";
 
 /** The flags that decide what a lint finds, written the same from any folder and in any order. Empty if none is given. */
 export function flagsRecordedIn(baseline: string, workspace: Workspace): string {
-  const {
-    release,
-    experiment,
-    runs = [],
-    tags = [],
-    excludeTags = [],
-    types = [],
-    model,
-    driver,
-    defines = [],
-  } = workspace.options;
+  const { release, experiment, model, driver } = workspace.options;
+  const { runs = [], tags = [], excludeTags = [], types = [], defines = [] } = workspace.options;
   const words: Record<Exclude<keyof Flags, "config" | "baseline" | "rules">, string | string[] | undefined> = {
     release: release && `--coder-eval ${release}`,
     experiment: experiment && `-e ${pathFrom(dirname(baseline), givenPath(workspace, experiment))}`,

@@ -9,8 +9,8 @@ import type { Fix } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";
 import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
 import { checkFile } from "../check-file.ts";
+import { filesReached } from "../dependents.ts";
 import { newObstacle, type Obstacles } from "../obstacles.ts";
-import { filesReached } from "./files-reached.ts";
 import { inSightOfGit, newFilesInSight } from "./new-files.ts";
 import { type Outcome, outcomesOf } from "./outcome.ts";
 

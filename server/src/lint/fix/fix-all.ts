@@ -1,8 +1,9 @@
 import { dirname } from "../../base/absolute-path.ts";
-import { cached, groupBy, uniqueBy } from "../../base/collections.ts";
+import { cached, groupBy } from "../../base/collections.ts";
 import { type KeyPath, startsWithPath } from "../../base/key-path.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import type { Fix, Operation } from "../../rules/fix.ts";
+import { type Fix, makesFile, type Operation, operationsOf } from "../../rules/fix.ts";
+import type { Change } from "../../yaml/edit-data.ts";
 import type { Finding } from "../finding.ts";
 import { type LintResult, lint } from "../lint.ts";
 import { Draft, type FileChanges, type WhyLocked } from "./draft.ts";
@@ -73,10 +74,7 @@ function withJoinedFixes(offers: readonly AppliedFix[]): AppliedFix[] {
   const groups = groupBy(offers, (offer) => (offer.fix.isJoined && !offer.fix.needsChoice ? offer.fix.title : offer));
   return [...groups.values()].map((group) => {
     const [{ finding, fix }] = group;
-    const operations = uniqueBy(
-      group.flatMap((offer) => offer.fix.operations),
-      (operation) => JSON.stringify(operation),
-    );
+    const operations = operationsOf(group.map((offer) => offer.fix));
     return group.length > 1 ? { finding, fix: { ...fix, operations } } : group[0];
   });
 }
@@ -104,19 +102,14 @@ class ChangedPlaces {
 
 /** The empty path stands for a whole file, or for the folder that a new file goes into. */
 function placesOf(operation: Operation): [string, KeyPath][] {
-  const { file } = operation;
-  if (operation.op === "create-file" || operation.op === "copy-file") return [[dirname(file), []]];
-  if (!("path" in operation)) return [[file, []]];
-  const { path } = operation;
-  if (operation.op === "move")
-    return [
-      [file, path],
-      [file, operation.to],
-    ];
-  if (operation.op === "rename")
-    return [
-      [file, path],
-      [file, [...path.slice(0, -1), operation.key]],
-    ];
-  return [[file, operation.op === "remove" && typeof path.at(-1) === "number" ? path.slice(0, -1) : path]];
+  const file = makesFile(operation) ? dirname(operation.file) : operation.file;
+  return ("path" in operation ? keyPathsOf(operation) : [[]]).map((path) => [file, path]);
+}
+
+function keyPathsOf(change: Change): KeyPath[] {
+  const { path } = change;
+  if (change.op === "move") return [path, change.to];
+  if (change.op === "rename") return [path, [...path.slice(0, -1), change.key]];
+  // The items after a removed one move up, so all of the list changes.
+  return [change.op === "remove" && typeof path.at(-1) === "number" ? path.slice(0, -1) : path];
 }

@@ -1,6 +1,6 @@
 import { gitIgnoredAmong, isGitIgnored } from "../../project/files/git-ignored.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import type { Fix } from "../../rules/fix.ts";
+import { type Fix, makesFile } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";
 
 /**
@@ -26,5 +26,5 @@ export function newFilesInSight(workspace: Workspace, fixes: readonly Fix[]): Se
 }
 
 function newFilesOf({ operations }: Fix): string[] {
-  return operations.flatMap(({ op, file }) => (op === "create-file" || op === "copy-file" ? file : []));
+  return operations.filter(makesFile).map(({ file }) => file);
 }

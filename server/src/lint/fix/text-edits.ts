@@ -3,10 +3,10 @@ import { memoized, unique } from "../../base/collections.ts";
 import { query } from "../../base/query.ts";
 import { LineIndex, type Position } from "../../base/text.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import type { Fix } from "../../rules/fix.ts";
+import { type Fix, makesFile } from "../../rules/fix.ts";
 import { checkFile } from "../check-file.ts";
+import { filesReached } from "../dependents.ts";
 import { Draft, type WhyLocked } from "./draft.ts";
-import { filesReached } from "./files-reached.ts";
 
 export interface TextEdit {
   readonly file: string;
@@ -28,8 +28,8 @@ export interface TextEdits {
 /** What `--fix` would write for this fix alone. */
 export function textEditsOf(workspace: Workspace, fix: Fix, whyLocked: WhyLocked): TextEdits {
   // Where a new file may go depends on more than a check reads.
-  const makesFile = fix.operations.some(({ op }) => op === "create-file" || op === "copy-file");
-  const planned = makesFile ? triedEdits(workspace, fix) : storedEdits(workspace, JSON.stringify(fix));
+  const isStorable = !fix.operations.some(makesFile);
+  const planned = isStorable ? storedEdits(workspace, JSON.stringify(fix)) : triedEdits(workspace, fix);
   const refused = planned.edits.map(({ file }) => whyLocked(file)).find(Boolean);
   return refused ? { edits: [], refused } : planned;
 }

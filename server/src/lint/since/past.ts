@@ -6,7 +6,7 @@ import { isYamlFile } from "../../project/files/suite-files.ts";
 import { isRealFile } from "../../project/location.ts";
 import { openFile } from "../../project/subject.ts";
 import type { Workspace } from "../../project/workspace.ts";
-import { isInFolders, type Selection, select } from "../select.ts";
+import { filesOf, isInFolders, NOTHING, type Selection, select } from "../select.ts";
 
 /** What is compared with, for a report. */
 export interface Base {
@@ -25,12 +25,6 @@ export interface Past extends Base {
   readonly changed: readonly string[];
   /** The earlier name of each YAML file that was renamed. */
   readonly formerNames: ReadonlyMap<string, string>;
-}
-
-const NOTHING: Selection = { files: [], dependents: [], folders: [], named: new Set(), standIns: new Set() };
-
-export function filesOf({ files, dependents }: Selection): string[] {
-  return [...files, ...dependents];
 }
 
 /** The same paths at the base, with the files that have since moved into them. */

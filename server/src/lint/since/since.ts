@@ -7,9 +7,9 @@ import { applyBaselines } from "../baseline/baseline.ts";
 import { checkFile } from "../check-file.ts";
 import type { Finding } from "../finding.ts";
 import { type LintResult, lintBeforeBaseline } from "../lint.ts";
-import type { Selection } from "../select.ts";
+import { filesOf, type Selection } from "../select.ts";
 import { newFindings } from "./new-findings.ts";
-import { type Base, filesOf, hasChanged, type Past, pastSelection, roleIn } from "./past.ts";
+import { type Base, hasChanged, type Past, pastSelection, roleIn } from "./past.ts";
 
 export interface Comparison extends Base {
   /** The findings that the base does not have. */
