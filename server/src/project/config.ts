@@ -63,23 +63,15 @@ function parseConfig(source: Source, ruleIds: readonly string[]): Setting<Config
 }
 
 function checkRuleIds(config: Setting<Config>, ruleIds: readonly string[]): void {
+  const [policies, overrides] = [config.get("policies").items(), config.get("overrides").items()];
   const known = new Set(ruleIds);
-  for (const id of config
-    .get("policies")
-    .items()
-    .map((policy) => policy.get("id"))) {
+  for (const id of policies.map((policy) => policy.get("id"))) {
     const name = id.value ?? "";
     if (!/^[\w-]+$/.test(name)) throw new ConfigError(id.origin, "A policy's id takes letters, digits, - and _.");
     if (known.has(name)) throw new ConfigError(id.origin, `${name} is the id of a rule or of another policy.`);
     known.add(name);
   }
-  const tables = [
-    config.get("rules"),
-    ...config
-      .get("overrides")
-      .items()
-      .map((override) => override.get("rules")),
-  ];
+  const tables = [config.get("rules"), ...overrides.map((override) => override.get("rules"))];
   for (const [id, { origin }] of tables.flatMap((table) => table.entries())) {
     if (!known.has(id))
       throw new ConfigError(origin, `There is no rule ${quoted(id)}.${didYouMean(id, known)}`, origin.keySpan);

@@ -1,5 +1,4 @@
 // What governs a folder: its config, its pin and its repository. Each is found by a search of the folders above.
-// The searches have fingerprints, because their listings change with every new file and their answers hardly ever.
 
 import { absolutePath, dirname, isWithin } from "../base/absolute-path.ts";
 import { attempt } from "../base/errors.ts";
@@ -12,7 +11,7 @@ import { ASSUMED_PIN, type Pin, pinsIn } from "./pin.ts";
 import { Project } from "./project.ts";
 import { RELEASE_FILE, withReleaseFile } from "./release-file.ts";
 import { allows } from "./version-range.ts";
-import { folderHolding, givenPath, nextFolderUp, type Workspace } from "./workspace.ts";
+import { folderHolding, givenPath, type Workspace } from "./workspace.ts";
 
 /** The project of the nearest config at or above a folder. */
 export function projectAt(workspace: Workspace, folder: string): Project {
@@ -48,16 +47,11 @@ export function overrulesPin(workspace: Workspace, folder: string): boolean {
 }
 
 /** The nearest that `learn` has written. Where there is a config, the search starts at its folder. */
-export const releaseFileAt = query(
-  "release file",
-  (workspace: Workspace, folder: string): string | undefined => {
-    const entries = workspace.reader.list(folder);
-    if (holds(entries, RELEASE_FILE)) return absolutePath(folder, RELEASE_FILE);
-    const parent = holds(entries, ".git") ? undefined : nextFolderUp(workspace, folder);
-    return parent && releaseFileAt(workspace, parent);
-  },
-  { fingerprint: String },
-);
+export const releaseFileAt = upwardSearch<string | undefined>("release file", ({ reader }, folder, above) => {
+  const entries = reader.list(folder);
+  if (holds(entries, RELEASE_FILE)) return absolutePath(folder, RELEASE_FILE);
+  return holds(entries, ".git") ? undefined : above();
+});
 
 /** The folder that holds a file's whole suite, if a config or a repository marks one. */
 export function suiteRootOf(workspace: Workspace, file: string): string | undefined {
@@ -78,41 +72,38 @@ export function suiteRootAt(workspace: Workspace, folder: string): string | unde
   return projectAt(workspace, folder).root ?? repositoryAt(workspace, folder);
 }
 
-export const repositoryAt = query(
-  "repository",
-  (workspace: Workspace, folder: string): string | undefined => {
-    if (holds(workspace.reader.list(folder), ".git")) return folder;
-    const parent = nextFolderUp(workspace, folder);
-    return parent && repositoryAt(workspace, parent);
-  },
-  { fingerprint: String },
+export const repositoryAt = upwardSearch<string | undefined>("repository", ({ reader }, folder, above) =>
+  holds(reader.list(folder), ".git") ? folder : above(),
 );
 
-const configFileAt = query(
-  "config file",
-  (workspace: Workspace, folder: string): string | undefined => {
-    const { reader, options } = workspace;
-    if (options.config !== undefined) return givenPath(workspace, options.config);
-    // A workflow that runs us is likely to bear our name.
-    if (holds(reader.list(folder), CONFIG_NAME) && !folder.endsWith("/.github/workflows"))
-      return absolutePath(folder, CONFIG_NAME);
-    refuseMisnamedConfig(reader, folder);
-    const parent = nextFolderUp(workspace, folder);
-    return parent && configFileAt(workspace, parent);
-  },
-  { fingerprint: String },
-);
+const configFileAt = upwardSearch<string | undefined>("config file", (workspace, folder, above) => {
+  const { reader, options } = workspace;
+  if (options.config !== undefined) return givenPath(workspace, options.config);
+  // A workflow that runs us is likely to bear our name.
+  if (holds(reader.list(folder), CONFIG_NAME) && !folder.endsWith("/.github/workflows"))
+    return absolutePath(folder, CONFIG_NAME);
+  refuseMisnamedConfig(reader, folder);
+  return above();
+});
 
-const declaredPinAt = query(
-  "declared pin",
-  (workspace: Workspace, folder: string): Pin => {
-    const { reader } = workspace;
-    const own = pinsIn(reader, folder).next().value;
-    if (own && !own.isRange) return own;
-    // A lock file further up may say which release of the range it is.
-    const parent = holds(reader.list(folder), ".git") ? undefined : nextFolderUp(workspace, folder);
-    const outer = parent ? declaredPinAt(workspace, parent) : ASSUMED_PIN;
-    return !own || allows(own.version, outer.isRange ? outer.release : outer.version) ? outer : own;
-  },
-  { fingerprint: JSON.stringify },
-);
+const declaredPinAt = upwardSearch<Pin>("declared pin", ({ reader }, folder, above) => {
+  const own = pinsIn(reader, folder).next().value;
+  if (own && !own.isRange) return own;
+  // A lock file further up may say which release of the range it is.
+  const outer = (holds(reader.list(folder), ".git") ? undefined : above()) ?? ASSUMED_PIN;
+  return !own || allows(own.version, outer.isRange ? outer.release : outer.version) ? outer : own;
+});
+
+/**
+ * A query that looks in one folder, and can ask for the answer of the folder `above`. There is none past the root, or
+ * from the home folder. It has a fingerprint, because a listing changes with every new file and the answer hardly ever.
+ */
+function upwardSearch<T>(name: string, look: (workspace: Workspace, folder: string, above: () => T | undefined) => T) {
+  const answerAt = (workspace: Workspace, folder: string): T => {
+    const parent = dirname(folder);
+    const isLast = parent === folder || folder.endsWith("/") || parent === workspace.options.home;
+    return look(workspace, folder, () => (isLast ? undefined : search(workspace, parent)));
+  };
+  const search = query(name, answerAt, { fingerprint: JSON.stringify });
+  return search;
+}

@@ -16,24 +16,28 @@ const DIRECTIVE = /#\s*task-lint\s*:/;
 const EXAMPLE = /^#\s*task-lint:\s*(matches|rejects)\s+(.+)/s;
 const WELL_FORMED = /^#\s*task-lint:\s*ignore(-file)?\[\s*([\w-]+(?:\s*,\s*[\w-]+)*)\s*,?\s*\]/;
 
+/** Each comment that speaks to us, and its part from `# task-lint:` on. */
+function directivesOf({ text, document }: Source): { comment: Span; span: Span; words: string }[] {
+  return (text.includes("task-lint") ? document.comments : []).flatMap((comment) => {
+    const whole = text.slice(comment.start, comment.end).trimEnd();
+    const offset = whole.search(DIRECTIVE);
+    const span = { start: comment.start + offset, end: comment.start + whole.length };
+    return offset < 0 ? [] : { comment, span, words: whole.slice(offset) };
+  });
+}
+
 export function ignoreCommentsOf(source: Source): IgnoreComment[] {
-  if (!source.text.includes("task-lint")) return [];
-  return source.document.comments.flatMap((comment): IgnoreComment[] => {
-    const text = source.text.slice(comment.start, comment.end).trimEnd();
-    const offset = text.search(DIRECTIVE);
-    if (offset < 0 || EXAMPLE.test(text.slice(offset))) return [];
-    const at = locate(source.root, { start: comment.start + offset, end: comment.start + text.length });
-    const [, isForFile, names] = WELL_FORMED.exec(text.slice(offset)) ?? [];
-    if (!names) return [{ at, rules: [] }];
-    const span = isForFile ? undefined : nodesOnLine(source.root, targetLine(source.text, comment));
+  return directivesOf(source).flatMap(({ comment, span, words }): IgnoreComment | [] => {
+    if (EXAMPLE.test(words)) return [];
+    const at = locate(source.root, span);
+    const [, isForFile, names] = WELL_FORMED.exec(words) ?? [];
+    const rules = names?.split(",").map((name) => name.trim()) ?? [];
+    if (isForFile) return { at, rules, covers: "file" };
+    const target = names && nodesOnLine(source.root, targetLine(source.text, comment));
+    if (!target) return { at, rules };
     // The examples of a pattern stand between the comment and its node.
-    const covers = isForFile
-      ? "file"
-      : span && {
-          start: source.lines.position(Math.min(span.start, comment.end)),
-          end: source.lines.position(span.end),
-        };
-    return [{ at, rules: names.split(",").map((name) => name.trim()), covers }];
+    const start = source.lines.position(Math.min(target.start, comment.end));
+    return { at, rules, covers: { start, end: source.lines.position(target.end) } };
   });
 }
 
@@ -48,14 +52,11 @@ export interface ExampleComment {
 }
 
 export function exampleCommentsOf(source: Source): ExampleComment[] {
-  if (!source.text.includes("task-lint")) return [];
-  return source.document.comments.flatMap((comment) => {
-    const whole = source.text.slice(comment.start, comment.end).trimEnd();
-    const offset = whole.search(DIRECTIVE);
-    const [, verb, rest = ""] = EXAMPLE.exec(whole.slice(offset)) ?? [];
+  return directivesOf(source).flatMap(({ comment, span, words }) => {
+    const [, verb, rest = ""] = EXAMPLE.exec(words) ?? [];
     if (!verb) return [];
     return {
-      span: { start: comment.start + offset, end: comment.start + whole.length },
+      span,
       mustMatch: verb === "matches",
       text: (/^".*"$/.test(rest) ? attempt(() => JSON.parse(rest) as string) : undefined) ?? rest,
       target: nodesOnLine(source.root, targetLine(source.text, comment)),

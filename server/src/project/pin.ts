@@ -147,14 +147,8 @@ function rangePin(ranges: readonly Mention[], file: string): Pin | undefined {
   const { version } = ranges.find((range) => !allows(range.version, NEWEST_RELEASE)) ?? {};
   const release = version && RELEASES.findLast((known) => allows(version, known));
   if (!version || (!release && !allowsNewer(version))) return undefined;
-  return {
-    release: release || NEWEST_RELEASE,
-    fit: release ? "exact" : "newer",
-    version,
-    source: "file",
-    file,
-    isRange: true,
-  };
+  const fit = release ? "exact" : "newer";
+  return { release: release || NEWEST_RELEASE, fit, version, source: "file", file, isRange: true };
 }
 
 /**

@@ -28,19 +28,15 @@ export class Project {
     readonly config: Setting<Config>,
   ) {
     this.root = configFile && dirname(configFile);
-    this.include = this.globs(config.get("include").value);
-    this.experiments = (config.get("runs").value ?? []).flatMap(({ experiment }) =>
-      experiment ? [this.path(experiment)] : [],
-    );
-    const runTasks = (config.get("runs").value ?? []).flatMap(({ tasks }) => tasks ?? []);
-    this.claimed = this.globs([...(config.get("include").value ?? []), ...runTasks]);
+    const [include, exclude] = [config.get("include").value, config.get("exclude").value];
+    const [runs, overrides] = [config.get("runs").value ?? [], config.get("overrides").value ?? []];
+    this.include = this.globs(include);
+    this.experiments = runs.flatMap(({ experiment }) => (experiment ? this.path(experiment) : []));
+    this.claimed = this.globs([...(include ?? []), ...runs.flatMap(({ tasks }) => tasks ?? [])]);
     this.namedPaths = [...(this.claimed?.bases ?? []), ...this.experiments];
-    this.exclude = this.globs(config.get("exclude").value);
-    this.excludedFolders = this.globs(config.get("exclude").value?.filter((glob) => !/\.ya?ml$/.test(glob)));
-    this.overrides = (config.get("overrides").value ?? []).map(({ files, rules }) => ({
-      files: this.globs(files),
-      levels: rules,
-    }));
+    this.exclude = this.globs(exclude);
+    this.excludedFolders = this.globs(exclude?.filter((glob) => !/\.ya?ml$/.test(glob)));
+    this.overrides = overrides.map(({ files, rules }) => ({ files: this.globs(files), levels: rules }));
   }
 
   get id(): string {
@@ -67,10 +63,7 @@ export class Project {
   get customHarnesses(): Map<string, CustomHarness> {
     const declared = Object.entries(this.config.get("custom-harnesses").value ?? {});
     return new Map(
-      declared.map(([name, harness]) => [
-        name,
-        { extends: harness.extends ?? undefined, fields: harness.fields ?? {} },
-      ]),
+      declared.map(([name, own]) => [name, { extends: own.extends ?? undefined, fields: own.fields ?? {} }]),
     );
   }
 

@@ -3,7 +3,7 @@
 import { basename } from "pathe";
 import { isDefined, unique } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
-import type { FileReader } from "../base/file-reader.ts";
+import type { FileKind, FileReader } from "../base/file-reader.ts";
 import { query } from "../base/query.ts";
 import { RELEASES, type Release } from "../base/release.ts";
 import { listOf, quoted } from "../base/words.ts";
@@ -43,10 +43,8 @@ export const declaredRuns = query(
     const project = projectOfConfig(workspace, configFile);
     const { experiment } = workspace.options;
     if (experiment === undefined) {
-      const all = project.config
-        .get("runs")
-        .items()
-        .map((entry) => configuredRun(entry, workspace, project, framework));
+      const entries = project.config.get("runs").items();
+      const all = entries.map((entry) => configuredRun(entry, workspace, project, framework));
       return workspace.options.runs?.length ? runsNamed(workspace.options.runs, all) : all;
     }
     const path = givenPath(workspace, experiment);
@@ -116,13 +114,11 @@ function launchOfFlags(flags: Flags, framework: Framework): Omit<Run, "id" | "ex
     ...(driver === undefined ? [] : [flagValue("--driver", "sandbox.driver", driver.toLowerCase())]),
     ...defines.map(parseDefine),
   ];
+  const launches = unique(types).map((type) =>
+    type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
+  );
   return {
-    types:
-      types.length === 0
-        ? [undefined]
-        : [...new Set(types)].map((type) =>
-            type === AS_WRITTEN ? undefined : flagValue("--type", "agent.type", type),
-          ),
+    types: launches.length > 0 ? launches : [undefined],
     overrides: withKnownPaths(overrides, framework, [framework.release]),
     modelFromCli: model !== undefined,
     name: undefined,
@@ -141,15 +137,17 @@ function configuredRun(
   framework: Framework,
 ): DeclaredRun {
   const fromFlags = launchOfFlags(workspace.options, framework);
-  const experiment = experimentFileOf(entry.get("experiment"), workspace, project);
+  const { reader } = workspace;
+  const named = entry.get("experiment");
+  const experiment = pathOf(named, "file", reader, project);
+  if (experiment && !looksLikeExperiment(reader, experiment) && isTask(experimentSource(workspace, experiment)))
+    throw new ConfigError(named.origin, `${named.value} is a task, not an experiment. List it under tasks.`);
   const harnesses = entry.get("harnesses").items();
   const types = harnesses.map(({ value, origin }) =>
     value === AS_WRITTEN ? undefined : { path: ["agent", "type"], origin },
   );
-  const overrides = entry
-    .get("set")
-    .entries()
-    .map(([path, { origin }]) => ({ path: path.split("."), origin }));
+  const defines = entry.get("set").entries();
+  const overrides = defines.map(([path, { origin }]) => ({ path: path.split("."), origin }));
   const run: Omit<Run, "experiment"> = {
     ...fromFlags,
     id: `${project.id} ${entry.origin.key}`,
@@ -158,31 +156,25 @@ function configuredRun(
     types: fromFlags.declaresHarnesses || types.length === 0 ? fromFlags.types : types,
     overrides: [...withKnownPaths(overrides, framework, RELEASES), ...fromFlags.overrides],
     modelFromCli: fromFlags.modelFromCli || entry.get("model-from-cli").value === true,
-    cwd: folderOf(entry.get("cwd"), workspace, project),
+    cwd: pathOf(entry.get("cwd"), "folder", reader, project),
     os: entry.get("os").value ?? "linux",
     isDeclared: true,
     declaresHarnesses: fromFlags.declaresHarnesses || types.length > 0,
   };
-  const [files, excludedFiles] = [entry.get("tasks"), entry.get("exclude-tasks")].map(({ value }) =>
-    project.globs(value),
-  );
+  const files = project.globs(entry.get("tasks").value);
+  const excludedFiles = project.globs(entry.get("exclude-tasks").value);
   const [wanted, unwanted] = [entry.get("tags").value, entry.get("exclude-tags").value];
   const takes = (file: string, tags: readonly string[]): boolean =>
     passesTags(tags, wanted, unwanted) && (files?.matches(file) ?? true) && !excludedFiles?.matches(file);
   return { experiment, launch: run, tags: wanted, excludeTags: unwanted, takes };
 }
 
-function experimentFileOf(
-  { value, origin }: Setting<string | null>,
-  workspace: Workspace,
-  project: Project,
-): string | undefined {
+/** The file or folder that a run names, if it names one. It has to be there. */
+function pathOf(at: Setting<string | null>, kind: FileKind, reader: FileReader, project: Project): string | undefined {
+  const { value, origin } = at;
   if (!value) return undefined;
-  const path = project.path(value);
-  if (workspace.reader.kind(path) !== "file") throw new ConfigError(origin, `There is no experiment file ${value}.`);
-  if (!looksLikeExperiment(workspace.reader, path) && isTask(experimentSource(workspace, path)))
-    throw new ConfigError(origin, `${value} is a task, not an experiment. List it under tasks.`);
-  return path;
+  if (reader.kind(project.path(value)) === kind) return project.path(value);
+  throw new ConfigError(origin, `There is no ${kind === "file" ? "experiment file" : kind} ${value}.`);
 }
 
 /** A quick test, which spares parsing a real experiment here. Only a key at the start of a line counts, since a task's prompt may hold the word. */
@@ -193,17 +185,6 @@ function looksLikeExperiment(reader: FileReader, path: string): boolean {
 
 function isTask(source: Source): boolean {
   return roleOf(source.text, source.document, () => false) === "task";
-}
-
-function folderOf(
-  { value, origin }: Setting<string | null>,
-  { reader }: Workspace,
-  project: Project,
-): string | undefined {
-  if (!value) return undefined;
-  const path = project.path(value);
-  if (reader.kind(path) !== "folder") throw new ConfigError(origin, `There is no folder ${value}.`);
-  return path;
 }
 
 /**

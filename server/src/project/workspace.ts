@@ -31,9 +31,3 @@ export function givenPath({ reader, options: { cwd } }: Workspace, path: string)
 export function folderHolding({ options }: Workspace, file: string): string {
   return isRealFile(file) ? dirname(file) : options.cwd;
 }
-
-/** The next folder of a search upwards, if it goes on. */
-export function nextFolderUp({ options }: Workspace, folder: string): string | undefined {
-  const parent = dirname(folder);
-  return parent === folder || folder.endsWith("/") || parent === options.home ? undefined : parent;
-}

@@ -26,11 +26,8 @@ export function yamlFilesIn(workspace: Workspace, folder: string): readonly stri
 export function suiteFilesAmong(workspace: Workspace, folder: string, files: readonly string[]): string[] {
   if (files.length === 0) return [];
   const wanted = new Set(files);
-  return sift(
-    workspace,
-    folder,
-    search(workspace, folder).candidates.filter(({ file }) => wanted.has(file)),
-  ).files;
+  const candidates = search(workspace, folder).candidates.filter(({ file }) => wanted.has(file));
+  return sift(workspace, folder, candidates).files;
 }
 
 /** Why a YAML file that is named by itself is not checked. Naming it overrules git and the names of its folders. */

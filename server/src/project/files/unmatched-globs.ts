@@ -12,18 +12,10 @@ export interface UnmatchedGlob {
 /** The entries of a config's `include`, of its runs' `tasks` and of its policies' `files` that match no YAML file. */
 export function unmatchedGlobsOf(workspace: Workspace, project: Project): UnmatchedGlob[] {
   const { config, root = "" } = project;
-  const lists = [
-    config.get("include"),
-    ...config
-      .get("runs")
-      .items()
-      .map((run) => run.get("tasks")),
-    ...config
-      .get("policies")
-      .items()
-      .map((policy) => policy.get("files")),
-  ];
+  const [runs, policies] = [config.get("runs").items(), config.get("policies").items()];
+  const lists = [config.get("include"), runs.map((run) => run.get("tasks")), policies.map((each) => each.get("files"))];
   return lists
+    .flat()
     .flatMap((list) => list.items())
     .flatMap(({ value: text = "", origin }) => {
       const glob = project.globs([text]);
