@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { editsOf } from "../../server/src/lint/fix/text-edits.ts";
 import { unsafe } from "../../server/src/rules/fix.ts";
 import { filesAfter, planFix } from "../support/fix.ts";
 import { openFixture, ROOT } from "../support/fixture.ts";
@@ -19,7 +20,8 @@ test("gives the smallest edits", () => {
     path: ["run_limits", "max_turns"],
     value: 40,
   });
-  expect(files[0].edits).toEqual([{ start: 38, end: 38, text: "0" }]);
+  const at = { line: 2, column: 27 };
+  expect(editsOf(files[0])).toEqual([{ file: TASK, start: at, end: at, text: "0" }]);
 });
 
 test("refuses a fix after which the task does not load", () => {

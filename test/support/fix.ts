@@ -2,8 +2,8 @@ import { expect } from "vitest";
 import { dedent } from "../../server/src/base/text.ts";
 import { bySeverity } from "../../server/src/lint/finding.ts";
 import { Draft } from "../../server/src/lint/fix/draft.ts";
+import { editsOf } from "../../server/src/lint/fix/text-edits.ts";
 import { lint } from "../../server/src/lint/lint.ts";
-import { applySplices } from "../../server/src/yaml/edit-layout.ts";
 import { parseYaml } from "../../server/src/yaml/parse.ts";
 import { exampleFiles } from "./example.ts";
 import { lintFixture, openFixture, ROOT } from "./fixture.ts";
@@ -22,11 +22,8 @@ export function planFix(workspace, fix) {
 
 /** The files after a plan of `planFix` or `fixAll`. It goes by the edits, as an editor does. */
 export function filesAfter(files, plan) {
-  const result = { ...files };
-  for (const { file, before, after, edits } of plan.files) {
-    result[relative(file)] = applySplices(before ?? "", edits);
-    expect(result[relative(file)]).toBe(after);
-  }
+  const result = withEdits(files, plan.files.flatMap(editsOf), `${ROOT}/`);
+  for (const { file, after } of plan.files) expect(result[relative(file)]).toBe(after);
   return result;
 }
 

@@ -57,7 +57,3 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 export function bySeverity(left: Severity, right: Severity): number {
   return SEVERITIES.indexOf(left) - SEVERITIES.indexOf(right);
 }
-
-export function lowest(first: Severity, ...others: Severity[]): Severity {
-  return others.reduce((low, other) => (bySeverity(other, low) > 0 ? other : low), first);
-}

@@ -13,7 +13,7 @@ import type { Workspace } from "../project/workspace.ts";
 import { type Doubt, doubtOf } from "../rules/assumptions.ts";
 import type { Fix } from "../rules/fix.ts";
 import type { CheckedFiles } from "./check-selection.ts";
-import { type LeveledReport, lowest, type Report, type ReportsFrom } from "./finding.ts";
+import { bySeverity, type LeveledReport, type Report, type ReportsFrom } from "./finding.ts";
 
 /** The rules that each comment has suppressed. */
 export type UsedIgnores = ReadonlyMap<IgnoreComment, ReadonlySet<string>>;
@@ -49,7 +49,7 @@ export function applyLevels(
         expectsExperiments || hasExperiments(workspace, suiteRootOf(workspace, file));
       const assumes = report.assumes.filter((each) => !doubtOf(each).needsExperiments || mayHaveExperiments());
       const doubts = assumes.map(doubtOf);
-      const severity = lowest(level, ...doubts.map(({ atMost }) => atMost));
+      const severity = doubts.reduce((low, { atMost }) => (bySeverity(atMost, low) > 0 ? atMost : low), level);
       reports.push({ ...report, tasks, severity, assumes, fixes: doubts.reduce(doubted, report.fixes) });
     }
   }

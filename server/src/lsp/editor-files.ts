@@ -45,13 +45,10 @@ export class EditorFiles {
     this.workspace = workspaceIn(this.overlay, folders);
   }
 
-  get folders(): readonly string[] {
-    return this.workspace.options.editorFolders ?? [];
-  }
-
-  /** Any result may rest on them, so all are forgotten. */
-  set folders(folders: readonly string[]) {
-    this.workspace = workspaceIn(this.overlay, folders);
+  /** Any result may rest on the editor's workspace folders, so all are forgotten. */
+  changeFolders(added: readonly string[], removed: readonly string[]): void {
+    const kept = this.workspace.options.editorFolders?.filter((folder) => !removed.includes(folder)) ?? [];
+    this.workspace = workspaceIn(this.overlay, [...kept, ...added]);
   }
 
   get openPaths(): string[] {

@@ -81,7 +81,7 @@ function initialize(
       connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(log);
     if (!client.changesFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      files.folders = [...files.folders.filter((folder) => !pathsOf(removed).includes(folder)), ...pathsOf(added)];
+      files.changeFolders(pathsOf(added), pathsOf(removed));
       changed();
     });
   });

@@ -1,6 +1,6 @@
 import { CreateFile, type TextDocumentEdit, type TextEdit, type WorkspaceEdit } from "vscode-languageserver";
-import { LineIndex } from "../base/text.ts";
 import type { FileChanges, FileEdit } from "../lint/fix/draft.ts";
+import { editsOf } from "../lint/fix/text-edits.ts";
 import type { ClientAbilities } from "./client-abilities.ts";
 import { rangeOf } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
@@ -30,10 +30,6 @@ function survivesAnEditor({ copyOf, after }: FileEdit): boolean {
   return !copyOf || (copyOf.isUtf8 && !/[\r\uFEFF]/.test(after));
 }
 
-function textEditsOf({ file, before = "", edits }: FileEdit, files: EditorFiles): TextEdit[] {
-  const lines = new LineIndex(before);
-  return edits.map(({ start, end, text }) => ({
-    range: rangeOf({ file, start: lines.position(start), end: lines.position(end) }, files),
-    newText: text,
-  }));
+function textEditsOf(edit: FileEdit, files: EditorFiles): TextEdit[] {
+  return editsOf(edit).map((each) => ({ range: rangeOf(each, files), newText: each.text }));
 }

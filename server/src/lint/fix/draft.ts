@@ -1,4 +1,3 @@
-import { diffLines } from "diff";
 import { Database } from "../../base/database.ts";
 import { UsageError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -7,7 +6,6 @@ import { projectOf } from "../../project/governing.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Fix } from "../../rules/fix.ts";
 import { EditRefused } from "../../yaml/edit-data.ts";
-import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
 import { checkFile } from "../check-file.ts";
 import { filesReached } from "../dependents.ts";
 import { newObstacle, type Obstacles } from "../obstacles.ts";
@@ -19,8 +17,6 @@ export interface FileEdit extends Pick<Outcome, "copyOf"> {
   /** Undefined for a file that has to be created. */
   readonly before: string | undefined;
   readonly after: string;
-  /** Offsets into `before`. They are in order and do not overlap. */
-  readonly edits: readonly Splice[];
 }
 
 export interface FileChanges {
@@ -80,7 +76,7 @@ export class Draft {
   changes(): FileChanges {
     const files = [...this.outcomes].flatMap(([file, { text: after, copyOf }]): FileEdit[] => {
       const before = this.base.reader.read(file, LIMITS.fileBytes).text;
-      return before === after ? [] : [{ file, before, after, copyOf, edits: splicesBetween(before, after) }];
+      return before === after ? [] : [{ file, before, after, copyOf }];
     });
     return { files: files.sort((left, right) => this.turnOf(left) - this.turnOf(right)) };
   }
@@ -117,21 +113,4 @@ export class Draft {
     this.overlay.set(file, text);
     this.workspace.reader.invalidate(file, this.base.reader.kind(file) ? "content" : "existence");
   }
-}
-
-function splicesBetween(before: string | undefined, after: string): Splice[] {
-  if (before === undefined) return [{ start: 0, end: 0, text: after }];
-  const hunks: Splice[] = [];
-  let offset = 0;
-  for (const { value, added, removed } of diffLines(before, after)) {
-    const start = offset;
-    if (!added) offset += value.length;
-    if (!added && !removed) continue;
-    const open = hunks.at(-1)?.end === start ? hunks.pop() : undefined;
-    hunks.push({ start: open?.start ?? start, end: offset, text: (open?.text ?? "") + (added ? value : "") });
-  }
-  return hunks.map(({ start, end, text }) => {
-    const { prefix, suffix } = sharedEnds(before.slice(start, end), text);
-    return { start: start + prefix, end: end - suffix, text: text.slice(prefix, text.length - suffix) };
-  });
 }

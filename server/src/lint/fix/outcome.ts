@@ -1,6 +1,6 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { groupBy } from "../../base/collections.ts";
-import { describeFailure } from "../../base/file-reader.ts";
+import { describeFailure, type FileReader } from "../../base/file-reader.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { LineIndex } from "../../base/text.ts";
 import { historyOf } from "../../framework/schema/shapes.ts";
@@ -37,20 +37,19 @@ function outcomeOf(workspace: Workspace, file: string, operations: readonly [Ope
   if (first.op !== "create-file" && first.op !== "copy-file") return { text: edited(workspace, file, operations) };
   if (reader.kind(file)) throw new EditRefused(`${file} exists already`);
   if (first.op === "create-file") return { text: first.text };
-  const content = reader.read(first.from, LIMITS.fileBytes);
-  if (content.failure) throw new EditRefused(`${first.from} ${describeFailure(content.failure, LIMITS.fileBytes)}`);
-  return { text: content.text, copyOf: { file: reader.realPath(first.from), isUtf8: content.isUtf8 } };
+  const { text, isUtf8 } = contentOf(reader, first.from, LIMITS.fileBytes);
+  return { text, copyOf: { file: reader.realPath(first.from), isUtf8 } };
 }
 
-function textOf({ reader }: Workspace, file: string): string {
-  const content = reader.read(file, LIMITS.yamlBytes);
-  if (content.failure) throw new EditRefused(`${file} ${describeFailure(content.failure, LIMITS.yamlBytes)}`);
-  if (!content.isUtf8) throw new EditRefused(`${file} is not UTF-8`);
-  return content.text;
+function contentOf(reader: FileReader, file: string, maxBytes: number): { text: string; isUtf8: boolean } {
+  const content = reader.read(file, maxBytes);
+  if (content.failure) throw new EditRefused(`${file} ${describeFailure(content.failure, maxBytes)}`);
+  return content;
 }
 
 function edited(workspace: Workspace, file: string, operations: readonly Operation[]): string {
-  const before = textOf(workspace, file);
+  const { text: before, isUtf8 } = contentOf(workspace.reader, file, LIMITS.yamlBytes);
+  if (!isUtf8) throw new EditRefused(`${file} is not UTF-8`);
   const lines = new LineIndex(before);
   const splices = operations.flatMap((operation) => {
     if (!("start" in operation)) return [];

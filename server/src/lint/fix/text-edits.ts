@@ -1,12 +1,14 @@
 // A fix as edits of text, for programs that make it themselves.
+import { diffLines } from "diff";
 import { memoized, unique } from "../../base/collections.ts";
 import { query } from "../../base/query.ts";
 import { LineIndex, type Position } from "../../base/text.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Fix, makesFile } from "../../rules/fix.ts";
+import { type Splice, sharedEnds } from "../../yaml/edit-layout.ts";
 import { checkFile } from "../check-file.ts";
 import { filesReached } from "../dependents.ts";
-import { Draft, type WhyLocked } from "./draft.ts";
+import { Draft, type FileEdit, type WhyLocked } from "./draft.ts";
 
 export interface TextEdit {
   readonly file: string;
@@ -53,17 +55,33 @@ const storedEdits = query(
 
 function triedEdits(workspace: Workspace, fix: Fix): TextEdits {
   const plan = draftOver(workspace).preview(fix);
-  if (typeof plan === "string") return { edits: [], refused: plan };
-  const edits = plan.files.flatMap(({ file, before, copyOf, edits }) => {
-    const lines = new LineIndex(before ?? "");
-    return edits.map(({ start, end, text }) => ({
-      file,
-      start: lines.position(start),
-      end: lines.position(end),
-      text,
-      ...(before === undefined && { creates: true as const }),
-      ...(copyOf && { copyOf: copyOf.file }),
-    }));
+  return typeof plan === "string" ? { edits: [], refused: plan } : { edits: plan.files.flatMap(editsOf) };
+}
+
+/** The smallest edits that lead from a file's old text to its new one. They are in order and do not overlap. */
+export function editsOf({ file, before, after, copyOf }: FileEdit): TextEdit[] {
+  if (before === undefined) {
+    const start = { line: 1, column: 1 };
+    return [{ file, start, end: start, text: after, creates: true, ...(copyOf && { copyOf: copyOf.file }) }];
+  }
+  const lines = new LineIndex(before);
+  return hunksBetween(before, after).map((hunk) => {
+    const { prefix, suffix } = sharedEnds(before.slice(hunk.start, hunk.end), hunk.text);
+    const text = hunk.text.slice(prefix, hunk.text.length - suffix);
+    return { file, start: lines.position(hunk.start + prefix), end: lines.position(hunk.end - suffix), text };
   });
-  return { edits };
+}
+
+/** Each run of changed lines. */
+function hunksBetween(before: string, after: string): Splice[] {
+  const hunks: Splice[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffLines(before, after)) {
+    const start = offset;
+    if (!added) offset += value.length;
+    if (!added && !removed) continue;
+    const open = hunks.at(-1)?.end === start ? hunks.pop() : undefined;
+    hunks.push({ start: open?.start ?? start, end: offset, text: (open?.text ?? "") + (added ? value : "") });
+  }
+  return hunks;
 }

@@ -29,8 +29,25 @@ const FEW_TASKS = 100;
 /** How many other tasks are tried for showing that a finding in an experiment is old, before all are. */
 const WITNESSES = [1, 40];
 
-export function lintCompared(now: Workspace, selection: Selection, past: Past): ComparedLint {
-  return compare(now, selection, past, () => pastSelection(past, selection));
+/** `atBase` is what to check at the base. By default that is what the same paths select there. */
+export function lintCompared(now: Workspace, selection: Selection, past: Past, atBase?: Selection): ComparedLint {
+  const { hasLookedAt, ...result } = lintBeforeBaseline(now, selection);
+  const { revision, commit } = past;
+  const notes = [...past.notes];
+  let earlier: readonly Finding[] = [];
+  try {
+    const before = result.findings.length > 0 ? (atBase ?? pastSelection(past, selection)) : undefined;
+    if (before && filesOf(before).length > 0) earlier = lintBeforeBaseline(past.workspace, before).findings;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    notes.push(`The base cannot be checked, so all findings count as new. ${error.message}`);
+  }
+  const fresh = newFindings(result.findings, earlier, now, past);
+  return {
+    ...result,
+    ...applyBaselines(now, { ...result, hasLookedAt }),
+    comparison: { revision, commit, notes, fresh, isOnlyNew: false, hasChanged: (file) => hasChanged(now, past, file) },
+  };
 }
 
 /**
@@ -77,7 +94,7 @@ export function lintEditedTasks(now: Workspace, selection: Selection, past: Past
       onAllTasks: () => (needsAllTasks = true),
     };
     // What a part refuses, such as a --rule that only another config has, the whole may take.
-    const result = unlessRefused(() => compare(now, part, past, () => part));
+    const result = unlessRefused(() => lintCompared(now, part, past, part));
     if (!result || needsAllTasks) break;
     if ([...result.comparison.fresh].every(({ file }) => edited.has(file))) return result;
   }
@@ -95,24 +112,4 @@ export function onlyNew(now: Workspace, result: ComparedLint): ComparedLint {
     ({ file }) => result.comparison.hasChanged(file) || result.skipped.includes(file),
   );
   return { ...result, findings, baselines, leftOut, comparison: { ...result.comparison, isOnlyNew: true } };
-}
-
-function compare(now: Workspace, selection: Selection, past: Past, selectPast: () => Selection): ComparedLint {
-  const { hasLookedAt, ...result } = lintBeforeBaseline(now, selection);
-  const { revision, commit } = past;
-  const notes = [...past.notes];
-  let earlier: readonly Finding[] = [];
-  try {
-    const before = result.findings.length > 0 ? selectPast() : undefined;
-    if (before && filesOf(before).length > 0) earlier = lintBeforeBaseline(past.workspace, before).findings;
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    notes.push(`The base cannot be checked, so all findings count as new. ${error.message}`);
-  }
-  const fresh = newFindings(result.findings, earlier, now, past);
-  return {
-    ...result,
-    ...applyBaselines(now, { ...result, hasLookedAt }),
-    comparison: { revision, commit, notes, fresh, isOnlyNew: false, hasChanged: (file) => hasChanged(now, past, file) },
-  };
 }
