@@ -3,9 +3,8 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { taskLint, temporaryFolder } from "../support/command.ts";
+import { task } from "../support/tasks.ts";
 
-const task = (id, extra = "") =>
-  `task_id: ${id}\ndescription: d\ninitial_prompt: p\nsuccess_criteria: [{type: file_exists, description: d, path: a}]\n${extra}`;
 const inFolder = (files, args = [], options = {}) => taskLint(args, { cwd: temporaryFolder(files), ...options });
 
 describe("the exit code", () => {

@@ -16,7 +16,7 @@ test("a part of the suite does not do for --since once a suite rule asks for all
     const selection = select(workspace);
     return lintEditedTasks(workspace, selection, openPast(workspace, selection, "HEAD"));
   };
-  expect(quickResult().files).toHaveLength(2);
+  expect(quickResult()?.files).toHaveLength(2);
 
   const rule = vi.spyOn(duplicateTaskId.on, "suite").mockImplementation(({ allTasks }) => void allTasks());
   onTestFinished(() => rule.mockRestore());

@@ -41,6 +41,28 @@ describe("a suite rule", () => {
     expect([found(ignored), found(ignored, "other.yaml")]).toEqual([["/suite/copy.yaml"], []]);
   });
 
+  describe("that lets the engine place the blame", () => {
+    const IGNORE = "# task-lint: ignore-file[policy-unknown-name] It is meant.";
+    const SUITE = { "task-lint.yaml": "", "a.yaml": task("a"), "b.yaml": task("b"), "c.yaml": task("c") };
+
+    test.each([
+      ["the later tasks", {}, [], "b>a c>a"],
+      ["the first task, where it alone is checked", {}, ["a.yaml"], "a>b"],
+      ["each checked task, before an unchecked one", {}, ["a.yaml", "b.yaml"], "a>c b>a"],
+      ["no task for a clash with one that ignores the rule", { "a.yaml": task("a", IGNORE) }, [], "c>b"],
+      ["no task either where that one is not checked", { "a.yaml": task("a", IGNORE) }, ["b.yaml", "c.yaml"], "c>b"],
+      ["a task whose twin ignores only another rule", { "a.yaml": IGNORING }, ["b.yaml"], "b>a"],
+    ])("reports %s", (_, changed, paths, expected) => {
+      const name = ({ at }) => /(\w+)\.yaml/.exec(at.file)[1];
+      const mock = vi.spyOn(policyUnknownName.on, "suite").mockImplementation(({ allTasks }, { blame, report }) => {
+        for (const [one, other] of blame(allTasks())) report({ at: one.at, message: `${name(one)}>${name(other)}` });
+      });
+      onTestFinished(() => mock.mockRestore());
+      const findings = lintFixture({ ...SUITE, ...changed }, {}, paths);
+      expect(findings.map(({ message }) => message).join(" ")).toBe(expected);
+    });
+  });
+
   test("is not asked where it is off", () => {
     lintFixture({ ...FILES, "task-lint.yaml": "rules: { duplicate-task-id: off }" });
     expect(rule).not.toHaveBeenCalled();

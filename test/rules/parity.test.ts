@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { checkRule, lintFixture } from "../support/fixture.ts";
+import { task } from "../support/tasks.ts";
 
 const THREE = ["claude-code", "codex", "antigravity"];
 const on = (release, ...types) => ({ release, types });
-const task = (id) =>
-  `task_id: ${id}\ndescription: d\ninitial_prompt: p\nsuccess_criteria: [{type: file_exists, description: d, path: a}]\n`;
 
 describe("a task with a cap of 2, and no description or criteria", () => {
   const files = {

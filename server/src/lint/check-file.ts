@@ -65,7 +65,6 @@ function resultOf(subject: Subject, reports: FileReports): FileResult {
   const { source, role, pin, plans } = subject;
   const experiments = subject.role === "task" ? subject.runs.map(({ experiment }) => experiment) : [];
   const isRefused = [subject, ...experiments, ...plans].some(({ refusals }) => refusals.some(isBlocking));
-  const ignores = ignoreCommentsOf(source);
   return {
     file: source.path,
     role,
@@ -76,8 +75,8 @@ function resultOf(subject: Subject, reports: FileReports): FileResult {
       ({ run, config }) => run.declaresHarnesses || (run.isDeclared && config.get("agent").get("type").isAuthored),
     ),
     experiments: unique(experiments.flatMap(({ source }) => (source.kind === "experiment" ? source.path : []))),
-    summary: summaryOf(subject, ignores),
-    ignores,
+    summary: summaryOf(subject),
+    ignores: ignoreCommentsOf(source),
     obstacles: obstaclesOf(subject),
     isPartial: source.document.problems.length > 0 || reports.failures.length > 0 || isRefused,
     ...reports,

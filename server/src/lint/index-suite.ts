@@ -44,11 +44,10 @@ export function indexSuites(workspace: Workspace, { selection, results }: Checke
     return {
       allTasks() {
         selection.onAllTasks?.();
-        return tasksWith((root) => [...filesByLikelyId(workspace, root).values()].flat());
+        return tasksWith((root) => search(workspace, root).candidates.map(({ file }) => file));
       },
       namesakes: () =>
         tasksWith((root) => mayClash.flatMap(({ id }) => filesByLikelyId(workspace, root).get(id) ?? [])),
-      isChecked: ({ at }) => checked.has(at.file),
       unmatchedGlobs: isWhole ? unmatchedGlobsOf(workspace, project) : [],
       project: isWhole ? project : undefined,
       framework: frameworkFor(workspace, configFile, own[0].pin),

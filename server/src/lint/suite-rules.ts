@@ -9,8 +9,9 @@ import type { Workspace } from "../project/workspace.ts";
 import { restsOnRelease } from "../rules/any-release.ts";
 import { unchangedIn } from "../rules/assumptions.ts";
 import { dependsOnHarness, RULE_IDS, RULES } from "../rules/registry.ts";
-import type { SuiteReport } from "../rules/rule.ts";
+import type { Rule, SuiteReport } from "../rules/rule.ts";
 import type { IgnoreInput, SuiteScopes } from "../rules/scopes.ts";
+import { blameFor } from "./blame.ts";
 import type { CheckedFiles } from "./check-selection.ts";
 import type { Report, ReportsFrom } from "./finding.ts";
 import type { UsedIgnores } from "./levels.ts";
@@ -26,34 +27,38 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
 ): { reports: ReportsFrom[]; failures: string[] } {
   const reports: ReportsFrom[] = [];
   const failures: string[] = [];
-  const heard = new Set(results.flatMap(({ file }) => [file, projectOf(workspace, file).configFile ?? file]));
+  const checked = new Map(results.map((result) => [result.file, result]));
+  const reportable = new Set(results.flatMap(({ file }) => [file, projectOf(workspace, file).configFile ?? file]));
   const isOn = (rule: string): boolean =>
-    [...heard].some((file) => projectOf(workspace, file).levelOf(rule, file) !== "off");
-  const rules = RULES.filter(({ id, on }) => on[scope] && isOn(id));
-  runRules<SuiteReport>(rules, scope, inputs, {
-    context: {},
-    onReport(rule, { message, severity = rule.severity, related = [], fixes = [], assumes = [], ...rest }) {
-      const { file } = rest.at;
-      if (!heard.has(file)) return;
-      const framework = frameworkAt(workspace, dirname(file));
-      // A rule on the config tells for itself what a newer release may have changed.
-      const isInDoubt =
-        framework.newerVersion && restsOnRelease(rule.id) && file !== projectOf(workspace, file).configFile;
-      const report: Report = {
-        ...rest,
-        rule: rule.id,
-        severity,
-        release: framework.release,
-        says: { message },
-        related: related.map(({ at, message }) => ({ ...at, message })),
-        fixes,
-        assumes: isInDoubt ? [...assumes, unchangedIn(framework)] : assumes,
-      };
-      reports.push({ file, reports: [report] });
-    },
-    onThrow: (rule, error) => failures.push(ruleFailure(rule.id, "the suite", error)),
-  });
+    [...reportable].some((file) => projectOf(workspace, file).levelOf(rule, file) !== "off");
+  for (const rule of RULES.filter(({ id, on }) => on[scope] && isOn(id)))
+    runRules<SuiteReport>([rule], scope, inputs, {
+      context: { blame: blameFor(workspace, checked, rule.id) },
+      onReport(_, said) {
+        const { file } = said.at;
+        if (reportable.has(file)) reports.push({ file, reports: [plainReport(workspace, rule, said)] });
+      },
+      onThrow: (_, error) => failures.push(ruleFailure(rule.id, "the suite", error)),
+    });
   return { reports, failures };
+}
+
+function plainReport(workspace: Workspace, rule: Rule, said: SuiteReport): Report {
+  const { message, severity = rule.severity, related = [], fixes = [], assumes = [], ...rest } = said;
+  const { file } = rest.at;
+  const framework = frameworkAt(workspace, dirname(file));
+  // A rule on the config tells for itself what a newer release may have changed.
+  const isInDoubt = framework.newerVersion && restsOnRelease(rule.id) && file !== projectOf(workspace, file).configFile;
+  return {
+    ...rest,
+    rule: rule.id,
+    severity,
+    release: framework.release,
+    says: { message },
+    related: related.map(({ at, message }) => ({ ...at, message })),
+    fixes,
+    assumes: isInDoubt ? [...assumes, unchangedIn(framework)] : assumes,
+  };
 }
 
 /** Each ignore comment of the checked files, with the rules for which it has certainly suppressed nothing. */

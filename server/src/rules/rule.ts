@@ -68,7 +68,13 @@ export interface Context<Data = void> {
   report(report: RuleReport<Data>): void;
 }
 
+export interface Placed {
+  readonly at: Location;
+}
+
 export interface SuiteContext {
+  /** Of tasks that are alike, those to report, each with one that it clashes with. Without `collide`, any two clash. */
+  blame<T extends Placed>(alike: readonly T[], collide?: (one: T, other: T) => boolean): [blamed: T, other: T][];
   report(report: SuiteReport): void;
 }
 

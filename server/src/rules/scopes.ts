@@ -54,7 +54,6 @@ export interface SuiteInput {
   allTasks(): readonly TaskSummary[];
   /** A part of `allTasks` that is quick to find: those that are being checked, and those that may share an id with them. */
   namesakes(): readonly TaskSummary[];
-  isChecked(task: TaskSummary): boolean;
   /** Empty unless the config, or the whole folder that holds it, is being checked. */
   readonly unmatchedGlobs: readonly UnmatchedGlob[];
   /** Unset unless its config is being checked, in the same sense. */

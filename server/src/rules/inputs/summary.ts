@@ -1,7 +1,6 @@
 // What the suite rules see of a task. They run after its file's tree has been let go.
 
 import { detached } from "../../base/collections.ts";
-import { type IgnoreComment, suppresses } from "../../project/ignore-comments.ts";
 import { type Location, locate } from "../../project/location.ts";
 import { isSkippedTask, type Subject } from "../../project/subject.ts";
 
@@ -10,8 +9,6 @@ export interface TaskSummary {
   readonly id: string;
   /** Of its task_id. */
   readonly at: Location;
-  /** An ignore comment allows another task to have its id. */
-  readonly mayShareId: boolean;
   /** The ids of the runs that take it, and of those among them that are not guessed. */
   readonly runs: readonly string[];
   readonly sureRuns: readonly string[];
@@ -20,16 +17,14 @@ export interface TaskSummary {
 }
 
 /** Undefined for an experiment, and for a task that is skipped or has no id. */
-export function summaryOf(subject: Subject, ignores: readonly IgnoreComment[]): TaskSummary | undefined {
+export function summaryOf(subject: Subject): TaskSummary | undefined {
   if (subject.role !== "task") return undefined;
   const { task, runs, rows } = subject;
   const id = task.view.get("task_id");
   if (id.value === undefined || isSkippedTask(subject)) return undefined;
-  const at = locate(id.origin);
   return detached({
     id: id.value,
-    at,
-    mayShareId: ignores.some((comment) => suppresses(comment, "duplicate-task-id", at)),
+    at: locate(id.origin),
     runs: runs.map((run) => run.id),
     sureRuns: runs.flatMap((run) => (run.isGuessed ? [] : run.id)),
     hasDeclaredRun: runs.some(({ isDeclared }) => isDeclared),

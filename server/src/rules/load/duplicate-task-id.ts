@@ -9,7 +9,6 @@ import { defineRule } from "../rule.ts";
 export const duplicateTaskId = defineRule({
   id: "duplicate-task-id",
   severity: "error",
-  isLoadRule: true,
   summary: "Two tasks of one run share a task_id.",
   docs: {
     why: "coder-eval refuses the whole run, and `coder-eval plan` does not notice. Tasks that never share a run may share an id. In a project with experiments and no declared runs, it is a warning. An ignore comment in either task silences it.",
@@ -23,25 +22,16 @@ export const duplicateTaskId = defineRule({
     good: "task_id: report",
   },
   on: {
-    suite({ namesakes, isChecked }, { report }) {
-      const tasks = namesakes();
-      const byId = groupBy(tasks, ({ id }) => id);
-      for (const task of tasks) {
-        // Of two checked files the later one is blamed; an unchecked one was there first.
-        const isFirst = (other: TaskSummary): boolean => !isChecked(other) || other.at.file < task.at.file;
-        // A task with an ignore comment takes the blame, so that its comment counts as used.
-        const isBlamedFor = (other: TaskSummary): boolean =>
-          task.mayShareId ? other.at.file !== task.at.file : !other.mayShareId && isFirst(other);
-        const first = byId.get(task.id)?.find((other) => isBlamedFor(other) && collide(task, other));
-        if (!first) continue;
-        report({
-          at: task.at,
-          message: `${pathFrom(dirname(task.at.file), first.at.file)}, a task of the same run, has the id ${quoted(task.id)} too. coder-eval stops the whole run.`,
-          effect: "aborts",
-          related: [{ at: first.at, message: "the other task" }],
-          assumes: assumptionsAbout(task, first),
-        });
-      }
+    suite({ namesakes }, { blame, report }) {
+      for (const alike of groupBy(namesakes(), ({ id }) => id).values())
+        for (const [task, other] of blame(alike, collide))
+          report({
+            at: task.at,
+            message: `${pathFrom(dirname(task.at.file), other.at.file)}, a task of the same run, has the id ${quoted(task.id)} too. coder-eval stops the whole run.`,
+            effect: "aborts",
+            related: [{ at: other.at, message: "the other task" }],
+            assumes: assumptionsAbout(task, other),
+          });
     },
   },
 });
