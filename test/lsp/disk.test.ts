@@ -162,6 +162,18 @@ describe("files as people save them", () => {
     ]);
   });
 
+  test.each([
+    ["hides", "", 0],
+    ["sends", "\uFEFF", 1],
+  ])("a definition on the first line, in an editor that %s the BOM", async (_, sent, shift) => {
+    const defaults = `defaults: { run_limits: { max_turns: 9 } }\n${experiment()}`;
+    const editor = await startSuite({ "nightly.yaml": `\uFEFF${defaults}` });
+    await editor.open("nightly.yaml", sent + defaults);
+    await editor.open(A, `run_limits: { max_turns: 4 }\n${task("a")}`);
+    const [{ range }] = await editor.ask("textDocument/definition", A, { position: { line: 0, character: 15 } });
+    expect(range.start).toEqual({ line: 0, character: defaults.indexOf("max_turns") + shift });
+  });
+
   test("in a legacy encoding, which the editor decodes and coder-eval cannot", async () => {
     const editor = await startSuite({ [A]: Buffer.from(task("a", "# café"), "latin1") });
     await editor.open(A, task("a", "# café"));

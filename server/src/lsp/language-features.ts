@@ -12,7 +12,7 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unique } from "../base/collections.ts";
-import type { Position as LineAndColumn, Span } from "../base/text.ts";
+import type { Span } from "../base/text.ts";
 import { complete } from "../features/editor/complete.ts";
 import { definitions } from "../features/editor/definition.ts";
 import { hover } from "../features/editor/hover.ts";
@@ -23,6 +23,7 @@ import type { Suggestion, SuggestionKind } from "../features/editor/suggestion.t
 import type { Phrase } from "../features/linked-text.ts";
 import { comparePositions, pathFrom } from "../project/location.ts";
 import type { ClientAbilities } from "./client-abilities.ts";
+import { rangeOf } from "./diagnostics.ts";
 import type { EditorFiles, OpenFile } from "./editor-files.ts";
 import { isFinding } from "./marks.ts";
 import { markup } from "./markup.ts";
@@ -80,7 +81,7 @@ export function serveLanguageFeatures(
       if (markdown === "") return null;
       return {
         contents: markup(markdown, client.hasMarkdownHovers),
-        range: found && rangeOf(found.span, file.document),
+        range: found && rangeIn(found.span, file.document),
       };
     }),
   );
@@ -95,10 +96,7 @@ export function serveLanguageFeatures(
 
   connection.onDefinition(
     atCursor(({ workspace, path }, offset) =>
-      definitions(workspace, path, offset).map(({ file, start, end }) => ({
-        uri: files.uriOf(file),
-        range: { start: positionOf(start), end: positionOf(end) },
-      })),
+      definitions(workspace, path, offset).map((at) => ({ uri: files.uriOf(at.file), range: rangeOf(at, files) })),
     ),
   );
 
@@ -120,11 +118,11 @@ export function serveLanguageFeatures(
 function labelPartOf(phrase: Phrase, files: EditorFiles): InlayHintLabelPart {
   if (typeof phrase === "string") return { value: phrase };
   const { text, file, line } = phrase;
-  const start = positionOf({ line, column: 1 });
+  const start = { line, column: 1 };
   return {
     value: text,
     tooltip: `${pathFrom(files.workspace.options.cwd, file)}:${line}`,
-    location: { uri: files.uriOf(file), range: { start, end: start } },
+    location: { uri: files.uriOf(file), range: rangeOf({ file, start, end: start }, files) },
   };
 }
 
@@ -138,17 +136,13 @@ function itemOf(suggestion: Suggestion, rank: number, document: TextDocument, cl
     documentation: doc && markup(doc, client.hasMarkdownCompletions),
     sortText: String(rank).padStart(5, "0"),
     filterText: filter,
-    textEdit: { range: rangeOf(span, document), newText: snippet ?? text },
+    textEdit: { range: rangeIn(span, document), newText: snippet ?? text },
     ...(snippet && { insertTextFormat: InsertTextFormat.Snippet, insertTextMode: InsertTextMode.adjustIndentation }),
     // The protocol has no way to ask for this, so it takes a command of the editor's own.
     ...(leadsOn && client.isExtension && { command: { title: "Suggest", command: "editor.action.triggerSuggest" } }),
   };
 }
 
-function rangeOf({ start, end }: Span, document: TextDocument): Range {
+function rangeIn({ start, end }: Span, document: TextDocument): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
-}
-
-function positionOf({ line, column }: LineAndColumn): Position {
-  return { line: line - 1, character: column - 1 };
 }
