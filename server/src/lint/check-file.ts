@@ -12,11 +12,11 @@ import { openFile, type Subject, subjectOf } from "../project/subject.ts";
 import type { Workspace } from "../project/workspace.ts";
 import { plansOf, speculativePlansOf } from "../rules/inputs/plans.ts";
 import { summaryOf, type TaskSummary } from "../rules/inputs/summary.ts";
-import { type FileReports, runFileRules } from "./file-rules.ts";
+import { type RulesOutput, runFileRules } from "./file-rules.ts";
 import { doubtingGuessedRuns } from "./guessed-runs.ts";
 import { type Obstacles, obstaclesOf } from "./obstacles.ts";
 
-export interface FileResult extends FileReports {
+export interface FileResult extends RulesOutput {
   readonly file: string;
   readonly role: FileRole;
   readonly pin: Pin;
@@ -61,7 +61,7 @@ export const checkSupportingExperiment = query(
   },
 );
 
-function resultOf(subject: Subject, reports: FileReports): FileResult {
+function resultOf(subject: Subject, reports: RulesOutput): FileResult {
   const { source, role, pin, plans } = subject;
   const experiments = subject.role === "task" ? subject.runs.map(({ experiment }) => experiment) : [];
   const isRefused = [subject, ...experiments, ...plans].some(({ refusals }) => refusals.some(isBlocking));

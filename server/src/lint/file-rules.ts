@@ -22,7 +22,7 @@ import { spanInScalar } from "../yaml/scalar-offsets.ts";
 import type { Report } from "./finding.ts";
 import { type Listener, ruleFailure, runRules } from "./run-rules.ts";
 
-export interface FileReports {
+export interface RulesOutput {
   readonly reports: readonly Report[];
   /** What rules see in an experiment when no task is laid over it. It counts only if the experiment runs no real task. */
   readonly reportsWithoutTask: readonly Report[];
@@ -30,7 +30,7 @@ export interface FileReports {
   readonly failures: readonly string[];
 }
 
-export function runFileRules(subject: Subject, workspace: Workspace): FileReports {
+export function runFileRules(subject: Subject, workspace: Workspace): RulesOutput {
   const { source, project, framework } = subject;
   const rules = rulesIn(project)(project.rulesOffIn(source.path).join());
   const [own, merged] = [new Set<Report>(), new Set<Report>()];

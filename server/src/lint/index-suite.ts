@@ -1,4 +1,4 @@
-// Stage 3 of a lint: gather what the suite rules need to know, also of files that are not being checked.
+// Stage 3 of a lint: offer the suite rules their tasks. Files that are not selected are checked when a rule asks.
 
 import { groupBy, lazy } from "../base/collections.ts";
 import { attempt } from "../base/errors.ts";
@@ -37,7 +37,7 @@ export function indexSuites(workspace: Workspace, { selection, results }: Checke
       return [...checked.values(), ...tasks].sort((left, right) => (left.at.file < right.at.file ? -1 : 1));
     }
 
-    // A folder that is named outside any declared run is taken to be the whole run.
+    // Ids clash only within a run, and a folder that is named outside any declared run is taken to be the whole run.
     const mayClash = [...checked.values()].filter(
       (task) => task.hasDeclaredRun || !isInFolders(selection, task.at.file),
     );

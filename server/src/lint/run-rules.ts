@@ -19,6 +19,7 @@ const rulesOn = memoized((rules: readonly Check[]) => memoized((scope: Scope) =>
 
 /** Calls each rule that takes the scope with each input. */
 export function runRules<R>(rules: readonly Check[], scope: Scope, inputs: readonly unknown[], to: Listener<R>): void {
+  // All calls share one context, since a suite makes a great many. `report` speaks for the rule that is running.
   let rule: Check;
   const context = { ...to.context, report: (report: R) => to.onReport(rule, report) };
   for (const input of inputs) {

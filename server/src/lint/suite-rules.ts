@@ -1,4 +1,4 @@
-// Stage 4 of a lint: the rules that look at more than one file, and those on ignore comments.
+// Stage 4 of a lint: the rules that look at more than one file. Those on ignore comments run here too, after stage 5.
 
 import { dirname } from "../base/absolute-path.ts";
 import { isNewer } from "../base/release.ts";
@@ -31,6 +31,7 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
   const reportable = new Set(results.flatMap(({ file }) => [file, projectOf(workspace, file).configFile ?? file]));
   const isOn = (rule: string): boolean =>
     [...reportable].some((file) => projectOf(workspace, file).levelOf(rule, file) !== "off");
+  // One rule at a time, because the blame depends on which rule an ignore comment names.
   for (const rule of RULES.filter(({ id, on }) => on[scope] && isOn(id)))
     runRules<SuiteReport>([rule], scope, inputs, {
       context: { blame: blameFor(workspace, checked, rule.id) },

@@ -51,7 +51,10 @@ export function failuresOf(workspace: Workspace, { selection, results, supportin
   ];
 }
 
-/** A suite rule may not see the other task of a clash from a subfolder, nor from one file where nothing marks a suite. */
+/**
+ * No suite rule sees other tasks from one file where nothing marks a suite, and `namesakes()` may not from a subfolder.
+ * Which rules use that is not known here, so the silence of none is trusted.
+ */
 export function mayMissClash(workspace: Workspace, selection: Selection, rule: string, file: string): boolean {
   if (!ruleById(rule)?.on.suite) return false;
   return isInFolders(selection, file)

@@ -6,8 +6,8 @@ import { uniqueBy } from "../base/collections.ts";
 import type { ClientAbilities } from "./client-abilities.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import type { FileCheck } from "./file-check.ts";
 import { isFinding, type Mark } from "./marks.ts";
+import type { FileCheck } from "./open-file-check.ts";
 import { type FileStatus, STATE_NOTIFICATION, type State } from "./protocol.ts";
 import type { SuiteCheck } from "./suite-check.ts";
 

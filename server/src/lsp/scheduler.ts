@@ -8,7 +8,7 @@ import { select } from "../lint/select.ts";
 import { glanceAt } from "../project/files/glance.ts";
 import { search } from "../project/files/search.ts";
 import type { EditorFiles } from "./editor-files.ts";
-import { checkOpenFile } from "./file-check.ts";
+import { checkOpenFile } from "./open-file-check.ts";
 import type { Pacer } from "./pacer.ts";
 import type { Progress } from "./progress.ts";
 import type { Publisher } from "./publisher.ts";

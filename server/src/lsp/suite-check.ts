@@ -8,8 +8,8 @@ import { select } from "../lint/select.ts";
 import { pinAt, projectAt, projectOf } from "../project/governing.ts";
 import { isRealFile } from "../project/location.ts";
 import type { Workspace } from "../project/workspace.ts";
-import { basisOf } from "./file-check.ts";
 import { causeOf, explainError, failureIn, type Mark } from "./marks.ts";
+import { basisOf } from "./open-file-check.ts";
 import type { FileStatus } from "./protocol.ts";
 
 export interface SuiteCheck extends Omit<FileStatus, "kind"> {

@@ -6,6 +6,7 @@ import { isRealFile } from "./location.ts";
 
 /** The files as one command or one editor sees them, and the flags that they are seen under. */
 export interface Workspace {
+  /** Notes each read for the queries. `reader.files` is the disk, or whatever stands in for it. */
   readonly reader: Database;
   readonly options: WorkspaceOptions;
   /** The built-in rules, for which a config may set a level. */
