@@ -51,10 +51,7 @@ export function failuresOf(workspace: Workspace, { selection, results, supportin
   ];
 }
 
-/**
- * No suite rule sees other tasks from one file where nothing marks a suite, and `namesakes()` may not from a subfolder.
- * Which rules use that is not known here, so the silence of none is trusted.
- */
+/** A suite rule misses the other task from one file where nothing marks a suite, and with `namesakes()` from a subfolder. */
 export function mayMissClash(workspace: Workspace, selection: Selection, rule: string, file: string): boolean {
   if (!ruleById(rule)?.on.suite) return false;
   return isInFolders(selection, file)

@@ -47,25 +47,27 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
   for (let round = 0; ; round++) {
     const remaining = lint(draft.workspace, paths);
     const declined: DeclinedFix[] = [];
-    const changed = new ChangedPlaces();
+    // A fix at a place that this round has changed was worked out from old text, and waits for the next round.
+    const changed = new Map<string, KeyPath[]>();
     const offers = remaining.findings.flatMap((finding): AppliedFix[] => {
       const fix = finding.fixes.find((each) => (each.safe || unsafe) && (takes?.(each, finding) ?? true));
       return fix ? [{ finding, fix }] : [];
     });
     draft.foresee(offers.map(({ fix }) => fix));
     for (const offer of withJoinedFixes(offers)) {
-      if (changed.overlap(offer.fix)) continue;
+      const places = offer.fix.operations.flatMap(placesOf);
+      if (places.some(([file, path]) => changed.get(file)?.some((taken) => overlap(path, taken)))) continue;
       const reason =
         round === MAX_ROUNDS
           ? `the fixes did not settle in ${MAX_ROUNDS} rounds`
           : (offer.fix.needsChoice ?? draft.apply(offer.fix, remaining.files));
       if (reason !== undefined) declined.push({ ...offer, reason });
       else {
-        changed.add(offer.fix);
+        for (const [file, path] of places) cached(changed, file, () => []).push(path);
         applied.push(offer);
       }
     }
-    if (changed.isEmpty) return { ...draft.changes(), applied, declined, remaining, workspace: draft.workspace };
+    if (changed.size === 0) return { ...draft.changes(), applied, declined, remaining, workspace: draft.workspace };
   }
 }
 
@@ -79,25 +81,8 @@ function withJoinedFixes(offers: readonly AppliedFix[]): AppliedFix[] {
   });
 }
 
-/** The places that this round has changed. Another fix there was worked out from old text, and waits for the next. */
-class ChangedPlaces {
-  private readonly byFile = new Map<string, KeyPath[]>();
-
-  get isEmpty(): boolean {
-    return this.byFile.size === 0;
-  }
-
-  add({ operations }: Fix): void {
-    for (const [file, path] of operations.flatMap(placesOf)) cached(this.byFile, file, () => []).push(path);
-  }
-
-  overlap({ operations }: Fix): boolean {
-    return operations
-      .flatMap(placesOf)
-      .some(([file, path]) =>
-        this.byFile.get(file)?.some((taken) => startsWithPath(path, taken) || startsWithPath(taken, path)),
-      );
-  }
+function overlap(one: KeyPath, other: KeyPath): boolean {
+  return startsWithPath(one, other) || startsWithPath(other, one);
 }
 
 /** The empty path stands for a whole file, or for the folder that a new file goes into. */
