@@ -13,3 +13,7 @@ export function parseKeyPath(text: string): KeyPath {
 export function startsWithPath(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
 }
+
+export function pathsOverlap(one: KeyPath, other: KeyPath): boolean {
+  return startsWithPath(one, other) || startsWithPath(other, one);
+}

@@ -1,6 +1,6 @@
 import { dirname } from "../../base/absolute-path.ts";
 import { cached, groupBy } from "../../base/collections.ts";
-import { type KeyPath, startsWithPath } from "../../base/key-path.ts";
+import { type KeyPath, pathsOverlap } from "../../base/key-path.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import { type Fix, makesFile, type Operation, operationsOf } from "../../rules/fix.ts";
 import type { Change } from "../../yaml/edit-data.ts";
@@ -56,7 +56,7 @@ export function settle(draft: Draft, paths: readonly string[], { unsafe, takes }
     draft.foresee(offers.map(({ fix }) => fix));
     for (const offer of withJoinedFixes(offers)) {
       const places = offer.fix.operations.flatMap(placesOf);
-      if (places.some(([file, path]) => changed.get(file)?.some((taken) => overlap(path, taken)))) continue;
+      if (places.some(([file, path]) => changed.get(file)?.some((taken) => pathsOverlap(path, taken)))) continue;
       const reason =
         round === MAX_ROUNDS
           ? `the fixes did not settle in ${MAX_ROUNDS} rounds`
@@ -79,10 +79,6 @@ function withJoinedFixes(offers: readonly AppliedFix[]): AppliedFix[] {
     const operations = operationsOf(group.map((offer) => offer.fix));
     return group.length > 1 ? { finding, fix: { ...fix, operations } } : group[0];
   });
-}
-
-function overlap(one: KeyPath, other: KeyPath): boolean {
-  return startsWithPath(one, other) || startsWithPath(other, one);
 }
 
 /** The empty path stands for a whole file, or for the folder that a new file goes into. */

@@ -1,4 +1,4 @@
-import { formatKeyPath, type KeyPath, startsWithPath } from "../../base/key-path.ts";
+import { formatKeyPath, type KeyPath, pathsOverlap } from "../../base/key-path.ts";
 import type { Framework } from "../../framework/framework.ts";
 import type { Origin } from "../../framework/origin.ts";
 import { fieldsAt, type Shape } from "../../framework/schema/shapes.ts";
@@ -39,7 +39,7 @@ export const misplacedKey = defineLoadRule({
 function keepsItsSubject(from: KeyPath, to: KeyPath): boolean {
   const [source, target] = [from.slice(0, -1), to.slice(0, -1)];
   if (source.at(-1) === "agent" && target.at(-1) === "run_limits") return true;
-  return startsWithPath(source, target) || startsWithPath(target, source);
+  return pathsOverlap(source, target);
 }
 
 function shapeIn({ source }: Origin, path: KeyPath, { release, models }: Framework): Shape | undefined {
