@@ -19,7 +19,7 @@ export async function cachedWorkspace(
   options: SharedOptions & { readonly cache: boolean },
   files?: FileReader,
 ): Promise<{ workspace: Workspace; save(): void }> {
-  // Files that are named one by one have mostly just changed, and get no cache.
+  // Files that are named one by one get no cache: they have mostly just changed, and loading it takes time.
   const given = (paths.length > 0 ? paths : ["."]).find((path) => options.cache && disk.kind(path) === "folder");
   const workspace = openWorkspace(files ?? (given ? versionedDisk : disk), hereWith(flagsOf(options)));
   if (!given) return { workspace, save() {} };

@@ -121,7 +121,7 @@ export class CodeActions {
 
   /** The edit, or the reason why there is none. */
   private editFor({ uri, version, fix, ignored }: Recipe): WorkspaceEdit | string {
-    const file = this.files.openFile(uri);
+    const file = this.files.openFileAt(uri);
     if (file?.document.version !== version) return "the file has changed since";
     if (ignored) return this.ignoreEdit(file, ignored) ?? "no comment can cover this place";
     const plan = fix ? new Draft(file.workspace).preview(fix) : planFixAll(file);

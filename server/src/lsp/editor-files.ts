@@ -60,7 +60,7 @@ export class EditorFiles {
     return tab?.isDeleted ? undefined : tab?.document;
   }
 
-  openFile(uri: string): OpenFile | undefined {
+  openFileAt(uri: string): OpenFile | undefined {
     const path = pathOf(uri);
     const document = path && this.documentAt(path);
     return document ? { path, document, workspace: this.workspace } : undefined;

@@ -57,7 +57,7 @@ export function serveLanguageFeatures(
 ): void {
   function atCursor<P extends TextDocumentPositionParams, T>(answer: (file: OpenFile, offset: number, params: P) => T) {
     return (params: P): T | null => {
-      const file = files.openFile(params.textDocument.uri);
+      const file = files.openFileAt(params.textDocument.uri);
       const result = file ? answer(file, file.document.offsetAt(params.position), params) : null;
       // The answer is written in later turns of the event loop, and a check that fell due meanwhile would hold it up.
       pacer.noteTyping();
@@ -101,7 +101,7 @@ export function serveLanguageFeatures(
   );
 
   connection.languages.inlayHint.on(({ textDocument, range }) => {
-    const file = files.openFile(textDocument.uri);
+    const file = files.openFileAt(textDocument.uri);
     if (!file) return null;
     const { workspace, path, document } = file;
     const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];

@@ -117,12 +117,12 @@ function initialize(
     return basis ? { kind, ...basis } : null;
   });
   connection.onCodeAction(async (params) => {
-    const asked = files.openFile(params.textDocument.uri);
+    const asked = files.openFileAt(params.textDocument.uri);
     const version = asked?.document.version;
     // Editors ask by themselves after each edit, and that must not bring the check of a long file forward.
     if (asked && params.context.triggerKind === CodeActionTriggerKind.Automatic && isLong(asked.document))
       await scheduler.checked(asked.path);
-    const file = files.openFile(params.textDocument.uri);
+    const file = files.openFileAt(params.textDocument.uri);
     if (!file || file.document.version !== version) return [];
     scheduler.checkEdited();
     return actions.list(params, file, publisher.marksIn(file.path));
