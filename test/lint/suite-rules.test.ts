@@ -63,6 +63,19 @@ describe("a suite rule", () => {
     });
   });
 
+  test.each([
+    ["b.yaml", "off", "a.yaml"],
+    ["b.yaml", "info", "a.yaml"],
+    ["b.yaml", "warning", "a.yaml"],
+    ["b.yaml", "error", "b.yaml"],
+    ["a.yaml", "off", "b.yaml"],
+    ["a.yaml", "info", "b.yaml"],
+  ])("still fails the lint where an override for %s makes it %s", (file, level, blamed) => {
+    const config = `overrides: [{ files: [${file}], rules: { duplicate-task-id: ${level} } }]`;
+    const findings = lintFixture({ "task-lint.yaml": config, "a.yaml": task("twin"), "b.yaml": task("twin") }, {}, []);
+    expect(findings).toMatchObject([{ rule: "duplicate-task-id", severity: "error", file: `/suite/${blamed}` }]);
+  });
+
   test("is not asked where it is off", () => {
     lintFixture({ ...FILES, "task-lint.yaml": "rules: { duplicate-task-id: off }" });
     expect(rule).not.toHaveBeenCalled();

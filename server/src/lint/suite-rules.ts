@@ -34,7 +34,7 @@ export function runSuiteRules<S extends keyof SuiteScopes>(
   // One rule at a time, because the blame depends on which rule an ignore comment names.
   for (const rule of RULES.filter(({ id, on }) => on[scope] && isOn(id)))
     runRules<SuiteReport>([rule], scope, inputs, {
-      context: { blame: blameFor(workspace, checked, rule.id) },
+      context: { blame: blameFor(workspace, checked, rule) },
       onReport(_, said) {
         const { file } = said.at;
         if (reportable.has(file)) reports.push({ file, reports: [plainReport(workspace, rule, said)] });
