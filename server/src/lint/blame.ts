@@ -22,7 +22,7 @@ export function blameFor(
   );
   const isBlamedFor = (one: Placed, other: Placed): boolean => {
     // A task with an ignore comment takes the blame, so that its comment counts as used and silences the clash.
-    if (isIgnored(one)) return other !== one;
+    if (isIgnored(one)) return true;
     if (isIgnored(other)) return false;
     // The other task can take the blame only if it is being checked.
     if (!checked.has(other.at.file)) return true;
@@ -31,7 +31,8 @@ export function blameFor(
   };
   return (alike, collide = () => true) =>
     alike.flatMap((one) => {
-      const other = checked.has(one.at.file) && alike.find((each) => isBlamedFor(one, each) && collide(one, each));
+      if (!checked.has(one.at.file)) return [];
+      const other = alike.find((each) => each !== one && isBlamedFor(one, each) && collide(one, each));
       return other ? [[one, other]] : [];
     });
 }
