@@ -14,6 +14,7 @@ const FILES = {
   "other.yaml": task("other"),
   "skipped.yaml": task("skipped", "skip: true"),
 };
+const name = ({ at }) => /(\w+)\.yaml/.exec(at.file)[1];
 
 describe("a suite rule", () => {
   const rule = vi.spyOn(duplicateTaskId.on, "suite");
@@ -26,7 +27,7 @@ describe("a suite rule", () => {
   ])("gets the same tasks in a lint of %j, and of those the namesakes", (paths, namesakes) => {
     lintFixture(FILES, {}, paths);
     const [[suite]] = rule.mock.calls;
-    const names = (tasks) => tasks.map(({ at }) => /(\w+)\.yaml/.exec(at.file)[1]).join(" ");
+    const names = (tasks) => tasks.map(name).join(" ");
     expect([names(suite.allTasks()), names(suite.namesakes())]).toEqual(["a copy other", namesakes]);
   });
 
@@ -53,7 +54,6 @@ describe("a suite rule", () => {
       ["no task either where that one is not checked", { "a.yaml": task("a", IGNORE) }, ["b.yaml", "c.yaml"], "c>b"],
       ["a task whose twin ignores only another rule", { "a.yaml": IGNORING }, ["b.yaml"], "b>a"],
     ])("reports %s", (_, changed, paths, expected) => {
-      const name = ({ at }) => /(\w+)\.yaml/.exec(at.file)[1];
       const mock = vi.spyOn(policyUnknownName.on, "suite").mockImplementation(({ allTasks }, { blame, report }) => {
         for (const [one, other] of blame(allTasks())) report({ at: one.at, message: `${name(one)}>${name(other)}` });
       });
