@@ -36,9 +36,15 @@ export function ourRelease(version) {
   return matchRelease(version).release;
 }
 
+/** Python's garbage collector takes half of a short run of coder-eval, so it runs seldom and spares the exit. */
+const RUN_SCRIPT = `import atexit, gc, runpy, sys
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
+runpy.run_path(sys.argv[1], run_name="__main__")`;
+
 /** Runs a script of tools/oracle on a release, and yields the line that it prints for each request. */
 export async function* ask(version, script, requests) {
-  const python = spawn(join(TOOLS, "with-release"), [version, resolve(TOOLS, script)], {
+  const python = spawn(join(TOOLS, "with-release"), [version, "-c", RUN_SCRIPT, resolve(TOOLS, script)], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const closed = once(python, "close");

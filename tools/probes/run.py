@@ -7,6 +7,7 @@ The run leaves output.txt and sent.jsonl in it, and then the folder's name is pr
 import contextlib
 import functools
 import gc
+import importlib
 import json
 import multiprocessing
 import os
@@ -23,13 +24,17 @@ def main(work: Path) -> None:
     sys.addaudithook(refuse_network)
     base = isolated_environment(work)
     enter(work, base)
+    # The garbage collector would walk the imported modules again and again, so it waits until they are frozen.
+    gc.disable()
     # Importing coder-eval reads the environment, so it has to wait until there are no credentials in it.
     from fakes import antigravity, claude_code, codex
 
     for fake in (antigravity, claude_code, codex):
         fake.install()
-    # Collections would otherwise walk all those modules again and again.
+    # coder-eval imports this in the middle of a run, to record its version, and so would each fork.
+    importlib.import_module("anthropic")
     gc.freeze()
+    gc.enable()
     while line := sys.stdin.readline():
         request = json.loads(line)
         if request["waits"]:

@@ -25,9 +25,12 @@ def main(programs: Path, work: Path) -> None:
     # Importing takes longer than most runs, so it is done once, and each run is a fork.
     os.chdir(work)
     os.environ.update(HOME=str(work), TELEMETRY_ENABLED="false", LITELLM_LOCAL_MODEL_COST_MAP="True", COLUMNS="1000")
-    for module in ("coder_eval.cli", "openai_codex", "google.antigravity"):
+    gc.disable()
+    # coder-eval imports anthropic in the middle of a run, to record its version.
+    for module in ("coder_eval.cli", "anthropic", "openai_codex", "google.antigravity"):
         importlib.import_module(module)
     gc.freeze()
+    gc.enable()
     while line := sys.stdin.readline():
         multiprocessing.get_context("fork").Process(target=run, args=(json.loads(line), programs)).start()
 
