@@ -25,6 +25,7 @@ def main(programs: Path, work: Path) -> None:
     # Importing takes longer than most runs, so it is done once, and each run is a fork.
     os.chdir(work)
     os.environ.update(HOME=str(work), TELEMETRY_ENABLED="false", LITELLM_LOCAL_MODEL_COST_MAP="True", COLUMNS="1000")
+    # The garbage collector would walk the imported modules again and again, so it waits until they are frozen.
     gc.disable()
     # coder-eval imports anthropic in the middle of a run, to record its version.
     for module in ("coder_eval.cli", "anthropic", "openai_codex", "google.antigravity"):
